@@ -1,0 +1,1 @@
+"""What acts. An agent holds a door from `core`, and nothing else."""

@@ -1,0 +1,1 @@
+"""Answers from the owner's documents, with quotes that code has checked."""

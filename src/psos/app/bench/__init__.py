@@ -1,0 +1,1 @@
+"""Benchmarks that an owner can repeat."""

@@ -1,0 +1,1 @@
+"""Local models, run in a worker process that holds no keys."""

@@ -1,0 +1,1 @@
+"""The data that makes up an agent's behaviour."""

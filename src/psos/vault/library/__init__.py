@@ -1,0 +1,1 @@
+"""The owner's documents: reading, storing and searching them."""

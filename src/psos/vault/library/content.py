@@ -1,0 +1,53 @@
+"""What a reader makes of a file."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from psos.errors import PsosError
+
+
+class Unreadable(PsosError):
+    """A file cannot be read. The message gives the cause; the caller knows which file it was."""
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Column(_Record):
+    """One column, with a cell for each row of its table. An empty cell is "" or None."""
+
+    name: str
+    kind: Literal["text", "number", "date"]
+    texts: tuple[str, ...]  # as they stand in the document's text
+    numbers: tuple[Decimal | None, ...] = ()  # for kind "number"
+    units: tuple[str, ...] = ()  # for kind "number": "€", "USD", "%" or ""; () if no cell has one
+    dates: tuple[date | None, ...] = ()  # for kind "date"
+    doubt: str = ""  # why the column cannot be computed with, naming a row and its value
+
+
+class Table(_Record):
+    """Data rows only: no title, header, empty row, subtotal or total."""
+
+    name: str
+    columns: tuple[Column, ...]
+    lines: tuple[int, ...]  # where each row's line starts in `Content.text`
+
+
+class Content(_Record):
+    """The text that a person sees in a file.
+
+    A blank line ends a paragraph, and a single newline is a real break (a list item, a table row, a
+    line of an address): lines that were only wrapped have been joined. A heading is a line that starts
+    with one to six "#" and a space. A table row is one line: "Date: 2024-03-01; Shop: Mill; Cost: 12.50".
+    """
+
+    text: str
+    title: str = ""  # the file's own title or subject, if it has a meaningful one
+    written: date | None = None  # the file's own date, if it has one
+    pages: tuple[int, ...] = ()  # where each page starts in `text`; () for a format without pages
+    tables: tuple[Table, ...] = ()
+    warning: str = ""  # what could not be read, such as "Pages 3 and 4 are scans, which were not read."
