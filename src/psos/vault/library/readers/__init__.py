@@ -1,0 +1,1 @@
+"""From the bytes of a file to the text and tables that a person sees in it."""

@@ -1,0 +1,1 @@
+"""From the glyphs placed on PDF pages to paragraphs in reading order."""
