@@ -14,6 +14,13 @@ def test_inline_markup_goes_and_its_words_stay():
     assert markdown(text).text == "## The lease\n\nPay 900 € to Anna by a_b. A plan"
 
 
+def test_words_in_angle_brackets_are_kept():
+    assert (
+        markdown("Put <name> in the <title> tag.<br>Then save.").text
+        == "Put <name> in the <title> tag.\nThen save."
+    )
+
+
 def test_struck_text_is_marked():
     assert markdown("Rent: ~~900~~ 950").text == "Rent: [struck out: 900] 950"
 

@@ -76,6 +76,8 @@ def test_every_way_of_saving_gives_the_same_content(data):
         f"{CLEAN},Total,1243.25\n",
         f"{CLEAN}\nSumme,,999\n",
         f"{CLEAN},,1243.25\n",
+        f"{CLEAN}Balance,,1243.25\n",
+        "".join([HEADER, *ROWS[:2], ",,1246.50\n", ROWS[2]]),
         f"{CLEAN}\nPrinted by the bank\n",
         "".join([HEADER, "March\n", *ROWS[:2], "Total March,,1246.50\n", ROWS[2], ",Subtotal,-3.25\n"]),
         "".join([HEADER, ",Total,1243.25\n", *ROWS]),
@@ -102,12 +104,19 @@ def test_a_workbook_with_a_title_and_empty_rows_has_the_same_table():
     assert read("costs.xlsx", files.xlsx({"costs": rows})).tables[0].columns == csv(CLEAN).tables[0].columns
 
 
+def test_a_banks_export_details_are_no_table():
+    content = csv(f"Account:;Main\nFrom:;01.03.2024\nBalance:;12,50\n\n{GERMAN}")
+    assert content.text.startswith("Account: Main\nFrom: 01.03.2024\nBalance: 12,50\n\nDate: ")
+    assert [table.name for table in content.tables] == ["costs"]
+
+
 def test_a_shop_called_total_is_a_row():
     assert total(column(f"{CLEAN}2024-04-03,Total,50\n2024-04-04,Total Wine,6.75\n")) == 1300
 
 
 def test_a_row_that_may_be_a_total_is_doubted():
-    assert 'Row 3 says "Total"' in column("Shop,Cost\nMill,5\nTotal,50\nDeli,7\n").doubt
+    assert 'Row 3, "Total"' in column("Shop,Cost\nMill,5\nTotal,50\nDeli,7\n").doubt
+    assert 'Row 5, "All"' in column("Shop,Cost\nMill,5\nDim Sum,6\nDeli,7\nAll,18\n").doubt
 
 
 def test_a_table_without_a_header_loses_no_row():
@@ -192,8 +201,10 @@ def test_a_quote_that_is_never_closed_is_named():
 
 
 def test_every_sheet_is_read():
-    content = read("a.xlsx", files.xlsx({"Notes": [["Check the bills"]], "Empty": [], "March": SHEET}))
-    assert content.text.startswith("# Notes\n\nCheck the bills\n\n# March\n\nDate: 2024-03-01")
+    content = read(
+        "a.xlsx", files.xlsx({"Notes": [["Check the bills"], ["Ask Ben"]], "Empty": [], "March": SHEET})
+    )
+    assert content.text.startswith("# Notes\n\nCheck the bills\nAsk Ben\n\n# March\n\nDate: 2024-03-01")
     assert [table.name for table in content.tables] == ["March"]
 
 

@@ -30,6 +30,11 @@ def test_headings_paragraphs_and_tables_come_in_order():
     assert content.title == ""
 
 
+def test_a_table_that_is_a_form_reads_across():
+    content = read("a.docx", files.docx([[["Landlord", "Anna"], ["Tenant", "Ben"], ["Term", "Two years"]]]))
+    assert (content.text, content.tables) == ("Landlord: Anna\nTenant: Ben\nTerm: Two years", ())
+
+
 def test_tracked_deletions_and_hidden_text_are_out_and_insertions_in():
     changes = f"<w:del><w:r><w:delText>900</w:delText></w:r></w:del><w:ins>{run('950')}</w:ins>"
     moved = f"<w:moveFrom>{run('gone')}</w:moveFrom>{run('secret', '<w:vanish/>')}"

@@ -32,7 +32,7 @@ def read(name: str, data: bytes) -> Content:
     else:
         separator = _separator(text[:_SAMPLE_CHARACTERS])
     draft = Draft()
-    draft.table(_cells(text, separator), one_line(PurePath(name).stem), respell=True)
+    draft.table(_cells(text, separator), one_line(PurePath(name).stem), spreadsheet=True)
     return draft.content()
 
 

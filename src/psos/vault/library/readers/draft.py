@@ -53,9 +53,12 @@ class Draft:
             self._add(as_body(text), "\n" if attached else "\n\n")
 
     def table(
-        self, grid: Iterable[list[Cell]], name: str = "", *, headed: bool = False, respell: bool = False
+        self, grid: Iterable[list[Cell]], name: str = "", *, headed: bool = False, spreadsheet: bool = False
     ) -> None:
-        """Add a grid of tidy one-line cells, empty rows included so that rows keep their numbers."""
+        """Add a grid of tidy one-line cells, empty rows included so that rows keep their numbers.
+
+        A spreadsheet's numbers and dates get one spelling. A document's stay as its author wrote them.
+        """
         rows, width = [], 0
         for number, cells in enumerate(grid, 1):
             if any(cells):
@@ -65,17 +68,16 @@ class Draft:
         if not rows:
             return
         self._cells += len(rows) * width
-        for count, written in enumerate(
-            write_tables(rows, headed=headed and rows[0].number == 1, respell=respell)
-        ):
+        first = len(self._tables)
+        for written in write_tables(rows, headed=headed and rows[0].number == 1, spreadsheet=spreadsheet):
             self.paragraph("\n".join(written.above))
             starts = [
                 self._add(as_body(line), "\n" if at else "\n\n") for at, line in enumerate(written.lines)
             ]
             if written.data:
                 title = name or self._heading or f"Table {len(self._tables) + 1}"
-                if count:
-                    title += f": {written.above[-1]}" if written.above else f" ({count + 1})"
+                if earlier := len(self._tables) - first:
+                    title += f": {written.above[-1]}" if written.above else f" ({earlier + 1})"
                 lines = tuple(starts[at] for at in written.data)
                 self._tables.append(Table(name=title, columns=tuple(written.columns), lines=lines))
 

@@ -15,6 +15,10 @@ from psos.vault.library.readers.wrapping import wrapped
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+) *\n(?=[\w-]+ ?[:=])(.{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL
 )
+_FORMATTING = re.compile(
+    r"<!--|</?(?:[abipsu]|abbr|br|code|del|div|em|font|img|ins|kbd|li|mark|[ou]l|small|span|strong|su[bp])\b",
+    re.IGNORECASE,
+)
 _FIELD = re.compile(r"^([\w-]+) ?[:=] *(.*)$", re.MULTILINE)
 
 
@@ -43,5 +47,6 @@ def _keep_what_is_typed(source: str, children: list[Token]) -> None:
             if not joined:
                 token.type = "hardbreak"
     for child in children:
-        if child.type == "image":
+        # In a note, "<name>" is a placeholder, and "<title>" would swallow all that follows.
+        if child.type == "image" or (child.type == "html_inline" and not _FORMATTING.match(child.content)):
             child.type = "text"

@@ -22,6 +22,8 @@ _WRITTEN = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-|(?P<exponent>[eE][-+]?[0-9]{1,2}))?"
     rf"(?P<trail>[-)]?) ?(?P<after>{_CURRENCY}|{_MEASURE})? ?(?P<end>[-)]?)"
 )
+# Most cells of a long table look like this, and are read several times faster for it.
+_SIMPLE = re.compile(r"(-?[0-9]+(?:([.,])[0-9]{1,2})?)(?: ?([€%]))?")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _TYPOGRAPHY = str.maketrans("−–‒’", "---'")
 _LONGEST = 48
@@ -62,6 +64,11 @@ def parse_number(text: str) -> Decimal | None:
 def parse_amount(text: str) -> Amount | None:
     if len(text) > _LONGEST:
         return None
+    if simple := _SIMPLE.fullmatch(text):
+        number = Decimal(simple[1].replace(",", "."))
+        return Amount(
+            None if simple[2] == "," else number, None if simple[2] == "." else number, simple[3] or ""
+        )
     if not text.isascii():
         if text.rstrip()[-1:] in "¹²³" and "m" not in text:
             return None  # a power or a footnote mark, which NFKC would turn into one more digit

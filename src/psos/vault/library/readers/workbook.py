@@ -60,7 +60,7 @@ def read(name: str, data: bytes) -> Content:
     for title, sheet in filled.items():
         if len(filled) > 1:
             draft.heading(title, 1)
-        draft.table(_grid(sheet), title, respell=True)
+        draft.table(_grid(sheet), title, spreadsheet=True)
     return draft.content(book.properties.title or "", warning=_warning(uncalculated))
 
 

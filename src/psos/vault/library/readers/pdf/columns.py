@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
 
-from psos.vault.library.readers.pdf.spans import Row, Span, rows_of
+from psos.vault.library.readers.pdf.spans import Row, rows_of
 from psos.vault.library.readers.wrapping import is_unspaced
 
-_MOST_GUTTERS_TRIED = 8
+_MOST_GUTTERS_TRIED = 12
 _MOST_COLUMNS = 8
 
 
@@ -51,17 +51,28 @@ def _columns(band: list[Row], gutter: float) -> list[list[Row]]:
         return []
     if right[0][0].y > left[-1][0].y or left[0][0].y > right[-1][0].y:
         return []
-    facing = [row[-1] for row in left], [row[0] for row in right]
-    if not all(fmean(map(_is_wordy, side)) >= 0.5 for side in facing):
-        return []
+    sides = [left, right]
+    wordy = all(fmean(map(_is_wordy, side)) >= 0.5 for side in sides)
+    flowing = [len(side) > 2 and fmean(map(_runs_on, side[1:])) >= 0.3 for side in sides]
     # A table is drawn row by row. If the columns are too, only sentences that run on can tell them apart.
-    drawn = [span.left >= gutter for span in sorted(facing[0] + facing[1], key=lambda span: span.order)]
-    drawn_apart = len(list(groupby(drawn))) <= max(2, len(drawn) // 6)
-    flowing = all(fmean(span.text[0].islower() for span in side[1:]) >= 0.3 for side in facing)
-    return [left, right] if drawn_apart or (flowing and min(len(left), len(right)) > 2) else []
+    spans = sorted((span for row in band for span in row), key=lambda span: span.order)
+    if len(list(groupby(span.left >= gutter for span in spans))) > max(2, len(band) // 4):
+        return sides if wordy and all(flowing) else []
+    # Prose may face a listing, but figures belong to the line that they stand on.
+    figures = any(fmean(map(_is_figure, side)) >= 0.5 for side in sides)
+    return sides if wordy or (any(flowing) and min(map(len, sides)) > 5 and not figures) else []
 
 
-def _is_wordy(span: Span) -> bool:
-    letters = sum(map(str.isalpha, span.text))
-    long = span.text.count(" ") >= 2 or letters >= 20 or is_unspaced(span.text[0])
-    return long and letters >= 10 and letters * 2 > len(span.text)
+def _is_figure(row: Row) -> bool:
+    return sum(map(str.isalpha, row[0].text)) * 2 <= len(row[0].text)
+
+
+def _is_wordy(row: Row) -> bool:
+    text = " ".join(span.text for span in row).replace(" .", "")
+    letters = sum(map(str.isalpha, text))
+    long = text.count(" ") >= 2 or letters >= 20 or any(map(is_unspaced, text))
+    return long and letters >= 10 and letters * 2 > len(text)
+
+
+def _runs_on(row: Row) -> bool:
+    return row[0].text[0].islower() and _is_wordy(row[:1])

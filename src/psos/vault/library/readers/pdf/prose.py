@@ -1,7 +1,7 @@
 """From lines in reading order to paragraphs, headings and whole words."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +15,7 @@ _LAST_WORD = re.compile(r"[^\W\d_]+(?=-$)")
 _LEADER = re.compile(r"(?: ?\.){5,} ?")
 _PARAGRAPH, _BREAK = "\n\n", "\n"
 _LONGEST_HEADING = 120
-_USUAL_LEADING = 1.2
+_WIDEST_USUAL_LEADING = 1.42  # in font sizes
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,15 @@ class _Style:
             sizes[line.size] += len(line.text)
         self._body = max(sizes, key=sizes.__getitem__, default=1)
         self._large = sorted((size for size in sizes if size > 1.12 * self._body), reverse=True)
-        leadings = sorted(
-            (line.y - before.y) / line.size
-            for before, line in pairwise(lines)
-            if _same_block(before, line)
-            and line.size == before.size
-            and wrapping.runs_on(before.text, line.text)
-        )
-        self._leading = min(leadings[len(leadings) // 3], 2.5) if leadings else _USUAL_LEADING
+        leadings = defaultdict[float, list[float]](list)
+        for before, line in pairwise(lines):
+            if (
+                _same_block(before, line)
+                and line.size == before.size
+                and wrapping.runs_on(before.text, line.text)
+            ):
+                leadings[line.size].append((line.y - before.y) / line.size)
+        self._leading = {size: min(sorted(each)[len(each) // 3], 2.5) for size, each in leadings.items()}
         self._words = {word for line in lines for word in _WORDS.findall(line.text.lower())}
         self._whole_words = {
             word for line in lines for word in _WORDS.findall(line.text.lower())[1:-1] if len(word) > 2
@@ -112,7 +113,8 @@ class _Style:
         if not _same_block(before, line):
             flows = runs_on and self._is_wrapped(before, line, runs_on)
             return wrapping.glue(before.text, line.text) if flows else _PARAGRAPH
-        if line.y - before.y > max(self._leading * 1.18, 1.42) * max(before.size, line.size):
+        size = max(before.size, line.size)
+        if line.y - before.y > max(self._leading.get(size, 0) * 1.18, _WIDEST_USUAL_LEADING) * size:
             return _PARAGRAPH
         if line.size in self._large and not wrapping.stands_alone(before.text, line.text):
             return wrapping.glue(before.text, line.text)

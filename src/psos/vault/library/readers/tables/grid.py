@@ -10,6 +10,8 @@ from psos.vault.library.readers.tables.columns import make_column
 from psos.vault.library.readers.tables.headers import YEAR, Section, sections
 from psos.vault.library.readers.tables.totals import find_totals
 
+_MOST_FIELDS = 60
+
 
 @dataclass(frozen=True)
 class Written:
@@ -21,10 +23,37 @@ class Written:
     columns: list[Column]
 
 
-def write_tables(rows: list[Row], *, headed: bool, respell: bool) -> Iterator[Written]:
+def write_tables(rows: list[Row], *, headed: bool, spreadsheet: bool) -> Iterator[Written]:
     """`rows` holds no empty row: a gap in their numbers stands for those."""
     for section in sections(rows, headed):
-        yield _write(section, respell)
+        if not headed and _are_fields(section, spreadsheet):
+            yield Written([*map(_plain, section.above), *map(_field, _with_header(section))], [], [], [])
+        else:
+            yield _write(section, respell=spreadsheet)
+
+
+def _with_header(section: Section) -> list[Row]:
+    return [Row(0, list(section.names)), *section.body] if section.names else section.body
+
+
+def _are_fields(section: Section, spreadsheet: bool) -> bool:
+    """Whether all rows, the first included, are the names and values of a form: "Tenant, Ben"."""
+    rows = [list(row.filled().values()) for row in _with_header(section)[: _MOST_FIELDS + 1]]
+    if not section.body or len(rows) > _MOST_FIELDS or max(map(len, rows)) != 2 or len(_names(section)) != 2:
+        return False
+    if any(kind_of(row[0]) != "text" for row in rows):
+        return False
+    values = [row[1] for row in rows[bool(section.names) :] if len(row) == 2]
+    kinds, usual = {kind_of(value) for value in values}, kind_of_column(values)
+    if usual == "number" and "date" not in kinds:
+        return False
+    colons = all(text_of(row[0]).endswith(":") for row in rows)
+    return colons or kinds >= {"number", "date"} or (usual == "text" and not spreadsheet)
+
+
+def _field(row: Row) -> str:
+    name, *value = map(text_of, row.filled().values())
+    return f"{name.removesuffix(':')}: {value[0]}" if value else name
 
 
 def _write(section: Section, respell: bool) -> Written:
@@ -33,6 +62,8 @@ def _write(section: Section, respell: bool) -> Written:
         return Written(above, ["; ".join(filter(None, section.names))], [], [])
     names = _names(section)
     kinds = {place: kind_of_column([row.cell(place) for row in section.body]) for place in names}
+    if list(kinds.values()) == ["text"]:  # a sheet of remarks
+        return Written([*above, *filter(None, section.names), *map(_plain, section.body)], [], [], [])
     notes = _notes(section.body, kinds)
     totals = find_totals([row for row in section.body if row.number not in notes], kinds)
     data = [row for row in section.body if row.number not in notes and row.number not in totals.rows]
