@@ -1,5 +1,8 @@
 """Failures that the owner is told about, as opposed to faults in the program."""
 
+import traceback
+from pathlib import Path
+
 
 class PsosError(Exception):
     """Something was refused or failed. The message is a whole sentence, fit to show to the owner."""
@@ -8,3 +11,14 @@ class PsosError(Exception):
 class Cancelled(PsosError):
     def __init__(self, message: str = "Stopped.") -> None:
         super().__init__(message)
+
+
+def explain(error: BaseException) -> str:
+    """A sentence for the owner. A fault in the program is named by its place, as its message may quote them."""
+    if isinstance(error, PsosError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" in {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    return f"Something went wrong inside the program ({type(error).__name__}{place})."

@@ -24,7 +24,7 @@ class Progress:
         return f"{self.stage}{share}, about {left} left"
 
 
-@dataclass
+@dataclass(eq=False)
 class Watch:
     """The owner's view of one piece of work. `cancel` may be called from any thread."""
 

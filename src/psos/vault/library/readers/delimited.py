@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
 
+from psos.text.numbers import parse_amount
 from psos.vault.library.content import Content, Unreadable
 from psos.vault.library.readers import limits
 from psos.vault.library.readers.characters import decode, one_line
 from psos.vault.library.readers.draft import Draft
-from psos.vault.library.readers.numbers import parse_amount
 from psos.vault.library.readers.tables.cells import Cell
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also turn up inside cells

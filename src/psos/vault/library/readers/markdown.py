@@ -5,10 +5,10 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from psos.text.dates import parse_date
 from psos.vault.library.content import Content
 from psos.vault.library.readers import web
 from psos.vault.library.readers.characters import decode
-from psos.vault.library.readers.dates import parse_date
 from psos.vault.library.readers.draft import Draft
 from psos.vault.library.readers.wrapping import wrapped
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from psos.text.dates import parse_date
 from psos.vault.library.content import Content, Unreadable
 from psos.vault.library.readers import limits
 from psos.vault.library.readers.characters import decode, one_line
-from psos.vault.library.readers.dates import parse_date
 from psos.vault.library.readers.draft import Draft, struck_out
 from psos.vault.library.readers.tables.cells import Cell, repeated
 

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
+from psos.text.numbers import CURRENCY, UNIT, Amount
 from psos.vault.library.content import Content
 from psos.vault.library.readers import limits
 from psos.vault.library.readers.characters import one_line
 from psos.vault.library.readers.draft import Draft
-from psos.vault.library.readers.numbers import CURRENCY, UNIT, Amount
 from psos.vault.library.readers.tables.cells import NOT_CALCULATED, Cell
 
 _Sheet = dict[int, dict[int, Cell]]  # filled cells, by row and column

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from psos.vault.library.readers.numbers import CURRENCY
+from psos.text.numbers import CURRENCY
 from psos.vault.library.readers.pdf.spans import Row, Span
 
 _OF = r"(?: ?(?:of|von|de|sur|/) ?\d{1,5})"

@@ -8,9 +8,9 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from psos.text.dates import parse_date
 from psos.vault.library.content import Content, Unreadable
 from psos.vault.library.readers import kinds, limits
-from psos.vault.library.readers.dates import parse_date
 from psos.vault.library.readers.draft import meaningful_title
 from psos.vault.library.readers.pdf import prose
 from psos.vault.library.readers.pdf.columns import Block, blocks_of

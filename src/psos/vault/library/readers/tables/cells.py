@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from psos.vault.library.readers.dates import parse_dated
-from psos.vault.library.readers.numbers import Amount, parse_amount, spell
+from psos.text.dates import parse_dated
+from psos.text.numbers import Amount, parse_amount, spell
 
 # One line of tidy text, or a number that the file stores as a number.
 Cell = str | Amount

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import TypeVar
 
+from psos.text.dates import Dated, parse_date, parse_dated
+from psos.text.numbers import Amount, spell
 from psos.vault.library.content import Column
-from psos.vault.library.readers.dates import Dated, parse_date, parse_dated
-from psos.vault.library.readers.numbers import Amount, spell
 from psos.vault.library.readers.tables.cells import Cell, Kind, amount_of, kind_of, text_of
 
 _Meaning = TypeVar("_Meaning", Decimal, date)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from psos.vault.library.readers.numbers import UNIT
+from psos.text.numbers import UNIT
 from psos.vault.library.readers.tables.cells import Row, kind_of, text_of
 from psos.vault.library.readers.tables.totals import is_labelled_total
 

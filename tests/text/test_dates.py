@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from psos.vault.library.readers.dates import month_number, parse_date
+from psos.text.dates import month_number, parse_date
 
 
 @pytest.mark.parametrize(

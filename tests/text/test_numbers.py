@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from psos.vault.library.readers.numbers import parse_amount, parse_number
+from psos.text.numbers import parse_amount, parse_number
 
 
 @pytest.mark.parametrize(

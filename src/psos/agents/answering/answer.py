@@ -1,0 +1,58 @@
+"""An answer, at any point of its making. Chats store it as JSON, so a field is never renamed or dropped."""
+
+from collections.abc import Callable
+from datetime import date
+from enum import StrEnum
+from typing import Self
+
+from psos.core.sources import Excerpt
+from psos.records import Record
+
+
+class Status(StrEnum):
+    WRITING = "writing"
+    ANSWERED = "answered"
+    DECLINED = "declined"
+    UNVERIFIED = "unverified"  # general chat
+    STOPPED = "stopped"
+    FAILED = "failed"
+    ERASED = "erased"  # a document that it derived from was forgotten
+
+
+class Citation(Record):
+    document: str
+    source: str  # the file's path
+    dated: date
+    page: int | None
+    start: int  # of the quote, in the document's text
+    quote: str
+
+    @classmethod
+    def of(cls, excerpt: Excerpt) -> Self:
+        source = excerpt.source
+        return cls(
+            document=source.document,
+            source=source.path,
+            dated=source.dated,
+            page=excerpt.page,
+            start=excerpt.start,
+            quote=excerpt.text,
+        )
+
+
+class Answer(Record):
+    status: Status = Status.WRITING
+    text: str = ""
+    citations: tuple[Citation, ...] = ()
+    nearest: Citation | None = None  # for a declined question: the passage that came closest
+    confidence: float = 0.0  # that the answer is right
+    note: str = ""  # what was searched, calculated, corrected or left out
+    understood_as: str = ""  # a follow-up question, made to stand alone
+    reasoning: str = ""
+    release: str = ""
+
+    def but(self, **changes: object) -> "Answer":
+        return self.model_copy(update=changes)
+
+
+Show = Callable[[Answer], None]

@@ -1,0 +1,98 @@
+"""Finds the passages, and the sentences in them, that bear on a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from psos.agents.answering.inquiry import Inquiry
+from psos.core.sources import Excerpt, Findings, Source
+from psos.text.terms import terms
+
+STEM_CHARS = 5  # the stemmer knows English only, so elsewhere words that start alike count as one
+
+
+@dataclass(frozen=True)
+class Sentence:
+    excerpt: Excerpt
+    relevance: float  # the reranker's logit
+    coverage: float
+
+
+@dataclass(frozen=True)
+class Lead:
+    passage: Excerpt
+    search_score: float
+    sentences: tuple[Sentence, ...]  # the most promising ones, best first
+
+    @property
+    def best(self) -> Sentence:
+        return self.sentences[0]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    question: str
+    english: bool
+    rarity: dict[str, float]  # of the terms that carry the question's meaning
+    leads: tuple[Lead, ...] = ()  # best first
+
+    def held(self, text: str) -> set[str]:
+        """Which of the question's terms a text holds."""
+        size = None if self.english else STEM_CHARS
+        present = {term[:size] for term in terms(text)}
+        return {term for term in self.rarity if term[:size] in present}
+
+    def coverage(self, text: str) -> float:
+        return sum(self.rarity[term] for term in self.held(text)) / (sum(self.rarity.values()) or 1)
+
+
+def setting(excerpt: Excerpt) -> str:
+    """A sentence seldom names the document or the section that it is about, and a question often does."""
+    return ": ".join(dict.fromkeys(filter(None, (excerpt.source.title[:80], excerpt.heading[:80]))))
+
+
+def in_setting(excerpt: Excerpt) -> str:
+    return f"{setting(excerpt)}: {excerpt.text}"
+
+
+def gather(inquiry: Inquiry, question: str, within: Sequence[Source] = (), passages: int = 0) -> Evidence:
+    passages = passages or inquiry.settings.evidence.passages
+    return weigh(inquiry, question, inquiry.door.search(question, passages, within))
+
+
+def weigh(inquiry: Inquiry, question: str, findings: Findings) -> Evidence:
+    language, limits = inquiry.settings.language, inquiry.settings.evidence
+    rarity = {term: weight for term, weight in findings.rarity.items() if term not in language.function}
+    bare = Evidence(question, language.is_english(question), rarity or findings.rarity)
+    candidates = [
+        (found, sentence, bare.coverage(in_setting(sentence)))
+        for found in findings.passages
+        for sentence in found.passage.sentences()
+    ]
+    candidates.sort(key=lambda candidate: -(candidate[0].score + candidate[2]))
+    del candidates[max(limits.sentences, 2 * len(findings.passages)) :]
+    if not candidates:
+        return bare
+    scores = inquiry.door.rerank(question, [in_setting(sentence) for _, sentence, _ in candidates])
+
+    def worth(sentence: Sentence) -> float:
+        return sentence.relevance + (0 if bare.english else 20 * sentence.coverage)
+
+    leads = []
+    for found in findings.passages:
+        own = [
+            Sentence(s, score, held)
+            for (of, s, held), score in zip(candidates, scores, strict=True)
+            if of is found
+        ]
+        if own:
+            leads.append(Lead(found.passage, found.score, tuple(sorted(own, key=worth, reverse=True))))
+    leads.sort(key=lambda lead: -(worth(lead.best) + limits.search_weight * lead.search_score))
+    return Evidence(question, bare.english, bare.rarity, tuple(leads))
+
+
+def on_subject(inquiry: Inquiry, evidence: Evidence, sentence: Sentence) -> bool:
+    """The reranker knows English only, so it alone never rules out a question in another language."""
+    limits = inquiry.settings.evidence
+    if evidence.english:
+        return sentence.relevance >= limits.relevant
+    return sentence.coverage >= limits.foreign_coverage

@@ -1,0 +1,133 @@
+"""A short answer to a question of fact. The chat model proposes it, and the quote and the reader check it."""
+
+import json
+import math
+from dataclasses import dataclass
+
+from psos.agents.answering.answer import Answer, Status
+from psos.agents.answering.evidence import Evidence, on_subject
+from psos.agents.answering.fact_check import is_copied
+from psos.agents.answering.inquiry import Inquiry, cited, quoted
+from psos.agents.answering.pointing import Pointer, Pointing, point, same_answer
+from psos.core.inference.jobs import Reply
+from psos.core.sources import Excerpt
+from psos.text.terms import terms
+
+CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
+BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
+WORST_CASE = {"agreement": 0.0, "certainty": 0.0}
+CORRECTED = "The first draft did not pass the check against its quote, and was corrected."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    proposal: str  # the chat model's own words
+    text: str  # after the check
+    signals: dict[str, float]
+
+
+def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
+    if not evidence.english:
+        return _without_reader(inquiry, evidence)
+    confidence, pointing = inquiry.settings.confidence, point(inquiry, evidence)
+    if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
+        return inquiry.declined(nearest(inquiry, evidence))
+    draft = Answer(citations=cited([pointing.best.quote]))
+    inquiry.show(draft)
+    # Words that the check may yet turn into a refusal are held back.
+    streams = not pointing.dissent and confidence.of(pointing.signals | WORST_CASE) >= confidence.threshold
+    made = attempt(inquiry, evidence.question, pointing, draft if streams else None)
+    if confidence.of(made.signals) < confidence.threshold:
+        return inquiry.declined(pointing.best.quote)
+    answer = draft.but(
+        status=Status.ANSWERED, confidence=confidence.of(made.signals, inquiry.settings.confidence_shift)
+    )
+    if pointing.dissent:
+        return _side_by_side(answer, [pointing.best, *pointing.dissent])
+    return answer.but(
+        text=made.text, note=CORRECTED if streams and not same_answer(made.text, made.proposal) else ""
+    )
+
+
+def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer | None = None) -> Attempt:
+    """The revision binds: a proposal stands only if it is in the quote, and is what the reader points at."""
+    best = pointing.best
+    reply = _propose(inquiry, question, [_clause(best)], draft)
+    proposal, span = _trimmed(reply.text), _trimmed(best.span.text)
+    agreement = _overlap(proposal, span)
+    confirmed = is_copied(proposal, best.quote.text) and agreement >= 0.5
+    signals = {"agreement": agreement, "certainty": _certainty(reply)}
+    return Attempt(proposal, proposal if confirmed else span, pointing.signals | signals)
+
+
+def nearest(inquiry: Inquiry, evidence: Evidence) -> Excerpt | None:
+    return next(
+        (lead.best.excerpt for lead in evidence.leads if on_subject(inquiry, evidence, lead.best)), None
+    )
+
+
+def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
+    """For languages that the reader does not know. A draft that is not in its quote is made again, by copying."""
+    sentence = next((lead.best for lead in evidence.leads if on_subject(inquiry, evidence, lead.best)), None)
+    if not sentence:
+        return inquiry.declined()
+    quote = sentence.excerpt
+    inquiry.show(draft := Answer(citations=cited([quote])))
+    reply = _propose(inquiry, evidence.question, [quote])
+    if not is_copied(reply.text, quote.text):
+        reply = _propose(inquiry, evidence.question, [quote], grammar=_copying(quote.text))
+    says_more = set(inquiry.settings.language.content(reply.text)) - set(terms(evidence.question))
+    text = _trimmed(reply.text) if says_more and is_copied(reply.text, quote.text) else quote.text
+    return draft.but(
+        status=Status.ANSWERED, text=text, confidence=0.9 * sentence.coverage * (1 + _certainty(reply)) / 2
+    )
+
+
+def _propose(
+    inquiry: Inquiry, question: str, quotes: list[Excerpt], draft: Answer | None = None, grammar: str = ""
+) -> Reply:
+    def on_partial(reply: Reply) -> None:
+        if draft:
+            inquiry.show(draft.but(text=reply.text))
+
+    return inquiry.door.generate(
+        "answer", {"text": quoted(quotes), "question": question}, on_partial, grammar
+    )
+
+
+def _copying(text: str) -> str:
+    """A grammar that allows any run of a text's words, and nothing else."""
+    literals = [json.dumps(f" {word}", ensure_ascii=False) for word in text.split()]
+    rules = [
+        f"w{n} ::= {word}{f' w{n + 1}?' if n + 1 < len(literals) else ''}" for n, word in enumerate(literals)
+    ]
+    return "\n".join([f"root ::= {' | '.join(f'w{n}' for n in range(len(literals)))}", *rules])
+
+
+def _clause(pointer: Pointer) -> Excerpt:
+    quote, span = pointer.quote, pointer.span
+    first, last = span.start - quote.start - CONTEXT_CHARS, span.end - quote.start + CONTEXT_CHARS
+    start = quote.text.rfind(" ", 0, max(0, first)) + 1
+    end = quote.text.find(" ", last)
+    return quote.slice(quote.start + start, quote.start + end if end >= 0 else quote.end)
+
+
+def _side_by_side(answer: Answer, pointers: list[Pointer]) -> Answer:
+    pointers = sorted(pointers, key=lambda pointer: pointer.quote.source.dated, reverse=True)
+    lines = (f"• {_trimmed(p.span.text)} ({p.quote.source.name}, {p.quote.source.dated})" for p in pointers)
+    return answer.but(
+        text="\n".join(["Your documents differ:", *lines]), citations=cited([p.quote for p in pointers])
+    )
+
+
+def _trimmed(phrase: str) -> str:
+    return phrase.strip().rstrip(",;:").removesuffix(".")
+
+
+def _overlap(first: str, second: str) -> float:
+    one, other = set(terms(first)), set(terms(second))
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def _certainty(reply: Reply) -> float:
+    return math.exp(sum(reply.logprobs) / (len(reply.logprobs) or 1))

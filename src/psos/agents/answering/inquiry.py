@@ -1,0 +1,42 @@
+"""What each way of answering is given to work with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from psos.agents.answering.answer import Answer, Citation, Show, Status
+from psos.agents.answering.settings import Settings
+from psos.core.door import Door
+from psos.core.sources import Excerpt, Labelled
+from psos.text.counting import counted
+
+DECLINED = "Not in your documents."
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    door: Door
+    show: Show = field(default=lambda draft: None)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.model_validate(self.door.release.settings)
+
+    def declined(self, nearest: Excerpt | None = None, why: str = "") -> Answer:
+        searched = f"Searched {counted(self.door.count(), 'document')} in {', '.join(self.door.domains)}."
+        return Answer(
+            status=Status.DECLINED,
+            text=DECLINED,
+            note=why or searched,
+            nearest=nearest and Citation.of(nearest),
+        )
+
+
+def cited(excerpts: Sequence[Excerpt]) -> tuple[Citation, ...]:
+    return tuple(map(Citation.of, excerpts))
+
+
+def quoted(excerpts: Sequence[Excerpt], separator: str = " ") -> Labelled:
+    return Labelled.of(
+        separator.join(excerpt.text for excerpt in excerpts), (excerpt.source for excerpt in excerpts)
+    )

@@ -1,0 +1,115 @@
+"""Has the reader point at an answer in the best passages, and measures how clearly one of them stands out."""
+
+from dataclasses import dataclass
+
+from psos.agents.answering.evidence import Evidence, Lead, in_setting, setting
+from psos.agents.answering.inquiry import Inquiry
+from psos.core.sources import Excerpt
+from psos.text.terms import terms
+
+SHORT_QUOTE_CHARS = 30
+# A lead over the runner-up counts up to here. It is also what a passage without any rival gets.
+MOST_LEAD = {"relevance": 6.0, "margin": 20.0, "search": 0.4}
+# Another document answers too if its passage comes this close in relevance, and the reader is this sure.
+RIVAL_RELEVANCE, RIVAL_MARGIN = 3.0, 4.0
+
+
+@dataclass(frozen=True)
+class Pointer:
+    lead: Lead
+    span: Excerpt
+    quote: Excerpt  # the whole sentences around the span
+    margin: float
+    share: float
+    coverage: float
+
+    @property
+    def worth(self) -> float:
+        return self.margin + 0.7 * self.lead.best.relevance + 10 * self.lead.search_score + 8 * self.coverage
+
+
+@dataclass(frozen=True)
+class Pointing:
+    best: Pointer
+    dissent: tuple[Pointer, ...]  # other documents that answer as well, and differently
+    signals: dict[str, float]
+
+
+def same_answer(first: str, second: str) -> bool:
+    """One says all that the other does."""
+    one, other = set(terms(first)), set(terms(second))
+    return one <= other or other <= one
+
+
+def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
+    limits = inquiry.settings.evidence
+    leads = [lead for lead in evidence.leads[: limits.passages_read] if lead.best.relevance > limits.hopeless]
+    if not leads:
+        return None
+    prefixes = [f"{setting(lead.passage)}\n" for lead in leads]
+    spans = inquiry.door.point(
+        evidence.question, [p + lead.passage.text for p, lead in zip(prefixes, leads, strict=True)]
+    )
+    pointers = []
+    for lead, prefix, span in zip(leads, prefixes, spans, strict=True):
+        if span.end > len(prefix):  # an answer from a file's name could not be quoted
+            start, end = (lead.passage.start + max(0, at - len(prefix)) for at in (span.start, span.end))
+            quote = _around(lead.passage, start, end)
+            coverage = evidence.coverage(in_setting(quote))
+            pointers.append(
+                Pointer(lead, lead.passage.slice(start, end), quote, span.margin, span.share, coverage)
+            )
+    if not pointers:
+        return None
+    best, *others = sorted(pointers, key=lambda pointer: -pointer.worth)
+    agreeing = [other for other in others if same_answer(other.span.text, best.span.text)]
+    dissent = [other for other in others if other not in agreeing and _answers_too(evidence, other, best)]
+    return Pointing(best, tuple(dissent), _signals(evidence, best, others, [*agreeing, *dissent]))
+
+
+def _around(passage: Excerpt, start: int, end: int) -> Excerpt:
+    sentences = passage.sentences()
+    touched = [
+        index for index, sentence in enumerate(sentences) if sentence.start < end and start < sentence.end
+    ]
+    if not touched:
+        return passage
+    first, last = touched[0], touched[-1]
+    if first and sentences[last].end - sentences[first].start < SHORT_QUOTE_CHARS:
+        first -= 1  # a bare value has its label on the line before
+    return passage.slice(min(start, sentences[first].start), max(end, sentences[last].end))
+
+
+def _answers_too(evidence: Evidence, other: Pointer, best: Pointer) -> bool:
+    return (
+        other.quote.source != best.quote.source
+        and other.margin >= RIVAL_MARGIN
+        and other.lead.best.relevance >= best.lead.best.relevance - RIVAL_RELEVANCE
+        # "The March invoice" must not be contradicted by April's.
+        and evidence.held(_named(other)) >= evidence.held(_named(best))
+    )
+
+
+def _named(pointer: Pointer) -> str:
+    return f"{pointer.quote.source.name} {in_setting(pointer.lead.passage)}"
+
+
+def _signals(
+    evidence: Evidence, best: Pointer, others: list[Pointer], allies: list[Pointer]
+) -> dict[str, float]:
+    """When the answer is missing, several passages tend to be about equally good. Copies and versions are no rivals."""
+    lead = best.lead
+    rivals = [other for other in evidence.leads if other not in (lead, *(ally.lead for ally in allies))]
+    leads = {
+        "relevance": [lead.best.relevance - rival.best.relevance for rival in rivals],
+        "search": [lead.search_score - rival.search_score for rival in rivals],
+        "margin": [best.margin - other.margin for other in others if other not in allies],
+    }
+    return {
+        "relevance": lead.best.relevance,
+        "margin": best.margin,
+        "share": best.share,
+        "coverage": best.coverage,
+        "passage_coverage": evidence.coverage(in_setting(lead.passage)),
+        **{f"{name}_lead": min([*gaps, MOST_LEAD[name]]) for name, gaps in leads.items()},
+    }

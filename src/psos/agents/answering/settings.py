@@ -1,0 +1,93 @@
+"""The answering agent's settings, read from its release."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from psos.records import Record
+from psos.text.terms import terms, words
+
+Words = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(words(listed)))]
+Terms = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(terms(listed)))]
+
+
+class Language(Record):
+    english: Words
+    function: Terms
+    yes_no: Words
+    alternatives: Words
+    negations: Words
+    references: Words
+    continuations: Words
+    about_documents: Terms
+
+    def is_english(self, question: str) -> bool:
+        return not self.english.isdisjoint(words(question))
+
+    def asks_yes_or_no(self, question: str) -> bool:
+        said = words(question)
+        if not said or said[0] not in self.yes_no or said[1:2] == ["you"]:  # "Can you tell me when…"
+            return False
+        return self.alternatives.isdisjoint(said)
+
+    def content(self, text: str) -> list[str]:
+        """The terms that carry a text's meaning."""
+        return [term for term in terms(text) if term not in self.function]
+
+
+class EvidenceSettings(Record):
+    passages: int
+    sentences: int
+    passages_read: int
+    search_weight: float
+    hopeless: float
+    relevant: float
+    foreign_coverage: float
+
+
+class Confidence(Record):
+    threshold: float  # under it, the question is declined
+    bias: float
+    weights: dict[str, float]
+
+    def of(self, signals: Mapping[str, float], shift: float = 0.0) -> float:
+        return logistic(
+            self.bias + shift + sum(weight * signals[name] for name, weight in self.weights.items())
+        )
+
+
+class Routing(Record):
+    lead: float
+    examples: dict[str, tuple[str, ...]]
+
+
+class TableWords(Record):
+    min_closeness: float
+    synonym: float
+    neutral: Words
+    above: Words
+    below: Words
+    since: Words
+    until: Words
+    between: Words
+    grouping: Words
+    which: Words
+    months: Words
+    years: Words
+    this: Words
+    last: Words
+
+
+class Settings(Record):
+    confidence_shift: float
+    confidence: Confidence
+    evidence: EvidenceSettings
+    language: Language
+    routing: Routing
+    tables: TableWords
+
+
+def logistic(log_odds: float) -> float:
+    return 0.5 * (1 + math.tanh(log_odds / 2))

@@ -1,0 +1,83 @@
+"""Puts one question to an agent, and times it."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from psos.agents.answering.agent import AnsweringAgent
+from psos.agents.answering.answer import Answer
+from psos.agents.answering.follow_up import Exchange
+from psos.agents.answering.routing import Router
+from psos.app.doors import Doors
+from psos.core.identity.profile import DEFAULT_AGENT
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+
+MAX_QUESTION_CHARS = 2000
+MAX_MESSAGE_CHARS = 12_000
+
+
+@dataclass(frozen=True)
+class Timing:
+    first_token_s: float = 0.0
+    total_s: float = 0.0
+    prompt_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Asked:
+    answer: Answer
+    sources: frozenset[str]  # every document that the answer quotes, or that went into its prompts
+    timing: Timing
+
+
+def checked(question: str, general: bool = False) -> str:
+    limit = MAX_MESSAGE_CHARS if general else MAX_QUESTION_CHARS
+    if not question.strip():
+        raise PsosError("The question is empty.")
+    if len(question) > limit:
+        raise PsosError(
+            f"That is over {limit:,} characters. Add long text to the library, and ask about it there."
+        )
+    return question.strip().encode(errors="replace").decode()
+
+
+class Asking:
+    def __init__(self, doors: Doors) -> None:
+        self._doors = doors
+        self._router = Router()
+
+    def warm_up(self, watch: Watch) -> None:
+        """Load the models and the vector index, so that the first question is as quick as the second."""
+        AnsweringAgent(self._doors.open(Scope(), watch), self._router).warm_up()
+
+    def ask(
+        self,
+        question: str,
+        scope: Scope,
+        watch: Watch,
+        on_draft: Callable[[Asked], None] = lambda draft: None,
+        history: Sequence[Exchange] = (),
+        general: bool = False,
+        agent: str = DEFAULT_AGENT,
+    ) -> Asked:
+        arrival, first_word, shown = time.perf_counter(), 0.0, ""
+        question, door = checked(question, general), self._doors.open(scope, watch, agent)
+
+        def stamped(answer: Answer) -> Asked:
+            nonlocal first_word, shown
+            now = time.perf_counter() - arrival
+            if answer.text and not (shown and answer.text.startswith(shown)):
+                first_word, shown = (
+                    now,
+                    answer.text.split()[0].rstrip(".,"),
+                )  # a draft that was withdrawn does not count
+            quoted = {citation.document for citation in (*answer.citations, answer.nearest) if citation}
+            sources = frozenset(door.derived_from | quoted)
+            return Asked(
+                answer.but(release=door.release.id), sources, Timing(first_word, now, door.prompt_tokens)
+            )
+
+        answering = AnsweringAgent(door, self._router, lambda draft: on_draft(stamped(draft)))
+        return stamped(answering.chat(question, history) if general else answering.answer(question, history))

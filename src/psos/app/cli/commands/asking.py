@@ -1,0 +1,67 @@
+"""The `ask` command."""
+
+from psos.agents.answering.answer import Answer, Status
+from psos.app.cli.command import DONE, FAILED, Call, Command, option
+from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
+from psos.app.host import Host
+from psos.app.wording import place, standing
+from psos.core.identity.profile import DEFAULT_AGENT
+from psos.errors import PsosError
+
+
+def as_json(question: str, answer: Answer) -> dict[str, object]:
+    return {
+        "question": question,
+        "answer": answer.text,
+        "status": answer.status,
+        "confidence": round(answer.confidence, 3),
+        "citations": [
+            {"source": c.source, "page": c.page, "quote": c.quote, "date": c.dated} for c in answer.citations
+        ],
+        "note": answer.note,
+        "release": answer.release,
+    }
+
+
+def as_text(answer: Answer) -> str:
+    lines = [f"(Understood as: {answer.understood_as})"] if answer.understood_as else []
+    lines.append(answer.text)
+    for number, citation in enumerate(answer.citations, 1):
+        lines.append(f"\n  [{number}] {place(citation.source, citation.page)}\n      “{citation.quote}”")
+    footer = " ".join(
+        filter(None, ["" if answer.status is Status.DECLINED else f"{standing(answer)}.", answer.note])
+    )
+    return "\n".join([*lines, f"\n{footer}"]).strip()
+
+
+def ask(host: Host, call: Call) -> int:
+    scope, status, batch = scope_of(host, call), DONE, call.args.question == "-"
+    if batch:
+        host.asking.warm_up(call.watch)
+    for question in call.items(call.args.question):
+        try:
+            asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent)
+        except PsosError as error:
+            if not batch or call.watch.cancelled:
+                raise
+            call.console.err(str(error))
+            call.result({"question": question, "error": str(error)}, "")  # keeps results in step with lines
+            status = FAILED
+            continue
+        text = f"> {question}\n{as_text(asked.answer)}\n" if batch else as_text(asked.answer)
+        call.result(as_json(question, asked.answer) | {"timing": asked.timing}, text)
+    return status
+
+
+COMMANDS = (
+    Command(
+        "ask",
+        "answer from your documents, with quotes",
+        (
+            option("question", help="or - to read one per line"),
+            option("--agent", default=DEFAULT_AGENT),
+            *SCOPE_OPTIONS,
+        ),
+        ask,
+    ),
+)

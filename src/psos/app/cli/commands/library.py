@@ -1,0 +1,213 @@
+"""Commands for the library."""
+
+import textwrap
+from pathlib import Path
+
+from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path
+from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
+from psos.app.host import Host
+from psos.app.wording import place
+from psos.errors import PsosError
+from psos.text.counting import counted
+from psos.vault.custody import Loss
+from psos.vault.library.documents import Document
+from psos.vault.library.intake import Outcome
+
+PATH = option("path", type=real_path, metavar="PATH")
+PATHS = option("paths", nargs="+", type=real_path, metavar="PATH")
+
+
+def add(host: Host, call: Call) -> int:
+    args = call.args
+    outcome = host.librarian.add(
+        [Path(path) for path in args.paths], call.watch, args.domain, args.collection
+    )
+    return _finish(host, call, outcome, embed=not args.keywords_only)
+
+
+def resume(host: Host, call: Call) -> int:
+    return _finish(host, call, host.librarian.intake.resume(call.watch), embed=True)
+
+
+def _finish(host: Host, call: Call, outcome: Outcome, embed: bool) -> int:
+    for problem in (*outcome.failed, *outcome.notes):
+        call.console.err(f"{problem.path}: {problem.reason}")
+    try:
+        if embed:
+            host.librarian.embed(call.watch)
+    finally:  # the files are in, even if embedding was stopped
+        call.result(outcome, str(outcome))
+    return FAILED if outcome.failed else DONE
+
+
+def search(host: Host, call: Call) -> None:
+    scope = scope_of(host, call)
+    for query in call.items(call.args.query):
+        hits = host.librarian.search(query, scope, call.args.limit, call.watch)
+        found = [(hit.document.paths[0], hit.passage.page, hit.passage.text) for hit in hits]
+        call.result(
+            [{"source": source, "page": page, "text": text} for source, page, text in found],
+            "\n\n".join(f"{place(s, page)}\n{textwrap.indent(text, '    ')}" for s, page, text in found)
+            or "Nothing found.",
+        )
+
+
+def forget(host: Host, call: Call) -> None:
+    args, librarian = call.args, host.librarian
+    if args.paths:
+        dismissed = librarian.intake.under(args.paths)
+        loss = librarian.custody.loss_of_paths([p for p in args.paths if not _only_queued(host, p)])
+    elif args.domain:
+        dismissed, loss = [], librarian.custody.loss_of_domain(args.domain)
+        if not (args.yes or args.dry_run):
+            raise PsosError(f"This would destroy for good: {loss}. Add --yes to do it.")
+    else:
+        raise PsosError("Name a file, a folder, or a --domain.")
+    if not args.dry_run:
+        librarian.forget(loss)
+        librarian.intake.dismiss(dismissed)
+    call.result(_lost(loss, dismissed, args.dry_run), _lost_in_words(loss, args.dry_run))
+
+
+def _only_queued(host: Host, path: str) -> bool:
+    """Whether all that is known under this path are files that wait, or failed."""
+    return bool(host.librarian.intake.under([path])) and not host.librarian.library.added_from(path)
+
+
+def _lost(loss: Loss, dismissed: list[str], dry_run: bool) -> dict[str, object]:
+    return {
+        "removed": list(dict.fromkeys([*loss.paths, *dismissed])),
+        "answers": [{"chat": answer.chat, "question": answer.question} for answer in loss.answers],
+        "kept_as": [path for document, _ in loss.copies for path in document.paths if path not in loss.paths],
+        "domain": loss.domain or None,
+        "chats": loss.chats,
+        "dry_run": dry_run,
+    }
+
+
+def _lost_in_words(loss: Loss, dry_run: bool) -> str:
+    lines = [f"{'Would remove' if dry_run else 'Removed'} {loss}."]
+    lines += (f"  {path}" for document in loss.documents for path in document.paths)
+    lines += (f"  the answer to “{answer.question}”" for answer in loss.answers)
+    for document, path in loss.copies:
+        lines.append(
+            f"  {path}, but the same document stays as {next(p for p in document.paths if p not in loss.paths)}"
+        )
+    return "\n".join(lines)
+
+
+def list_documents(host: Host, call: Call) -> None:
+    documents = host.librarian.library.documents(scope_of(host, call))
+    call.result(
+        [
+            {
+                "source": d.paths[0],
+                "copies": d.paths[1:],
+                "domain": d.domain,
+                "title": d.title,
+                "date": d.dated,
+            }
+            | {"pages": len(d.pages) or None, "collections": d.collections, "warning": d.warning}
+            for d in documents
+        ],
+        "\n".join(f"{d.domain:<10} {d.dated}  {d.paths[0]}" for d in documents) or "No documents.",
+    )
+
+
+def list_failures(host: Host, call: Call) -> None:
+    failures = host.librarian.intake.failures()
+    call.result(failures, "\n".join(f"{problem.path}: {problem.reason}" for problem in failures) or "None.")
+
+
+def _one(host: Host, path: str) -> Document:
+    document, *others = host.librarian.library.under([path])
+    if others:
+        raise PsosError(f"{counted(len(others) + 1, 'document')} came from {path}. Name one of them.")
+    return document
+
+
+def show(host: Host, call: Call) -> None:
+    document = _one(host, call.args.path)
+    text = host.librarian.library.home(document).text(document.id)
+    call.result({"source": document.paths[0], "text": text, "page_starts": document.pages}, text)
+
+
+def save(host: Host, call: Call) -> None:
+    document = _one(host, call.args.path)
+    with Path(call.args.target).open("xb") as file:
+        file.write(host.librarian.library.home(document).original(document.id))
+    call.result({"written": call.args.target}, f"Wrote {call.args.target}, unencrypted.")
+
+
+def move(host: Host, call: Call) -> None:
+    documents = host.librarian.library.under(call.args.paths)
+    host.librarian.move(documents, call.args.to)
+    moved = [document.paths[0] for document in documents]
+    call.result(
+        {"moved": moved, "domain": call.args.to},
+        f"Moved {counted(len(moved), 'document')} to {call.args.to}.",
+    )
+
+
+def collect(host: Host, call: Call) -> None:
+    library = host.librarian.library
+    library.collect(
+        library.under(call.args.paths), call.args.name, member=call.args.command == "collection add"
+    )
+    list_collections(host, call)
+
+
+def list_collections(host: Host, call: Call) -> None:
+    sizes = host.librarian.library.collections()
+    call.result(
+        [{"name": name, "documents": size} for name, size in sizes.items()],
+        "\n".join(f"{name}: {counted(size, 'document')}" for name, size in sizes.items())
+        or "No collections.",
+    )
+
+
+COMMANDS = (
+    Command(
+        "add",
+        "add files and folders, or refresh them",
+        (
+            PATHS,
+            option("--domain", help="where to keep them (default: personal, or where they already are)"),
+            option("--collection", default="", help="also put them in this collection"),
+            option("--keywords-only", action="store_true", help="leave indexing by meaning for later"),
+        ),
+        add,
+    ),
+    Command(
+        "search",
+        "find passages",
+        (
+            option("query", help="or - to read one per line"),
+            option("--limit", type=int, default=10),
+            *SCOPE_OPTIONS,
+        ),
+        search,
+    ),
+    Command(
+        "forget",
+        "remove documents and the answers made from them, or shred a domain",
+        (
+            option("paths", nargs="*", type=real_path, metavar="PATH"),
+            option("--domain", help="without a PATH: the domain to shred"),
+            option("--yes", action="store_true", help="confirm the shredding"),
+            option("--dry-run", action="store_true", help="only show what would go"),
+        ),
+        forget,
+    ),
+    Command("library list", "list documents", SCOPE_OPTIONS, list_documents),
+    Command("library show", "print a document's text", (PATH,), show),
+    Command(
+        "library save", "write a document's original file", (PATH, option("target", type=real_path)), save
+    ),
+    Command("library move", "move documents to another domain", (PATHS, option("--to", required=True)), move),
+    Command("library failures", "list the files that could not be read", on_host=list_failures),
+    Command("library resume", "finish indexing that was cut short", on_host=resume),
+    Command("collection list", "list collections", on_host=list_collections),
+    Command("collection add", "put documents in a collection", (option("name"), PATHS), collect),
+    Command("collection remove", "take documents out of a collection", (option("name"), PATHS), collect),
+)

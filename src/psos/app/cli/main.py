@@ -1,0 +1,20 @@
+"""The `psos` command. It imports little, so that the window can open at once."""
+
+import sys
+
+from psos.app.places import Places
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the keys
+    if len(sys.argv) == 1:
+        from psos.app.ui.start import open_window
+
+        sys.exit(open_window(Places.from_environment()))
+    from psos.app.cli.dispatch import run
+    from psos.app.cli.terminal import Terminal
+
+    sys.exit(run(sys.argv[1:], Places.from_environment(), Terminal()))

@@ -1,0 +1,169 @@
+"""Chats: questions in context, saved as their answers stream."""
+
+import secrets
+import textwrap
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from psos.agents.answering.answer import Answer, Status
+from psos.agents.answering.follow_up import Exchange
+from psos.app.asking import Asked, Asking, checked
+from psos.core.sources import Labelled
+from psos.errors import Cancelled, PsosError, explain
+from psos.progress import Watch
+from psos.records import Record
+from psos.vault.chats import Chat, Chats
+from psos.vault.library.library import Library, Scope
+from psos.vault.rows import TurnRow
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
+
+TITLE_CHARS = 60
+SAVE_EVERY_SECONDS = 0.25
+
+
+class Setup(Record):
+    scope: Scope = Scope()
+    general: bool = False  # talk to the model alone, without documents
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    chat: str
+    question: str
+    answer: Answer
+
+
+class Conversations:
+    def __init__(self, vault: Vault, chats: Chats, library: Library, asking: Asking) -> None:
+        self._vault, self._chats, self._library, self._asking = vault, chats, library, asking
+        self._writing: set[str] = set()
+
+    def find(self, query: str = "") -> list[Chat]:
+        return self._chats.find(query)
+
+    def setup(self, chat: str) -> Setup:
+        return Setup.model_validate_json(self._chats.get(chat).setup)
+
+    def turns(self, chat: str) -> list[Turn]:
+        return [self._turn(row) for row in self._chats.turns(chat)]
+
+    def rename(self, chat: str, title: str) -> None:
+        if not title.strip():
+            raise PsosError("A chat's name cannot be empty.")
+        self._chats.change(chat, title=_title(title))
+
+    def delete(self, chat: str) -> None:
+        self._chats.delete(chat)
+
+    def say(
+        self,
+        chat: str | None,
+        question: str,
+        setup: Setup,
+        watch: Watch,
+        show: Callable[[Turn], None] = lambda turn: None,
+    ) -> Turn:
+        """Without a `chat`, this starts one. The question is on disk before any model sees it."""
+        question = checked(question, setup.general)
+        chat = self._prepared(chat, question, setup)
+        row = TurnRow(id=secrets.token_hex(8), chat=chat, asked=time.time(), question=question)
+        return self._answer(row, self._chats.turns(chat), setup, watch, show)
+
+    def retry(
+        self,
+        chat: str,
+        setup: Setup,
+        watch: Watch,
+        show: Callable[[Turn], None] = lambda turn: None,
+        without_documents: bool = False,
+    ) -> Turn:
+        """Answer the last question again, in place of its answer. `without_documents` holds for this once."""
+        if not (rows := self._chats.turns(chat)):
+            raise PsosError("This chat has no question yet.")
+        self._prepared(chat, rows[-1].question, setup)
+        once = Setup(scope=setup.scope, general=setup.general or without_documents)
+        return self._answer(rows[-1], rows[:-1], once, watch, show)
+
+    def _prepared(self, chat: str | None, question: str, setup: Setup) -> str:
+        """The chat, in the domain where its answers belong. One that has seen a compartment stays in it."""
+        home = self._home(setup.scope)
+        if not chat:
+            return self._chats.create(home, _title(question), setup.model_dump_json()).id
+        current = self._vault.domain(self._chats.get(chat).domain)
+        if home.compartment and current.compartment and home != current:
+            raise PsosError(f"This chat is kept in {current.name}. Start a new one to ask about {home.name}.")
+        if home.compartment:
+            self._chats.move(chat, home)
+        self._chats.change(chat, setup=setup.model_dump_json())
+        return chat
+
+    def _home(self, scope: Scope) -> Domain:
+        domains = self._library.domains(scope)
+        compartments = [domain for domain in domains if domain.compartment]
+        if len(compartments) > 1:
+            raise PsosError("A chat can draw on only one compartment, since it is kept there.")
+        if compartments or len(domains) == 1:
+            return (compartments or domains)[0]
+        return next((domain for domain in domains if domain.name == DEFAULT_DOMAIN), domains[0])
+
+    def _answer(
+        self, row: TurnRow, earlier: list[TurnRow], setup: Setup, watch: Watch, show: Callable[[Turn], None]
+    ) -> Turn:
+        turn, sources, saved = Turn(row.id, row.chat, row.question, Answer()), frozenset[str](), 0.0
+
+        def on_draft(draft: Asked) -> None:
+            nonlocal turn, sources, saved
+            first_words = not turn.answer.text
+            turn, sources = replace(turn, answer=draft.answer), draft.sources
+            if first_words or time.monotonic() - saved > SAVE_EVERY_SECONDS:
+                self._save(row, turn.answer, sources)
+                saved = time.monotonic()
+            show(turn)
+
+        self._writing.add(row.id)
+        try:
+            self._save(row, turn.answer, sources)
+            show(turn)
+            try:
+                history = self._history(earlier)
+                asked = self._asking.ask(row.question, setup.scope, watch, on_draft, history, setup.general)
+                answer, sources = asked.answer, asked.sources
+            except Cancelled:
+                answer = turn.answer.but(status=Status.STOPPED)
+            except Exception as error:
+                answer = turn.answer.but(status=Status.FAILED, note=explain(error))
+            self._save(row, answer, sources)
+        finally:
+            self._writing.discard(row.id)
+        return self._turn(row)
+
+    def _save(self, row: TurnRow, answer: Answer, sources: frozenset[str]) -> None:
+        if self._library.holds(sources):
+            row.reply, row.details = answer.text, answer.model_dump_json()
+        else:  # a source was forgotten while the answer was being written
+            row.reply, row.details, sources = "", None, frozenset()
+        self._chats.save(row, sources)
+
+    def _history(self, rows: list[TurnRow]) -> list[Exchange]:
+        answers = [(row, self._turn(row).answer) for row in rows]
+        return [
+            Exchange(
+                answer.understood_as or row.question,
+                Labelled("" if answer.status is Status.DECLINED else answer.text, self._chats.sources(row)),
+            )
+            for row, answer in answers
+            if answer.text
+        ]
+
+    def _turn(self, row: TurnRow) -> Turn:
+        answer = Answer.model_validate_json(row.details) if row.details else Answer(status=Status.ERASED)
+        if answer.status is Status.WRITING and row.id not in self._writing:
+            answer = answer.but(status=Status.STOPPED)  # the program ended in mid-reply
+        return Turn(row.id, row.chat, row.question, answer)
+
+
+def _title(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= TITLE_CHARS else f"{textwrap.wrap(line, TITLE_CHARS - 1)[0]}…"

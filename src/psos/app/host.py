@@ -1,0 +1,132 @@
+"""The composition root. One process at a time is the host: it owns the open vault and the model worker."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from filelock import FileLock, Timeout
+
+from psos import resources
+from psos.app.asking import Asking
+from psos.app.conversations import Conversations
+from psos.app.doors import Doors
+from psos.app.librarian import Librarian
+from psos.app.model_setup import ModelSetup
+from psos.app.places import Places
+from psos.app.preferences import Preferences
+from psos.app.security import Security
+from psos.core.governance.audit import OWNER, Audit
+from psos.core.governance.policy import Policy
+from psos.core.identity.profile import Profiles
+from psos.core.inference.client import Engine, WorkerEngine
+from psos.core.inference.models import Models
+from psos.core.inference.shelf import Shelf
+from psos.core.release.release import Releases
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault import vault as vaults
+from psos.vault.chats import Chats
+from psos.vault.custody import Custody
+from psos.vault.keys import Keys
+from psos.vault.library.intake import Intake
+from psos.vault.library.library import Library
+from psos.vault.library.readers.process import ReaderProcess
+from psos.vault.vault import Vault
+
+PATIENCE_SECONDS = 10
+
+
+class Busy(PsosError):
+    pass
+
+
+@contextmanager
+def _sole_host(places: Places) -> Iterator[None]:
+    lock = FileLock(places.home / "host.lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise Busy("Another window or command is using this vault. Try again when it has ended.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def create_vault(places: Places, passphrase: str) -> tuple[Keys, str]:
+    places.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _sole_host(places):
+        return vaults.create(places.home, passphrase)
+
+
+class Host:
+    """Closing it seals the vault: the keys, the vectors and the worker's cache are dropped."""
+
+    def __init__(self, places: Places, keys: Keys, borrowed_engine: Engine | None = None) -> None:
+        self.places = places
+        self.on_changed: Callable[[], None] = lambda: None  # a command has run beside the window
+        self.on_lock: Callable[[bool], None] | None = None  # asks the window to lock, or with True to seal
+        self._working: set[Watch] = set()
+        self._idle = threading.Condition()
+        self._closing = False
+        with ExitStack() as parts:
+            parts.enter_context(_sole_host(places))
+            self.vault = vault = Vault(keys)
+            parts.callback(vault.close)
+            self.engine = borrowed_engine or WorkerEngine(places.models / "prefixes")
+            if not borrowed_engine:
+                parts.callback(self.engine.close)
+            reader, library, chats = ReaderProcess(), Library(vault), Chats(vault)
+            parts.callback(reader.close)
+            parts.callback(library.close)
+
+            self.audit = Audit(vault.system, keys.derived("audit"), places.home / "audit.head")
+            self.preferences = Preferences(vault.system)
+            self.doors = Doors(
+                Profiles(vault.system),
+                Releases(vault.system),
+                Policy(**resources.load("policy")),
+                self.audit,
+                library,
+                self.engine,
+                Models(vault.system),
+                self.preferences,
+            )
+            custody = Custody(vault, library, chats)
+            intake = Intake(vault, library, chats, custody, reader.read)
+            self.librarian = Librarian(vault, library, intake, custody, self.doors)
+            self.asking = Asking(self.doors)
+            self.conversations = Conversations(vault, chats, library, self.asking)
+            self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
+            self.security = Security(keys, self.audit)
+            self.audit.record(OWNER, "unlock")
+            self._parts = parts.pop_all()
+
+    @contextmanager
+    def working(self, watch: Watch) -> Iterator[None]:
+        """Marks work in flight, so that Stop reaches it and sealing waits for it."""
+        with self._idle:
+            if self._closing:
+                raise PsosError("The vault is sealed.")
+            self._working.add(watch)
+        try:
+            yield
+        finally:
+            with self._idle:
+                self._working.discard(watch)
+                self._idle.notify_all()
+
+    def closing_with(self, step: Callable[[], None]) -> None:
+        self._parts.callback(step)
+
+    def stop_work(self) -> None:
+        with self._idle:
+            for watch in self._working:
+                watch.cancel()
+
+    def close(self) -> None:
+        with self._idle:
+            self._closing = True
+            self.stop_work()
+            self._idle.wait_for(lambda: not self._working, PATIENCE_SECONDS)
+        self._parts.close()

@@ -1,0 +1,69 @@
+"""What the owner does with the library, from the window or a command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from psos.app.doors import Doors
+from psos.core.governance.audit import OWNER
+from psos.core.inference.jobs import Priority
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.custody import Custody, Loss
+from psos.vault.library.documents import Document
+from psos.vault.library.intake import Intake, Outcome
+from psos.vault.library.library import Library, Scope
+from psos.vault.library.search import Hit
+from psos.vault.vault import Domain, Vault
+
+MAX_RESULTS = 1000
+MAX_QUERY_CHARS = 2000
+
+
+class Librarian:
+    def __init__(
+        self, vault: Vault, library: Library, intake: Intake, custody: Custody, doors: Doors
+    ) -> None:
+        self.library, self.intake, self.custody = library, intake, custody
+        self._vault, self._doors = vault, doors
+
+    def add(
+        self, paths: Sequence[Path], watch: Watch, domain: str | None = None, collection: str = ""
+    ) -> Outcome:
+        """When this returns, the files are found by keyword. `embed` lets them be found by meaning too."""
+        outcome = self.intake.add(paths, watch, domain, collection)
+        self._doors.audit.record(OWNER, "add", files=str(len(outcome.added)))
+        return outcome
+
+    def embed(self, watch: Watch) -> None:
+        if embedder := self._doors.lineup(watch, Priority.BACKGROUND).embedder_if_any():
+            self.library.embed_backlog(embedder, watch)
+
+    def unfinished(self) -> bool:
+        embedder = self._doors.lineup(Watch()).embedder_if_any()
+        return bool(self.intake.waiting() or (embedder and self.library.backlog(embedder.name)))
+
+    def search(self, query: str, scope: Scope, limit: int, watch: Watch) -> list[Hit]:
+        if len(query) > MAX_QUERY_CHARS or not 0 < limit <= MAX_RESULTS:
+            raise PsosError(
+                f"A search has up to {MAX_QUERY_CHARS:,} characters and 1 to {MAX_RESULTS:,} results."
+            )
+        return self.library.search(query, scope, self._doors.lineup(watch).embedder_if_any(), limit).hits
+
+    def forget(self, loss: Loss) -> None:
+        action = "shred" if loss.domain else "forget"
+        self._doors.audit.record(
+            OWNER, action, documents=" ".join(document.id for document in loss.documents)
+        )
+        self.custody.forget(loss)
+
+    def move(self, documents: Sequence[Document], domain: str) -> None:
+        target = self._vault.domain(domain)
+        self._doors.audit.record(
+            OWNER, "move", domains=target.id, documents=" ".join(d.id for d in documents)
+        )
+        self.custody.move(documents, target)
+
+    def add_domain(self, name: str, compartment: bool) -> Domain:
+        domain = self._vault.add_domain(name, compartment)
+        self._doors.audit.record(OWNER, "add domain", domains=domain.id)
+        return domain

@@ -1,0 +1,122 @@
+"""One question and its answer."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from psos.agents.answering.answer import Answer, Citation, Status
+from psos.app.conversations import Turn
+from psos.app.ui.chat.markdown import MarkdownView
+from psos.app.ui.desk import Desk
+from psos.app.ui.quote_card import QuoteCard
+from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind
+from psos.app.wording import FAIRLY_SURE, place, standing
+
+BUBBLE_WIDTH = 560
+
+
+def _tone(answer: Answer) -> str:
+    if answer.status is Status.ANSWERED:
+        return "good" if answer.confidence >= FAIRLY_SURE else "wary"
+    return "wary" if answer.status in (Status.UNVERIFIED, Status.FAILED, Status.STOPPED) else "neutral"
+
+
+class TurnView(QWidget):
+    def __init__(self, desk: Desk, turn: Turn, retry: Callable[[bool], None]) -> None:
+        """`retry` is told whether to leave the documents out."""
+        super().__init__()
+        self._desk, self.turn = desk, turn
+        self._cited: tuple[Citation, ...] = ()
+        question = Label(turn.question, "question", selectable=True)
+        question.ensurePolished()
+        width = question.fontMetrics().size(0, turn.question).width() + 40
+        question.setMaximumWidth(min(width, BUBBLE_WIDTH))
+        bubble = row(None, question)
+        bubble.setStretch(1, 1000)
+
+        self._understood, self._note = Label(kind="small"), Label(kind="small", selectable=True)
+        self._reasoning = Label(kind="muted", selectable=True)
+        self._unfold = Button("Reasoning", self._present, "quiet", "caret-right")
+        self._unfold.setCheckable(True)
+        self._plain, self._markdown = Label(kind="answer", selectable=True), MarkdownView()
+        self._activity, self._standing = Label(kind="muted"), Label(wrap=False)
+        self._quotes = column(spacing=8)
+        self._copy = Button("", self._copy_answer, "quiet", "copy", "Copy the answer")
+        self._again = Button("", lambda: retry(False), "quiet", "arrow-clockwise", "Answer again")
+        self._without = Button("Ask the model without documents", lambda: retry(True), "quiet")
+        footer = row(self._standing, self._copy, self._again, self._without, None, spacing=4)
+        footer.setAlignment(self._standing, Qt.AlignmentFlag.AlignVCenter)
+        self._footer, self._is_last = frame(footer), True
+        parts = (
+            self._understood,
+            row(self._unfold, None),
+            self._reasoning,
+            self._activity,
+            self._plain,
+            self._markdown,
+        )
+        self.setLayout(column(bubble, *parts, self._note, self._quotes, self._footer))
+        self._present()
+
+    def present(self, turn: Turn) -> None:
+        self.turn = turn
+        self._present()
+
+    def report(self, activity: str) -> None:
+        if self.turn.answer.status is Status.WRITING:
+            self._activity.say(f"{activity}…")
+
+    def set_last(self, last: bool) -> None:
+        self._is_last = last
+        self._present()
+
+    def _present(self) -> None:
+        answer = self.turn.answer
+        writing = answer.status is Status.WRITING
+        self._understood.say(answer.understood_as and f"Understood as: {answer.understood_as}")
+        self._unfold.setVisible(bool(answer.reasoning))
+        self._reasoning.say(answer.reasoning if self._unfold.isChecked() else "")
+        self._activity.say((self._activity.text() or "Looking…") if writing and not answer.text else "")
+        # Words taken from documents are shown as they stand. Only the model's own are Markdown.
+        own_words = not answer.citations and answer.status is not Status.DECLINED
+        self._plain.say("" if own_words else answer.text)
+        self._markdown.say(answer.text if own_words else "")
+        self._note.say(answer.note)
+        set_kind(self._note, "error" if answer.status is Status.FAILED else "small")
+        self._cite((answer.nearest,) if answer.nearest else answer.citations)
+        self._footer.setVisible(not writing)
+        self._standing.say("" if answer.status is Status.DECLINED else standing(answer))
+        set_kind(self._standing, _tone(answer))
+        self._copy.setVisible(bool(answer.text) and answer.status is not Status.DECLINED)
+        self._again.setVisible(self._is_last)
+        self._without.setVisible(self._is_last and answer.status is Status.DECLINED)
+
+    def _cite(self, citations: tuple[Citation, ...]) -> None:
+        if citations == self._cited:
+            return
+        self._cited = citations
+        clear(self._quotes)
+        for number, cited in enumerate(citations, 1):
+            show = partial(self._desk.view_wanted.emit, cited.document, cited.start, cited.quote)
+            mark = (
+                f"[{number}] "
+                if len(citations) > 1
+                else "Closest passage: "
+                if self.turn.answer.nearest
+                else ""
+            )
+            self._quotes.addWidget(
+                QuoteCard(cited.source, cited.page, cited.dated, f"“{cited.quote}”", show, mark)
+            )
+
+    def _copy_answer(self) -> None:
+        answer = self.turn.answer
+        sources = (
+            f"[{number}] {place(PurePath(cited.source).name, cited.page)}: “{cited.quote}”"
+            for number, cited in enumerate(answer.citations, 1)
+        )
+        QGuiApplication.clipboard().setText("\n\n".join([answer.text, *sources]))

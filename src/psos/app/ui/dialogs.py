@@ -1,0 +1,91 @@
+"""Small dialogs. None of them blocks, so that locking can close them all."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from psos.app.ui.widgets import Button, Label, column, field, row
+
+LISTED = 500
+
+
+class Form(QDialog):
+    """Calls `submit` when the owner agrees. That closes the form with `finish`, or shows a problem in it."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        parts: Sequence[QWidget],
+        verb: str,
+        submit: Callable[["Form"], object] = QDialog.accept,
+        danger: bool = False,
+        cancellable: bool = True,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(500)
+        self._problem = Label(kind="error")
+        self.agree = Button(verb, lambda: submit(self), "danger" if danger else "primary")
+        cancel = Button("Cancel", self.reject)
+        (cancel if danger else self.agree).setDefault(True)
+        buttons = row(None, *([cancel] if cancellable else []), self.agree)
+        self.setLayout(column(Label(title, "heading"), *parts, self._problem, buttons, spacing=14, margin=22))
+        self.open()
+
+    def complain(self, problem: str) -> None:
+        if shiboken6.isValid(self):  # it may have been closed while its work ran
+            self._problem.say(problem)
+            self.agree.setEnabled(True)
+
+    def finish(self) -> None:
+        if shiboken6.isValid(self):
+            self.accept()
+
+
+def closing(then: Callable[[], object]) -> Callable[[Form], None]:
+    def submit(form: Form) -> None:
+        then()
+        form.accept()
+
+    return submit
+
+
+def listing(lines: Sequence[str]) -> QPlainTextEdit:
+    shown = [*lines[:LISTED], *([f"… and {len(lines) - LISTED:,} more"] if len(lines) > LISTED else [])]
+    view = QPlainTextEdit("\n".join(shown), readOnly=True, tabChangesFocus=True)
+    view.setAccessibleName("Details")
+    view.setFixedHeight(min(300, 24 + view.fontMetrics().lineSpacing() * (view.blockCount() + 1)))
+    return view
+
+
+def ask_text(
+    parent: QWidget, title: str, verb: str, then: Callable[[str], object], current: str = ""
+) -> Form:
+    typed: QLineEdit = field("Name")
+    typed.setText(current)
+    typed.selectAll()
+    return Form(parent, title, [typed], verb, closing(lambda: then(typed.text())))
+
+
+def pick(
+    parent: QWidget,
+    title: str,
+    mode: QFileDialog.FileMode,
+    then: Callable[[list[Path]], object],
+    kinds: str = "",
+    save_as: str = "",
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(Path.home()), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(save_as)
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    dialog.open()
+    return dialog

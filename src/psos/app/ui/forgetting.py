@@ -1,0 +1,31 @@
+"""Shows what a removal takes with it, before it is done."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import Form, closing, listing
+from psos.app.ui.widgets import Label, field
+from psos.vault.custody import Loss
+
+
+def offer_to_forget(parent: QWidget, desk: Desk, reckon: Callable[[], Loss]) -> None:
+    desk.background.run(lambda _: reckon(), lambda loss: _confirm(parent, desk, loss))
+
+
+def _confirm(parent: QWidget, desk: Desk, loss: Loss) -> None:
+    lines = [
+        *(d.name for d in loss.documents),
+        *(f"The answer to “{answer.question}”" for answer in loss.answers),
+    ]
+    parts: list[QWidget] = [Label(f"This removes {loss}, for good. Your original files are not touched.")]
+    parts += [listing(lines)] if lines else []
+    forget = closing(lambda: desk.change(lambda: desk.host.librarian.forget(loss)))
+    if not loss.domain:
+        Form(parent, "Remove from the library?", parts, "Remove", forget, danger=True)
+        return
+    name = field(f"Type “{loss.domain}” to confirm")
+    form = Form(parent, "Shred this domain?", [*parts, name], "Shred", forget, danger=True)
+    form.agree.setEnabled(False)
+    name.textChanged.connect(lambda typed: form.agree.setEnabled(typed.strip().lower() == loss.domain))

@@ -1,0 +1,152 @@
+"""Adds files from anywhere in the window, and shows the progress under every page."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
+
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import Form, closing, listing, pick
+from psos.app.ui.widgets import Button, EmptyState, Label, ProgressRow, column, field, frame, led_by
+from psos.progress import Progress, Watch
+from psos.text.counting import counted
+from psos.vault.library.intake import Outcome
+from psos.vault.library.readers.formats import SUFFIXES
+from psos.vault.vault import DEFAULT_DOMAIN
+
+REFRESH_SECONDS = 3
+
+
+class Indexing(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("kind", "bar")
+        self._desk, self._librarian = desk, desk.host.librarian
+        self._requests: deque[Callable[[Watch], Outcome]] = deque()
+        self._running: Watch | None = None
+        self._embedding = False
+        self._outcome, self._refreshed = Outcome(), 0.0
+        self.domain = DEFAULT_DOMAIN  # offered first
+        self._progress, self.summary = ProgressRow(lambda: self._running and self._running.cancel()), Label()
+        self._details = Button("Details", self._show_details, "quiet")
+        self._paused = frame(
+            led_by(Button("Resume", self.resume), Button("Discard the rest", self._discard, "quiet"))
+        )
+        self._result = frame(
+            led_by(self.summary, self._details, self._paused, Button("", self.hide, "quiet", "x", "Dismiss"))
+        )
+        self.setLayout(column(self._progress, self._result, margin=12))
+        self.hide()
+
+    def buttons(self) -> tuple[Button, Button]:
+        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
+        modes = QFileDialog.FileMode
+        return (
+            Button(
+                "Add files",
+                lambda: pick(self, "Add files", modes.ExistingFiles, self.offer, kinds),
+                picture="file-plus",
+            ),
+            Button(
+                "Add a folder",
+                lambda: pick(self, "Add a folder", modes.Directory, self.offer),
+                "primary",
+                "folder-plus",
+            ),
+        )
+
+    def invitation(self) -> EmptyState:
+        advice = "Drop a folder or files on this window: PDF, Word, Markdown, text, web pages, e-mail, CSV or Excel."
+        return EmptyState("folder-open", "Add your documents", advice, *self.buttons())
+
+    def offer(self, paths: list[Path]) -> None:
+        """Ask where these belong, then add them."""
+        domains, collection = QComboBox(), field("Collection (optional)")
+        domains.setAccessibleName("Domain")
+        for domain in self._desk.overview.domains:
+            domains.addItem(
+                f"{domain.name} (searched only when you include it)" if domain.compartment else domain.name,
+                domain.name,
+            )
+        domains.setCurrentIndex(max(0, domains.findData(self.domain)))
+
+        def add() -> None:
+            # The default leaves files that are already in the library where they are.
+            domain, name = (
+                None if domains.currentData() == DEFAULT_DOMAIN else domains.currentData(),
+                collection.text().strip(),
+            )
+            self._queue(lambda watch: self._librarian.add(paths, watch, domain, name))
+
+        what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "item")
+        advice = Label("An encrypted copy is kept in the domain that you choose.", "muted")
+        Form(self.window(), f"Add {what}", [advice, domains, collection], "Add", closing(add))
+
+    def resume(self) -> None:
+        self._queue(self._librarian.intake.resume)
+
+    def _queue(self, request: Callable[[Watch], Outcome]) -> None:
+        self._requests.append(request)
+        if not self._running:
+            self._outcome = Outcome()
+            self._next()
+        elif self._embedding:
+            self._running.cancel()  # new files come first; embedding goes on after them
+
+    def _next(self) -> None:
+        run, self._embedding = self._desk.background.run, not self._requests
+        if self._requests:
+            self._running = run(self._requests.popleft(), self._read, self._interrupted, self._report)
+        else:
+            self._running = run(
+                self._librarian.embed, lambda _: self._ended(), self._interrupted, self._report
+            )
+
+    def _report(self, progress: Progress) -> None:
+        self.show()
+        self._result.hide()
+        self._progress.report(progress)
+        if not self._embedding and time.monotonic() - self._refreshed > REFRESH_SECONDS:
+            self._refreshed = time.monotonic()
+            self._desk.refresh()
+
+    def _read(self, outcome: Outcome) -> None:
+        for name, files in vars(outcome).items():
+            getattr(self._outcome, name).extend(files)
+        self._desk.refresh()
+        self._next()
+
+    def _ended(self) -> None:
+        if self._requests:
+            self._next()
+        else:
+            self._rest("" if self._outcome == Outcome() else str(self._outcome), paused=False)
+
+    def _interrupted(self, problem: str) -> None:
+        if self._embedding and self._requests:
+            return self._next()
+        self._requests.clear()
+        self._desk.refresh()
+        return self._rest(
+            problem or "Indexing is paused. What was read so far is found by its words.", paused=True
+        )
+
+    def _rest(self, summary: str, paused: bool) -> None:
+        self._running, outcome = None, self._outcome
+        self._progress.hide()
+        self.summary.say(summary)
+        self._details.setVisible(bool(outcome.failed or outcome.notes or outcome.skipped))
+        self._paused.setVisible(paused)
+        self._result.show()
+        self.setVisible(bool(summary))
+
+    def _discard(self) -> None:
+        self.hide()
+        self._desk.change(self._librarian.intake.drop_waiting)
+
+    def _show_details(self) -> None:
+        problems = (*self._outcome.failed, *self._outcome.notes, *self._outcome.skipped)
+        lines = [f"{Path(problem.path).name}\n{problem.reason}\n" for problem in problems]
+        Form(self.window(), "What was not read", [listing(lines)], "Close", cancellable=False)

@@ -1,0 +1,86 @@
+"""The list of documents."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from psos.app.ui.widgets import icon, tooltip
+from psos.vault.library.documents import Document
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+COLUMNS: dict[str, Callable[[Document], str]] = {
+    "Name": lambda document: document.name,
+    "Domain": lambda document: document.domain,
+    "Collections": lambda document: ", ".join(document.collections),
+    "Date": lambda document: str(document.dated),
+}
+
+
+class _Documents(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.documents: list[Document] = []
+        self._icons = {name: icon(name) for name in ("file-text", "table", "warning")}
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.documents)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(COLUMNS)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        shown = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
+        return list(COLUMNS)[section] if shown else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        document = self.documents[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return list(COLUMNS.values())[index.column()](document)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(f"{', '.join(document.paths)} {document.warning}")
+        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:
+            return self._icons[
+                "warning" if document.warning else "table" if document.columns else "file-text"
+            ]
+        return None
+
+
+class DocumentTable(QTableView):
+    def __init__(self) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.setAccessibleName("Documents")
+        self._model = _Documents(self)
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(36)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(lambda: self.fill(self._model.documents))
+
+    def fill(self, documents: list[Document]) -> None:
+        chosen, header = {document.id for document in self.selected()}, self.horizontalHeader()
+        key = list(COLUMNS.values())[header.sortIndicatorSection()]
+        backwards = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        self._model.beginResetModel()
+        self._model.documents = sorted(
+            documents, key=lambda document: key(document).casefold(), reverse=backwards
+        )
+        self._model.endResetModel()
+        flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+        for index, document in enumerate(self._model.documents):
+            if document.id in chosen:
+                self.selectionModel().select(self._model.index(index, 0), flags)
+
+    def selected(self) -> list[Document]:
+        return [self._model.documents[index.row()] for index in self.selectionModel().selectedRows()]

@@ -1,0 +1,42 @@
+"""A quote with its source, which opens the document when it is clicked."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from psos.app.ui.widgets import Label, column, tooltip
+
+
+class QuoteCard(QFrame):
+    def __init__(
+        self,
+        path: str,
+        page: int | None,
+        dated: date,
+        quote: str,
+        show: Callable[[], object],
+        number: str = "",
+    ) -> None:
+        super().__init__()
+        self._show = show
+        source = " · ".join([number + PurePath(path).name, *([f"page {page}"] if page else []), str(dated)])
+        self.setProperty("kind", "quote")
+        self.setAccessibleName(f"Open the source {source}: {quote}")
+        self.setToolTip(tooltip(f"Show this in {path}"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setLayout(column(Label(quote), Label(source, "source"), spacing=6, margin=12))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() is Qt.MouseButton.LeftButton:
+            self._show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._show()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,74 @@
+"""The Settings page."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+
+from psos.app import doctor
+from psos.app.preferences import Choices
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import Form, listing
+from psos.app.ui.model_chooser import ModelChooser
+from psos.app.ui.settings.domains import DomainSettings
+from psos.app.ui.settings.security import SecuritySettings
+from psos.app.ui.widgets import Button, Label, Part, card, centred, column, frame, led_by, scrolling
+from psos.progress import Watch
+
+
+class SettingsPage(QWidget):
+    model_activated = Signal()
+
+    def __init__(self, desk: Desk, seal: Callable[[], None]) -> None:
+        super().__init__()
+        self._desk = desk
+        chooser = ModelChooser(desk.host, desk.background)
+        chooser.activated.connect(self.model_activated)
+        desk.changed.connect(chooser.refresh)
+        checkup = Label("See the hardware, and check the vault's files and its audit log.", "muted")
+        cards = column(
+            Label("Settings", "title"),
+            card("Model", chooser),
+            card("Security", SecuritySettings(desk, seal)),
+            card("Domains", DomainSettings(desk)),
+            card("Preferences", *map(self._editor, Choices.model_fields)),
+            card("Check-up", led_by(checkup, Button("Run a check-up", self._check))),
+            spacing=16,
+        )
+        self.setLayout(column(scrolling(column(centred(frame(cards), 760), None, margin=24))))
+
+    def _editor(self, name: str) -> Part:
+        preferences, title = self._desk.host.preferences, Choices.model_fields[name].title or name
+
+        def save(value: object) -> None:
+            if value != getattr(preferences.current, name):
+                self._desk.change(partial(preferences.set, name, value))
+
+        if Choices.model_fields[name].annotation is bool:
+            box = QCheckBox(title)
+            box.clicked.connect(save)
+            self._desk.changed.connect(lambda: box.setChecked(getattr(preferences.current, name)))
+            return box
+        bounds = Choices.model_json_schema()["properties"][name]
+        number = QSpinBox(minimum=bounds["minimum"], maximum=bounds["maximum"], minimumWidth=80)
+        number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        number.setAccessibleName(title)
+        number.editingFinished.connect(lambda: save(number.value()))
+        self._desk.changed.connect(
+            lambda: number.hasFocus() or number.setValue(getattr(preferences.current, name))
+        )
+        return led_by(Label(title), number)
+
+    def _check(self) -> None:
+        host = self._desk.host
+
+        def examine(watch: Watch) -> list[str]:
+            return [
+                *doctor.examine(host.places).lines(),
+                *doctor.examine_vault(host.vault, host.audit, watch).lines(),
+            ]
+
+        self._desk.background.run(
+            examine, lambda lines: Form(self, "Check-up", [listing(lines)], "Close", cancellable=False)
+        )

@@ -1,0 +1,170 @@
+"""The one door. All that an agent reads, computes or asks of a model passes policy, budget and audit here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from psos.core.governance.audit import Audit
+from psos.core.governance.policy import Denied, Policy, Reach, objection
+from psos.core.identity.profile import Action, Profile
+from psos.core.inference.jobs import Choice, Prompt, Reply, Role, Span
+from psos.core.inference.models import Lineup
+from psos.core.release.release import Release
+from psos.core.sources import Excerpt, Findings, Found, Labelled, Source
+from psos.core.tables.sheet import Sheet
+from psos.progress import Watch
+from psos.vault.library.documents import Document
+from psos.vault.library.library import Library, Scope
+from psos.vault.rows import PassageRow
+from psos.vault.vault import Domain
+
+Value = str | Labelled
+
+
+class Door:
+    """One agent's handle, for one request of the owner."""
+
+    def __init__(
+        self,
+        agent: Profile,
+        release: Release,
+        policy: Policy,
+        audit: Audit,
+        library: Library,
+        scope: Scope,
+        lineup: Lineup,
+    ) -> None:
+        self.release = release
+        self.watch: Watch = lineup.watch
+        self.prompt_tokens = 0
+        self.derived_from: set[str] = set()  # the documents whose text has gone into a prompt
+        self._agent, self._policy, self._audit = agent, policy, audit
+        self._library, self._scope, self._lineup = library, scope, lineup
+        self._written_tokens = 0
+
+    @property
+    def domains(self) -> list[str]:
+        return [domain.name for domain in self._library.domains(self._scope)]
+
+    @property
+    def embedder_name(self) -> str:
+        return self._lineup.model(Role.EMBEDDING).fingerprint
+
+    def count(self) -> int:
+        self._pass(Action.READ, self._library.domains(self._scope), part="count")
+        return self._library.count(self._scope)
+
+    def sources(self) -> list[Source]:
+        self._pass(Action.READ, self._library.domains(self._scope), part="titles")
+        return [Source.of(document) for document in self._library.documents(self._scope)]
+
+    def search(self, query: str, limit: int, within: Sequence[Source] = ()) -> Findings:
+        domains = self._library.domains(self._scope)
+        self._pass(Action.READ, domains, query=" ".join(domain.digest(query) for domain in domains))
+        narrowed = {"documents": tuple(self._granted(source).id for source in within)} if within else {}
+        results = self._library.search(
+            query, self._scope.model_copy(update=narrowed), self._lineup.embedder(), limit
+        )
+        found = (
+            Found(_excerpt(Source.of(hit.document), hit.passage), hit.score, hit.closeness)
+            for hit in results.hits
+        )
+        return Findings(tuple(found), results.rarity)
+
+    def passages(self, source: Source) -> list[Excerpt]:
+        document = self._opened(Action.READ, source)
+        return [_excerpt(source, row) for row in self._library.home(document).passages(document.id)]
+
+    def sheets(self, source: Source) -> list[Sheet]:
+        """A document's tables, ready to calculate with."""
+        home = self._library.home(document := self._opened(Action.CALCULATE, source))
+        text = home.text(document.id)
+        return [Sheet(source, table, text) for table in home.tables(document.id)]
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        self._pass(Action.INFER, model=self.embedder_name)
+        return self._lineup.embedder().embed(texts)
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        self._pass(Action.INFER, model=self._lineup.model(Role.RERANKING).fingerprint)
+        return self._lineup.rerank(query, tuple(texts))
+
+    def point(self, question: str, texts: Sequence[str]) -> list[Span]:
+        self._pass(Action.INFER, model=self._lineup.model(Role.READING).fingerprint)
+        return self._lineup.point(question, tuple(texts))
+
+    def generate(
+        self,
+        program: str,
+        values: dict[str, Value],
+        on_partial: Callable[[Reply], None] | None = None,
+        grammar: str = "",
+        history: Sequence[tuple[str, Value]] = (),
+    ) -> Reply:
+        prompt = self._prompt(program, values, history)
+        reply = self._lineup.generate(prompt, self.release.programs[program].sampling(grammar), on_partial)
+        self.prompt_tokens += reply.prompt_tokens
+        self._written_tokens += len(reply.logprobs)
+        return reply
+
+    def choose(self, program: str, values: dict[str, Value], choices: Sequence[str]) -> Choice:
+        choice = self._lineup.choose(self._prompt(program, values), tuple(choices))
+        self.prompt_tokens += choice.prompt_tokens
+        return choice
+
+    def prepare(self, program: str) -> None:
+        """Load the model and read a program's fixed part, ahead of its first use."""
+        blank = dict.fromkeys(self.release.programs[program].names, "")
+        nothing = replace(self.release.programs[program].sampling(), max_tokens=0)
+        self._lineup.generate(self._prompt(program, dict(blank)), nothing)
+
+    def _prompt(
+        self, program: str, values: dict[str, Value], history: Sequence[tuple[str, Value]] = ()
+    ) -> Prompt:
+        labelled = [
+            value
+            for value in (*values.values(), *(said for _, said in history))
+            if isinstance(value, Labelled)
+        ]
+        documents = {document for value in labelled for document in value.documents}
+        model = self._lineup.model(Role.CHAT).fingerprint
+        self._pass(Action.INFER, model=model, program=program, documents=" ".join(sorted(documents)))
+        self.derived_from |= documents
+        texts = {name: _text(value) for name, value in values.items()}
+        return self.release.programs[program].render(program, texts, [(q, _text(a)) for q, a in history])
+
+    def _granted(self, source: Source) -> Document:
+        """The document behind a label, which an agent could have made up."""
+        if self._scope.documents == () or source.document in self._scope.documents:
+            for document in self._library.documents(
+                self._scope.model_copy(update={"documents": (source.document,)})
+            ):
+                return document
+        self._audit.record(self._agent.name, Action.READ, allowed=False, release=self.release.id)
+        raise Denied("That document is not among those that this question may use.")
+
+    def _opened(self, action: Action, source: Source) -> Document:
+        document = self._granted(source)
+        self._pass(action, self._library.domains(Scope(domains=(document.domain,))), documents=document.id)
+        return document
+
+    def _pass(self, action: Action, domains: Sequence[Domain] = (), **facts: str) -> None:
+        self.watch.check()
+        reaches = tuple(Reach(d.name, d.compartment, included=bool(self._scope.domains)) for d in domains)
+        reason = objection(
+            self._policy, self._agent, action, reaches, self.prompt_tokens + self._written_tokens
+        )
+        facts |= {"release": self.release.id, "domains": " ".join(domain.id for domain in domains)}
+        self._audit.record(self._agent.name, action, reason is None, **{k: v for k, v in facts.items() if v})
+        if reason:
+            raise Denied(reason)
+
+
+def _text(value: Value) -> str:
+    return value.text if isinstance(value, Labelled) else value
+
+
+def _excerpt(source: Source, passage: PassageRow) -> Excerpt:
+    return Excerpt(source, passage.start, passage.text, passage.heading)

@@ -1,0 +1,98 @@
+"""The audit log: a chain of keyed seals, with its head kept in a file of its own.
+
+An edit or a gap breaks the chain, and a cut tail falls short of the head. Records hold identifiers and
+keyed digests, never the owner's text, so shredding a domain leaves the chain whole.
+"""
+
+import hmac
+import threading
+import time
+from pathlib import Path
+
+from sqlmodel import col, select
+
+from psos.records import Record
+from psos.vault.durable import replace_file
+from psos.vault.rows import AuditRow
+from psos.vault.store import Store
+
+OWNER = "owner"
+Head = tuple[int, str]  # a record's number and seal
+EMPTY: Head = (0, "")
+
+
+class Event(Record):
+    at: float
+    actor: str
+    action: str
+    allowed: bool
+    facts: dict[str, str]
+
+
+class Verdict(Record):
+    ok: bool
+    records: int
+    problem: str = ""
+
+
+class Audit:
+    def __init__(self, system: Store, key: bytes, anchor: Path) -> None:
+        self._store, self._key, self._anchor = system, key, anchor
+        self._lock = threading.Lock()
+        with system.reading() as session:
+            last = session.exec(select(AuditRow).order_by(col(AuditRow.number).desc())).first()
+        stored, anchored = (last.number, last.seal) if last else EMPTY, self._anchored()
+        if anchored is None and not last:
+            self._set_anchor(anchored := EMPTY)
+        # The log runs ahead of its anchor after a crash. If instead it falls short, or the anchor is
+        # gone, the chain goes on with a gap, so that new records never paper over the loss.
+        self._head = (stored[0] + 1, "") if anchored is None else max(stored, anchored)
+
+    def record(self, actor: str, action: str, allowed: bool = True, **facts: str) -> None:
+        """Raises if the record cannot be stored, and then the action must not happen."""
+        body = Event(
+            at=time.time(), actor=actor, action=action, allowed=allowed, facts=facts
+        ).model_dump_json()
+        with self._lock:
+            head = self._next(self._head, body)
+            with self._store.writing() as session:
+                session.add(AuditRow(number=head[0], body=body, seal=head[1]))
+            self._head = head
+            self._set_anchor(head)
+
+    def latest(self, limit: int) -> list[Event]:
+        with self._store.reading() as session:
+            bodies = session.exec(select(AuditRow.body).order_by(col(AuditRow.number).desc()).limit(limit))
+            return [Event.model_validate_json(body) for body in bodies]
+
+    def verify(self) -> Verdict:
+        with self._lock, self._store.reading() as session:
+            anchored, head = self._anchored(), EMPTY
+            reached = anchored == EMPTY
+            for row in session.exec(
+                select(AuditRow).order_by(col(AuditRow.number)).execution_options(yield_per=500)
+            ):
+                head = self._next(head, row.body)
+                if head != (row.number, row.seal):
+                    return Verdict(
+                        ok=False, records=head[0] - 1, problem=f"Record {head[0]} is changed or missing."
+                    )
+                reached |= head == anchored
+        problem = "" if reached else "The log's end is cut off, or its anchor is missing."
+        return Verdict(ok=reached, records=head[0], problem=problem)
+
+    def _seal(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(), "sha256").hex()
+
+    def _next(self, head: Head, body: str) -> Head:
+        return head[0] + 1, self._seal(f"record {head[0] + 1} {head[1]} {body}")
+
+    def _set_anchor(self, head: Head) -> None:
+        claim = f"{head[0]}:{head[1]}"
+        replace_file(self._anchor, f"{claim} {self._seal(f'anchor {claim}')}".encode())
+
+    def _anchored(self) -> Head | None:
+        text = self._anchor.read_text("ascii", "replace") if self._anchor.exists() else ""
+        claim, _, signature = text.partition(" ")
+        number, _, seal = claim.partition(":")
+        return (int(number), seal) if signature == self._seal(f"anchor {claim}") else None

@@ -1,0 +1,153 @@
+"""A chat model: writes text, and scores a fixed set of choices."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import llama_cpp as lc
+import numpy as np
+from numpy.typing import NDArray
+
+from psos.core.inference.jobs import Choice, Message, ModelFile, Prompt, Reply, Sampling
+from psos.core.inference.worker.native import Model
+from psos.core.inference.worker.prefixes import GPU_BATCH, SEQUENCES, Prefixes, shared_length
+from psos.core.inference.worker.reasoning import fold
+from psos.core.inference.worker.template import ChatTemplate
+from psos.errors import PsosError
+
+CONTEXT_TOKENS = 4096
+
+
+def _configure(settings: Any, trained_tokens: int) -> None:
+    settings.n_ctx = min(CONTEXT_TOKENS, trained_tokens)
+    settings.n_batch = settings.n_ubatch = GPU_BATCH
+    settings.n_seq_max = SEQUENCES
+
+
+class ChatModel:
+    def __init__(self, file: ModelFile, prefix_folder: Path) -> None:
+        self.model = Model(file, _configure)
+        self._vocabulary = vocabulary = self.model.vocabulary
+        source = lc.llama_model_chat_template(self.model.handle, None)
+        if not source:
+            self.model.close()
+            raise PsosError(f"{file.path.name} has no chat template, so it cannot hold a conversation.")
+        bos, eos = lc.llama_vocab_bos(vocabulary.handle), lc.llama_vocab_eos(vocabulary.handle)
+        self._start = [bos] if lc.llama_vocab_get_add_bos(vocabulary.handle) else []
+        self._template = ChatTemplate(
+            source.decode(), vocabulary.markers(), vocabulary.tokenize, *map(vocabulary.spelling, (bos, eos))
+        )
+        self._prefixes = Prefixes(self.model, file.path, prefix_folder)
+
+    def generate(self, prompt: Prompt, sampling: Sampling) -> Generator[Reply | None, None, Reply]:
+        """Yields wherever it may be paused: None, or the reply so far."""
+        tokens, dropped = self._fitted(prompt, sampling.max_tokens)
+        reply = Reply("", prompt_tokens=(yield from self._read(prompt, tokens)), dropped=dropped)
+        output = b""
+        with self._sampler(sampling) as sampler:
+            for _ in range(sampling.max_tokens):
+                token = lc.llama_sampler_sample(sampler, self.model.context, -1)
+                reply = replace(reply, logprobs=(*reply.logprobs, float(self._logprobs()[token])))
+                if lc.llama_vocab_is_eog(self._vocabulary.handle, token):
+                    return reply
+                output += self._vocabulary.piece(token)
+                reasoning, text = fold(output.decode(errors="ignore"))
+                end = min((text.index(stop) for stop in sampling.stop if stop in text), default=None)
+                reply = replace(reply, text=text[:end].rstrip(), reasoning=reasoning)
+                if end is not None:
+                    return reply
+                tokens.append(token)
+                for _ in self._prefixes.read(prompt.program, tokens):
+                    yield reply
+        return replace(reply, cut=sampling.max_tokens > 0)
+
+    def choose(self, prompt: Prompt, choices: Sequence[str]) -> Generator[None, None, Choice]:
+        """Scores each choice up to its first token that no other choice shares."""
+        space = " " if prompt.lead else ""
+        spelled = [self._tokens(prompt.messages, prompt.lead + space + choice) for choice in choices]
+        fork = min(shared_length(spelled[0], tokens) for tokens in spelled[1:])
+        self._require_room(fork)
+        read = yield from self._read(prompt, spelled[0][:fork])
+        first, scores = self._logprobs(), []
+        for tokens in spelled:
+            score = float(first[tokens[fork]])
+            distinct = max(shared_length(tokens, other) for other in spelled if other is not tokens)
+            for position in range(fork + 1, min(distinct + 1, len(tokens))):
+                for _ in self._prefixes.read(prompt.program, tokens[:position]):
+                    yield None
+                score += float(self._logprobs()[tokens[position]])
+            scores.append(score)
+        weights = np.exp(np.array(scores) - max(scores))
+        return Choice(dict(zip(choices, (weights / weights.sum()).tolist(), strict=True)), read)
+
+    def _tokens(self, messages: Sequence[Message], lead: str = "") -> list[int]:
+        tokens = self._template.tokens(messages, lead)
+        return tokens if tokens[:1] == self._start else self._start + tokens
+
+    def _fitted(self, prompt: Prompt, reserve: int) -> tuple[list[int], int]:
+        """The prompt's tokens, less as many of the oldest exchanges as it takes to leave room for a reply."""
+        fixed, history = prompt.messages[: prompt.public], prompt.messages[prompt.public :]
+        for dropped in range(0, len(history), 2):
+            tokens = self._tokens(fixed + history[dropped:], prompt.lead)
+            if len(tokens) + reserve <= self._prefixes.capacity:
+                break
+        self._require_room(len(tokens) + reserve)
+        return tokens, dropped
+
+    def _require_room(self, tokens: int) -> None:
+        if tokens > self._prefixes.capacity:
+            raise PsosError(
+                "That is more text than the model can read at once. "
+                "Add it to the library as a document, and ask about it there."
+            )
+
+    def _read(self, prompt: Prompt, tokens: list[int]) -> Generator[None, None, int]:
+        # Cut from a rendering that holds no owner's text, so that none can reach the disk.
+        blank = (
+            self._tokens([*prompt.messages[: prompt.public], Message("user", "")]) if prompt.public else []
+        )
+        public, read = blank[: min(shared_length(blank, tokens), len(tokens) - 1)], 0
+        for steps in (
+            self._prefixes.restore(prompt.program, public),
+            self._prefixes.read(prompt.program, tokens),
+        ):
+            for count in steps:
+                read += count
+                yield None
+        return read
+
+    def _logprobs(self) -> NDArray[np.float32]:
+        pointer = lc.llama_get_logits_ith(self.model.context, -1)
+        logits = np.ctypeslib.as_array(pointer, (self._vocabulary.size,))
+        shifted: NDArray[np.float32] = logits - logits.max()
+        shifted -= np.log(np.exp(shifted).sum())
+        return shifted
+
+    @contextmanager
+    def _sampler(self, sampling: Sampling) -> Iterator[Any]:
+        steps = []
+        if sampling.grammar:
+            steps.append(
+                lc.llama_sampler_init_grammar(self._vocabulary.handle, sampling.grammar.encode(), b"root")
+            )
+            if not steps[0]:
+                raise PsosError("The model was given a grammar that it cannot read.")
+        if sampling.temperature:
+            steps += [
+                lc.llama_sampler_init_top_k(40),
+                lc.llama_sampler_init_penalties(self._vocabulary.size, 64, 1.1, 0.0, 0.0),
+                lc.llama_sampler_init_min_p(0.05, 1),
+                lc.llama_sampler_init_temp(sampling.temperature),
+                lc.llama_sampler_init_dist(lc.LLAMA_DEFAULT_SEED),
+            ]
+        else:
+            steps.append(lc.llama_sampler_init_greedy())
+        chain = lc.llama_sampler_chain_init(lc.llama_sampler_chain_default_params())
+        for step in steps:
+            lc.llama_sampler_chain_add(chain, step)
+        try:
+            yield chain
+        finally:
+            lc.llama_sampler_free(chain)

@@ -1,0 +1,62 @@
+"""A release: all the data that decides how an agent behaves, named by its digest."""
+
+import hashlib
+import json
+from functools import cached_property
+
+from pydantic import JsonValue
+
+from psos import resources
+from psos.core.release.program import Program
+from psos.records import Record
+from psos.vault.entries import Entries
+from psos.vault.store import Store
+
+
+class Overlay(Record):
+    """Settings that were measured for one model, on cases that hold none of the owner's data."""
+
+    settings: dict[str, JsonValue]
+
+
+class Release(Record):
+    programs: dict[str, Program]
+    settings: dict[str, JsonValue]
+
+    @cached_property
+    def id(self) -> str:
+        canonical = json.dumps(self.model_dump(mode="json"), sort_keys=True)
+        return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+
+    def under(self, overlay: Overlay) -> "Release":
+        return Release(programs=self.programs, settings=self.settings | overlay.settings)
+
+
+def shipped() -> Release:
+    settings = {key: value for file in resources.load_all("settings").values() for key, value in file.items()}
+    return Release.model_validate({"programs": resources.load_all("programs"), "settings": settings})
+
+
+class Releases:
+    """Keeps every release that has served, so that the id on an answer or an audit record leads to its data."""
+
+    def __init__(self, system: Store) -> None:
+        self.base = shipped()
+        self._served = Entries(system, "release", Release)
+        self._overlays = Entries(system, "overlay", Overlay)
+        self._active: dict[str, Release] = {}
+
+    def active(self, model: str) -> Release:
+        if model not in self._active:
+            release = self.base.under(self.overlay(model))
+            if not self._served.get(release.id):
+                self._served.put(release.id, release)
+            self._active[model] = release
+        return self._active[model]
+
+    def overlay(self, model: str) -> Overlay:
+        return self._overlays.get(model) or Overlay(settings={})
+
+    def fit(self, model: str, overlay: Overlay) -> None:
+        self._overlays.put(model, overlay)
+        self._active.pop(model, None)

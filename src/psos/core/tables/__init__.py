@@ -1,0 +1,1 @@
+"""Exact calculation over the tables in documents."""

@@ -1,0 +1,1 @@
+"""Pure functions on text, shared by the library and the agents."""

@@ -1,0 +1,87 @@
+"""Forgetting and moving documents, together with all that derives from them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from psos.text.counting import counted
+from psos.vault.chats import Chats, Derived
+from psos.vault.library.documents import Document, Documents
+from psos.vault.library.library import Library, is_under
+from psos.vault.vault import Domain, Vault
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What forgetting would remove, to be shown before it is done."""
+
+    documents: Sequence[Document]
+    answers: Sequence[Derived]
+    copies: Sequence[tuple[Document, str]] = ()  # a path goes, and its document stays under another
+    domain: str = ""
+    chats: int = 0
+
+    @property
+    def paths(self) -> list[str]:
+        return [
+            *(path for document in self.documents for path in document.paths),
+            *(path for _, path in self.copies),
+        ]
+
+    def __str__(self) -> str:
+        parts = [f"the {self.domain} domain"] if self.domain else []
+        parts.append(counted(len(self.documents), "document"))
+        parts += [counted(self.chats, "chat")] if self.chats else []
+        parts += [f"{counted(len(self.answers), 'answer')} in your chats"] if self.answers else []
+        return ", ".join(parts)
+
+
+class Custody:
+    def __init__(self, vault: Vault, library: Library, chats: Chats) -> None:
+        self._vault, self._library, self._chats = vault, library, chats
+
+    def loss_of(self, documents: Sequence[Document]) -> Loss:
+        return Loss(documents, self._chats.derived_from([document.id for document in documents]))
+
+    def loss_of_paths(self, roots: Sequence[str]) -> Loss:
+        whole, copies = [], []
+        for document in self._library.under(roots):
+            named = [path for path in document.paths if any(is_under(path, root) for root in roots)]
+            if len(named) == len(document.paths):
+                whole.append(document)
+            else:
+                copies += [(document, path) for path in named]
+        return Loss(whole, self.loss_of(whole).answers, copies)
+
+    def loss_of_domain(self, name: str) -> Loss:
+        if name in self._vault.damaged:
+            # Its list of documents is unreadable, so every answer from a document that is nowhere else goes.
+            known = {document.id for document in self._library.documents()}
+            return Loss((), self._chats.derived_from(self._chats.all_sources() - known), domain=name)
+        domain = self._vault.domain(name)
+        documents = Documents(domain).all()
+        chats = sum(chat.domain == domain.name for chat in self._chats.find())
+        return Loss(documents, self.loss_of(documents).answers, domain=domain.name, chats=chats)
+
+    def forget(self, loss: Loss) -> None:
+        # Answers go first: after a crash in between, the document is still there to be forgotten again.
+        # They are looked up afresh, as more may have been given since the loss was shown.
+        self._chats.erase({*loss.answers, *self.loss_of(loss.documents).answers})
+        if loss.domain:
+            if loss.domain not in self._vault.damaged:
+                self._library.changed(self._vault.domain(loss.domain))
+            self._vault.shred(loss.domain)
+            return
+        for document, path in loss.copies:
+            self._library.home(document).unlink([path])
+        self._library.remove(loss.documents)
+
+    def move(self, documents: Collection[Document], target: Domain) -> None:
+        """Chats that quote a document follow it into a compartment. A crash leaves two copies, never none."""
+        moving = [document for document in documents if document.domain != target.name]
+        if target.compartment:
+            for chat in {derived.chat for derived in self.loss_of(moving).answers}:
+                if not self._vault.domain(self._chats.get(chat).domain).compartment:
+                    self._chats.move(chat, target)
+        for document in moving:
+            self._chats.inherit(document.id, self._library.copy(document, target))
+        self._library.remove(moving)

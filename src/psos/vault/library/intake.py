@@ -1,0 +1,153 @@
+"""Brings files into the library. The queue is stored, so work that was cut short is taken up again."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+
+from sqlmodel import col, delete, select
+
+from psos.progress import Watch
+from psos.text.counting import counted
+from psos.vault.chats import Chats
+from psos.vault.custody import Custody
+from psos.vault.library import folders
+from psos.vault.library.content import Content, Unreadable
+from psos.vault.library.documents import Documents, Version
+from psos.vault.library.folders import Problem
+from psos.vault.library.library import Library, collection_name, is_under
+from psos.vault.rows import IntakeRow
+from psos.vault.store import among
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
+
+Read = Callable[[str, bytes, Watch], Content]
+
+
+@dataclass
+class Outcome:
+    added: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    failed: list[Problem] = field(default_factory=list)
+    skipped: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)  # on files that are in the library
+
+    def __str__(self) -> str:
+        counts = {"unchanged": self.unchanged, "could not be read": self.failed, "skipped": self.skipped}
+        rest = "".join(f", {len(files):,} {what}" for what, files in counts.items() if files)
+        return f"{counted(len(self.added), 'file')} added{rest}."
+
+
+class Intake:
+    def __init__(self, vault: Vault, library: Library, chats: Chats, custody: Custody, read: Read) -> None:
+        self._vault, self._library, self._chats, self._custody, self._read = (
+            vault,
+            library,
+            chats,
+            custody,
+            read,
+        )
+        self._one_file = threading.Lock()
+
+    def add(
+        self, paths: Sequence[Path], watch: Watch, domain: str | None = None, collection: str = ""
+    ) -> Outcome:
+        """Without a `domain`, a known file is refreshed where it is, and a new one goes to the default."""
+        target = self._vault.domain(domain or DEFAULT_DOMAIN)
+        collection = collection and collection_name(collection)
+        found = folders.find(paths, watch)
+        outcome = Outcome(failed=list(found.failed), skipped=list(found.skipped))
+        known = {path: document for document in self._library.documents() for path in document.paths}
+        queue, movers = [], {}
+        for path in map(str, found.files):
+            home = self._vault.domain(known[path].domain) if path in known else target
+            # Adding a folder again must never carry a file out of its compartment.
+            if domain and home != target and not home.compartment:
+                movers[known[path].id], home = known[path], target
+            elif home != target:
+                outcome.notes.append(Problem(path, f"It stays in the {home.name} domain."))
+            queue.append((home, IntakeRow(path=path, collection=collection)))
+        self._custody.move(movers.values(), target)
+        self._store([*queue, *((target, IntakeRow(path=p.path, failure=p.reason)) for p in found.failed)])
+        return self._work(queue, outcome, watch)
+
+    def resume(self, watch: Watch) -> Outcome:
+        return self._work(
+            [(domain, row) for domain, row in self._rows() if not row.failure], Outcome(), watch
+        )
+
+    def waiting(self) -> int:
+        return sum(not row.failure for _, row in self._rows())
+
+    def failures(self) -> list[Problem]:
+        return [Problem(row.path, row.failure) for _, row in self._rows() if row.failure]
+
+    def under(self, roots: Sequence[str]) -> list[str]:
+        """The files under these paths that wait, or failed."""
+        return [row.path for _, row in self._rows() if any(is_under(row.path, root) for root in roots)]
+
+    def drop_waiting(self) -> None:
+        self.dismiss([row.path for _, row in self._rows() if not row.failure])
+
+    def dismiss(self, paths: Sequence[str]) -> None:
+        for domain in self._vault.domains():
+            with domain.store.writing() as session:
+                session.exec(delete(IntakeRow).where(among(IntakeRow.path, paths)))
+
+    def _rows(self) -> list[tuple[Domain, IntakeRow]]:
+        rows: list[tuple[Domain, IntakeRow]] = []
+        for domain in self._vault.domains():
+            with domain.store.reading() as session:
+                rows += (
+                    (domain, row) for row in session.exec(select(IntakeRow).order_by(col(IntakeRow.path)))
+                )
+        return rows
+
+    def _store(self, queue: Sequence[tuple[Domain, IntakeRow]]) -> None:
+        self.dismiss([row.path for _, row in queue])  # an earlier request may have named another domain
+        for domain in {domain for domain, _ in queue}:
+            with domain.store.writing() as session:
+                session.add_all({row.path: row for home, row in queue if home == domain}.values())
+
+    def _work(self, queue: Sequence[tuple[Domain, IntakeRow]], outcome: Outcome, watch: Watch) -> Outcome:
+        for done, (domain, row) in enumerate(queue):
+            watch.report("Reading files", done, len(queue))
+            with self._one_file:
+                try:
+                    self._take(domain, row, outcome, watch)
+                except Unreadable as error:
+                    outcome.failed.append(Problem(row.path, str(error)))
+                    with domain.store.writing() as session:
+                        session.merge(IntakeRow(path=row.path, failure=str(error)))
+                else:
+                    with domain.store.writing() as session:
+                        session.exec(delete(IntakeRow).where(col(IntakeRow.path) == row.path))
+        return outcome
+
+    def _take(self, domain: Domain, row: IntakeRow, outcome: Outcome, watch: Watch) -> None:
+        file, documents = Path(row.path), Documents(domain)
+        original = folders.load(file)
+        digest, former = hashlib.sha256(original).hexdigest(), documents.at(row.path)
+        if document := documents.with_digest(digest):
+            if replaced := documents.link(row.path, document):
+                self._chats.inherit(replaced, document)
+            outcome.unchanged.append(row.path)
+        else:
+            modified = _day_changed(file)
+            content = self._read(file.name, original, watch)
+            document = documents.put(Version(row.path, digest, modified, original, content))
+            outcome.added.append(row.path)
+            if content.warning:
+                outcome.notes.append(Problem(row.path, content.warning))
+        if former and former.digest != digest:
+            self._library.changed(domain)
+        if row.collection:
+            documents.collect([document], row.collection)
+
+
+def _day_changed(file: Path) -> date:
+    try:
+        return datetime.fromtimestamp(file.stat().st_mtime).astimezone().date()
+    except (OSError, ValueError, OverflowError) as error:
+        raise Unreadable(f"Its date cannot be read: {error}") from error

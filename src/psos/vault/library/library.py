@@ -1,0 +1,145 @@
+"""The documents of all domains, as one library."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.records import Record
+from psos.vault.library.documents import Document, Documents
+from psos.vault.library.search import Place, Results, search
+from psos.vault.library.vectors import Embedder, Vectors
+from psos.vault.vault import Domain, Vault
+
+MAX_COLLECTION_NAME = 80
+
+
+class Scope(Record):
+    """Which documents a question may draw on. Each field narrows it further."""
+
+    domains: tuple[str, ...] = ()  # () is all but the compartments
+    collection: str = ""
+    documents: tuple[str, ...] = ()
+
+
+def is_under(path: str, root: str) -> bool:
+    return path == root or path.startswith(root.rstrip(os.sep) + os.sep)
+
+
+def collection_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not 0 < len(name) <= MAX_COLLECTION_NAME:
+        raise PsosError(f"A collection's name has 1 to {MAX_COLLECTION_NAME} characters.")
+    return name
+
+
+class Library:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._vectors: dict[str, Vectors] = {}
+
+    def domains(self, scope: Scope) -> list[Domain]:
+        return self._vault.chosen(scope.domains)
+
+    def documents(self, scope: Scope | None = None) -> list[Document]:
+        """Those in a scope or, without one, all, compartments too."""
+        domains = self.domains(scope) if scope else self._vault.domains()
+        only = scope.documents or None if scope else None
+        found = [document for domain in domains for document in Documents(domain).all(only)]
+        if scope and scope.collection:
+            found = [document for document in found if scope.collection in document.collections]
+        return sorted(found, key=lambda document: document.name.casefold())
+
+    def count(self, scope: Scope) -> int:
+        return sum(
+            Documents(p.domain).count() if p.only is None else len(p.only) for p in self._places(scope)
+        )
+
+    def document(self, document: str) -> Document:
+        for domain in self._vault.domains():
+            if found := Documents(domain).all([document]):
+                return found[0]
+        raise PsosError("That document is no longer in the library.")
+
+    def holds(self, documents: Collection[str]) -> bool:
+        return not documents or len(documents) <= sum(
+            len(Documents(d).all(documents)) for d in self._vault.domains()
+        )
+
+    def collections(self) -> dict[str, int]:
+        return dict(
+            sorted(Counter(name for document in self.documents() for name in document.collections).items())
+        )
+
+    def added_from(self, root: str) -> bool:
+        return any(is_under(path, root) for document in self.documents() for path in document.paths)
+
+    def under(self, paths: Sequence[str]) -> list[Document]:
+        """The documents added from these files or folders."""
+        everything, found = self.documents(), {}
+        for root in paths:
+            inside = {d.id: d for d in everything if any(is_under(path, root) for path in d.paths)}
+            if not inside:
+                raise PsosError(f"Nothing in the library came from {root}.")
+            found |= inside
+        return list(found.values())
+
+    def scope_of(self, documents: Collection[Document], domains: tuple[str, ...] = ()) -> Scope:
+        """Just these documents. To pick one from a compartment is to include that compartment."""
+        domains = domains or tuple(dict.fromkeys(document.domain for document in documents))
+        return Scope(domains=domains, documents=tuple(document.id for document in documents))
+
+    def home(self, document: Document) -> Documents:
+        return Documents(self._vault.domain(document.domain))
+
+    def search(self, query: str, scope: Scope, embedder: Embedder | None, limit: int) -> Results:
+        return search(self._places(scope), query, embedder, limit)
+
+    def collect(self, documents: Collection[Document], collection: str, member: bool = True) -> None:
+        for domain, ids in self._by_domain(documents).items():
+            Documents(domain).collect(ids, collection_name(collection), member)
+
+    def copy(self, document: Document, target: Domain) -> str:
+        there = Documents(target).copy_from(self.home(document), document)
+        self.changed(target)
+        return there
+
+    def remove(self, documents: Collection[Document]) -> None:
+        for domain, ids in self._by_domain(documents).items():
+            Documents(domain).remove(ids)
+            self.changed(domain)
+            domain.store.purge()
+
+    def changed(self, domain: Domain) -> None:
+        """Passages with vectors came or went, so the copy in memory is stale."""
+        self.vectors(domain).drop()
+
+    def backlog(self, embedder: str) -> int:
+        return sum(self.vectors(domain).backlog(embedder) for domain in self._vault.domains())
+
+    def embed_backlog(self, embedder: Embedder, watch: Watch) -> None:
+        done, total = 0, self.backlog(embedder.name)
+        for domain in self._vault.domains():
+            while count := self.vectors(domain).embed_some(embedder):
+                done += count
+                watch.report("Indexing by meaning", done, max(done, total))
+
+    def vectors(self, domain: Domain) -> Vectors:
+        return self._vectors.setdefault(domain.id, Vectors(domain.store))
+
+    def close(self) -> None:
+        self._vectors.clear()
+
+    def _places(self, scope: Scope) -> list[Place]:
+        narrowed = self._by_domain(self.documents(scope)) if scope.collection or scope.documents else None
+        return [
+            Place(domain, self.vectors(domain), None if narrowed is None else narrowed[domain])
+            for domain in self.domains(scope)
+        ]
+
+    def _by_domain(self, documents: Collection[Document]) -> defaultdict[Domain, list[str]]:
+        grouped = defaultdict(list)
+        for document in documents:
+            grouped[self._vault.domain(document.domain)].append(document.id)
+        return grouped

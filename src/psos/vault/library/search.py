@@ -1,0 +1,143 @@
+"""Hybrid search: keywords and meaning each propose passages, and one formula ranks them across domains."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import text
+from sqlmodel import Session, select
+
+from psos.text.terms import terms
+from psos.vault.library.documents import Document, Documents
+from psos.vault.library.vectors import Embedder, Vector, Vectors, unpack
+from psos.vault.rows import PassageRow
+from psos.vault.store import among
+from psos.vault.vault import Domain
+
+CANDIDATES = 40  # from each method in each domain
+MAX_TERMS = 64
+KEYWORD_SHARE = 0.55
+RELATED = 0.25  # the least cosine at which a passage without any of the words is worth showing
+K1, B = 1.2, 0.75  # BM25's usual constants
+
+COUNTS = text("SELECT term, doc FROM keyword_count WHERE term IN (SELECT value FROM json_each(:terms))")
+TERMS = text("SELECT rowid, terms FROM keyword WHERE rowid IN (SELECT value FROM json_each(:ids))")
+MATCHES = text("""
+    SELECT rowid FROM keyword WHERE keyword MATCH :query AND (:only IS NULL OR +rowid IN
+        (SELECT id FROM passage WHERE document IN (SELECT value FROM json_each(:only))))
+    ORDER BY rank LIMIT :limit""")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where to look in one domain."""
+
+    domain: Domain
+    vectors: Vectors
+    only: Collection[str] | None  # documents; None for all
+
+
+@dataclass(frozen=True)
+class Hit:
+    document: Document
+    passage: PassageRow
+    score: float  # from 0 to 1, within one search
+    closeness: float | None  # the cosine, once the passage is embedded
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    rarity: dict[str, float]  # of each of the query's terms
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    domain: Domain
+    passage: PassageRow
+    terms: list[str]
+    closeness: float | None
+
+
+def search(places: Sequence[Place], query: str, embedder: Embedder | None, limit: int) -> Results:
+    places = [place for place in places if place.only is None or place.only]
+    rarity = _rarity(places, list(dict.fromkeys(terms(query))))
+    if not rarity:
+        return Results([], {})
+    meaning = (embedder.name, embedder.embed([query])[0]) if embedder else None
+    candidates = [
+        found for place in places for found in _candidates(place, rarity, meaning, max(limit, CANDIDATES))
+    ]
+    ranked = _ranked(candidates, rarity)[:limit]
+    documents = {
+        document.id: document
+        for domain in {candidate.domain for candidate, _ in ranked}
+        for document in Documents(domain).all({candidate.passage.document for candidate, _ in ranked})
+    }
+    hits = [
+        Hit(documents[found.passage.document], found.passage, score, found.closeness)
+        for found, score in ranked
+        if found.passage.document in documents  # unless it was removed this moment
+    ]
+    return Results(hits, rarity)
+
+
+def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
+    """Inverse document frequency over all the domains, as FTS5's own figure knows only one."""
+    total, holding = 0, Counter[str]()
+    for place in places:
+        with place.domain.store.reading() as session:
+            total += session.connection().scalar(text("SELECT count(*) FROM passage")) or 0
+            holding.update(
+                dict(session.connection().execute(COUNTS, {"terms": json.dumps(wanted)}).tuples().all())
+            )
+    if not total:
+        return {}
+    kept = sorted(wanted, key=lambda term: holding[term] or math.inf)[:MAX_TERMS]
+    return {term: math.log(1 + (total - holding[term] + 0.5) / (holding[term] + 0.5)) for term in kept}
+
+
+def _candidates(
+    place: Place, wanted: Collection[str], meaning: tuple[str, Vector] | None, limit: int
+) -> list[_Candidate]:
+    ids = place.vectors.nearest(*meaning, limit, place.only) if meaning else []
+    with place.domain.store.reading() as session:
+        ids += _matching(session, wanted, place.only, limit)
+        stored = dict(session.connection().execute(TERMS, {"ids": json.dumps(ids)}).tuples().all())
+        rows = session.exec(select(PassageRow).where(among(PassageRow.id, ids))).all()
+    return [_Candidate(place.domain, row, stored[row.id].split(), _closeness(row, meaning)) for row in rows]
+
+
+def _matching(
+    session: Session, wanted: Collection[str], only: Collection[str] | None, limit: int
+) -> list[int]:
+    query = " OR ".join(f'"{term}"' for term in wanted)  # quoted, a term is never an operator
+    values = {"query": query, "only": None if only is None else json.dumps(list(only)), "limit": limit}
+    return list(session.connection().scalars(MATCHES, values))
+
+
+def _closeness(passage: PassageRow, meaning: tuple[str, Vector] | None) -> float | None:
+    if meaning and passage.vector and passage.embedder == meaning[0]:
+        return float(unpack(passage.vector) @ meaning[1])
+    return None
+
+
+def _ranked(candidates: Sequence[_Candidate], rarity: dict[str, float]) -> list[tuple[_Candidate, float]]:
+    if not candidates:
+        return []
+    usual_length = sum(len(candidate.terms) for candidate in candidates) / len(candidates) or 1
+    keyword_scores = []
+    for candidate in candidates:
+        counts, damping = Counter(candidate.terms), K1 * (1 - B + B * len(candidate.terms) / usual_length)
+        keyword_scores.append(sum(weight * counts[t] / (counts[t] + damping) for t, weight in rarity.items()))
+    best_keywords = max(keyword_scores) or 1
+    best_closeness = max(RELATED, *(candidate.closeness or 0 for candidate in candidates))
+    scored = []
+    for candidate, keywords in zip(candidates, keyword_scores, strict=True):
+        by_words = keywords / best_keywords
+        by_meaning = by_words if candidate.closeness is None else max(0, candidate.closeness) / best_closeness
+        if keywords or (candidate.closeness or 0) >= RELATED:
+            scored.append((candidate, KEYWORD_SHARE * by_words + (1 - KEYWORD_SHARE) * by_meaning))
+    return sorted(scored, key=lambda pair: -pair[1])

@@ -1,0 +1,114 @@
+"""The tables as they are today. `migrations` holds how they came to be, and a test keeps the two in step."""
+
+from datetime import date
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+# In the system store.
+
+
+class DomainRow(SQLModel, table=True):
+    __tablename__ = "domain"
+    id: str = Field(primary_key=True)
+    name: str
+    compartment: bool = False
+    shredding: bool = False
+
+
+class EntryRow(SQLModel, table=True):
+    """A profile, policy, release, model or setting, as JSON."""
+
+    __tablename__ = "entry"
+    kind: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    body: str
+
+
+class AuditRow(SQLModel, table=True):
+    __tablename__ = "audit"
+    number: int = Field(primary_key=True)
+    body: str
+    seal: str
+
+
+# In each domain's store.
+
+
+class DocumentRow(SQLModel, table=True):
+    __tablename__ = "document"
+    id: str = Field(primary_key=True)
+    digest: str
+    title: str
+    dated: date
+    size: int
+    pages: list[int] = Field(sa_type=JSON)
+    columns: list[str] = Field(sa_type=JSON)
+    warning: str
+
+
+class BodyRow(SQLModel, table=True):
+    __tablename__ = "body"
+    document: str = Field(primary_key=True)
+    text: str
+    tables: str
+    original: bytes
+
+
+class LocationRow(SQLModel, table=True):
+    """A path from which a document was added. The same bytes at two paths are one document."""
+
+    __tablename__ = "location"
+    path: str = Field(primary_key=True)
+    document: str
+
+
+class MembershipRow(SQLModel, table=True):
+    __tablename__ = "membership"
+    collection: str = Field(primary_key=True)
+    document: str = Field(primary_key=True)
+
+
+class PassageRow(SQLModel, table=True):
+    __tablename__ = "passage"
+    id: int = Field(default=None, primary_key=True)
+    document: str
+    start: int
+    page: int | None
+    heading: str
+    text: str
+    embedder: str = ""
+    vector: bytes | None = None  # half-precision floats
+
+
+class IntakeRow(SQLModel, table=True):
+    """A file that waits to be read or, with a `failure`, could not be."""
+
+    __tablename__ = "intake"
+    path: str = Field(primary_key=True)
+    collection: str = ""
+    failure: str = ""
+
+
+class ChatRow(SQLModel, table=True):
+    __tablename__ = "chat"
+    id: str = Field(primary_key=True)
+    title: str
+    updated: float
+    setup: str
+
+
+class TurnRow(SQLModel, table=True):
+    __tablename__ = "turn"
+    id: str = Field(primary_key=True)
+    chat: str
+    asked: float
+    question: str
+    reply: str = ""
+    details: str | None = None  # the answer as JSON; None once it has been erased
+
+
+class DerivationRow(SQLModel, table=True):
+    __tablename__ = "derivation"
+    turn: str = Field(primary_key=True)
+    document: str = Field(primary_key=True)

@@ -1,0 +1,136 @@
+"""One SQLCipher file: opening, migrating, and transactions with errors that an owner can act on."""
+
+import json
+import shutil
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlcipher3
+from sqlalchemy import ColumnElement, QueuePool, event, func
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, col, create_engine, select
+
+from psos.errors import PsosError
+
+SQLITE_READONLY, SQLITE_IOERR, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_CANTOPEN, SQLITE_NOTADB = (
+    8,
+    10,
+    11,
+    13,
+    14,
+    26,
+)
+
+
+def among(column: object, values: Iterable[str | int]) -> ColumnElement[bool]:
+    """SQL's IN, for more values than a statement may have parameters."""
+    return col(column).in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
+
+
+class Store:
+    """`migrations` are SQL scripts, and the file's version is how many of them it has had."""
+
+    def __init__(self, path: Path, key: bytes, migrations: Sequence[str], new: bool = False) -> None:
+        self.path, self._key = path, key
+        self._writing = threading.RLock()
+        if new:
+            path.touch(mode=0o600, exist_ok=False)
+        elif not path.exists():
+            raise PsosError(f"The vault file {path} is missing. Nothing was changed.")
+        elif not path.stat().st_size:
+            raise self._damaged()
+        with self._explaining(), closing(self._connect()) as connection:
+            self._migrate(connection, migrations)
+        self._engine = create_engine(
+            "sqlite://",
+            module=sqlcipher3,
+            creator=self._connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            hide_parameters=True,  # or an error message would quote the owner's text
+        )
+        # The driver begins no transaction for reads, so two of them could see different states.
+        event.listen(self._engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+
+    def _connect(self) -> Any:
+        if not self._key:
+            raise PsosError("The vault is sealed.")
+        connection = sqlcipher3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        try:
+            connection.executescript(
+                f"""PRAGMA key = "x'{self._key.hex()}'"; PRAGMA cipher_log_level = NONE;
+                PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
+                PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216;"""
+            )
+        except sqlcipher3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _migrate(self, connection: Any, migrations: Sequence[str]) -> None:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > len(migrations):
+            raise PsosError("This vault was written by a newer version of the program. Nothing was changed.")
+        if version == len(migrations):
+            return
+        if version:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            shutil.copy(self.path, self.path.with_suffix(f".v{version}.copy"))
+        steps = ";".join(migrations[version:])
+        connection.executescript(
+            f"PRAGMA journal_mode = WAL; BEGIN; {steps}; PRAGMA user_version = {len(migrations)}; COMMIT"
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._explaining(), Session(self._engine, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction, on disk when the block ends."""
+        with self._writing, self.reading() as session:
+            yield session
+            session.commit()
+
+    def purge(self) -> None:
+        """After a deletion: drop the log's old pages and the copies taken for migrations, which still hold it."""
+        with self._writing, self._explaining(), closing(self._connect()) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        for copy in self.path.parent.glob(f"{self.path.stem}.v*.copy"):
+            copy.unlink()
+
+    def verify(self) -> None:
+        """Read every page, which checks its authentication code."""
+        with self._explaining(), closing(self._connect()) as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise self._damaged()
+
+    def close(self) -> None:
+        with self._writing:
+            self._key = b""
+            self._engine.dispose()
+
+    def _damaged(self) -> PsosError:
+        return PsosError(
+            f"The vault file {self.path} is damaged. Nothing was changed; restore it from a copy."
+        )
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, sqlcipher3.Error) as error:
+            code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+            if code in (SQLITE_FULL, SQLITE_IOERR):
+                raise PsosError(
+                    "The disk is full or failing, so that was not saved. The vault is whole."
+                ) from error
+            if code in (SQLITE_READONLY, SQLITE_CANTOPEN):
+                raise PsosError(f"The vault folder {self.path.parent} cannot be written to.") from error
+            if code in (SQLITE_CORRUPT, SQLITE_NOTADB):
+                raise self._damaged() from error
+            raise

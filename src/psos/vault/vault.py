@@ -1,0 +1,143 @@
+"""The open vault: a system store, and a store for each domain under a key of its own."""
+
+import hmac
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlalchemy import literal_column
+from sqlmodel import col, delete, select
+
+from psos.errors import PsosError
+from psos.vault import keys as key_file
+from psos.vault import migrations
+from psos.vault.keys import Keys
+from psos.vault.rows import DomainRow
+from psos.vault.store import Store
+
+SYSTEM_FILE = "system.db"
+DEFAULT_DOMAIN = "personal"
+# By name, with whether each is a compartment. Shredding one of these leaves an empty one in its place.
+STANDARD_DOMAINS = {DEFAULT_DOMAIN: False, "work": False, "learning": False, "finance": False, "health": True}
+DOMAIN_NAME = re.compile(r"\w[\w -]{0,39}")
+
+
+@dataclass(frozen=True)
+class Domain:
+    id: str  # names its file, so that the disk does not show which domains there are
+    name: str
+    compartment: bool  # searched only when the owner includes it
+    store: Store = field(repr=False, compare=False)
+    digest_key: bytes = field(repr=False, compare=False)
+
+    def digest(self, text: str) -> str:
+        """A fingerprint that nobody can match to a text once the domain is shredded."""
+        return hmac.digest(self.digest_key, text.encode(errors="replace"), "sha256").hex()[:32]
+
+
+def create(home: Path, passphrase: str) -> tuple[Keys, str]:
+    """Make a vault, and return its keys and the recovery key. It exists once its key file does."""
+    if key_file.exists(home):
+        raise PsosError(f"There is already a vault in {home}.")
+    if (home / "domains").exists():
+        raise PsosError(f"{home} holds a vault whose {key_file.KEY_FILE} is missing. Put that file back.")
+    keys, file, recovery_key = Keys.draft(home, passphrase)
+    for leftover in home.glob(f"{SYSTEM_FILE}*"):  # of a creation that was cut short
+        leftover.unlink()
+    Store(home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM, new=True).close()
+    keys.write(file)
+    return keys, recovery_key
+
+
+class Vault:
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        self.system = Store(keys.home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM)
+        self._folder = keys.home / "domains"
+        self._open: dict[str, Domain] = {}
+        self.damaged: dict[str, str] = {}  # domains that did not open, with the reason
+        for row in self._rows():
+            if row.shredding:
+                self._destroy(row)
+                continue
+            try:
+                self._open[row.name] = self._domain(row)
+            except PsosError as error:
+                self.damaged[row.name] = f"The {row.name} domain cannot be opened. {error}"
+        self._add_standard_domains()
+
+    def domains(self) -> list[Domain]:
+        return list(self._open.values())
+
+    def domain(self, name: str) -> Domain:
+        name = name.strip().lower()
+        if name in self.damaged:
+            raise PsosError(self.damaged[name])
+        if name not in self._open:
+            raise PsosError(
+                f"There is no domain named “{name}”. There are: {', '.join(self._open)}. "
+                "Make another in Settings, or with `psos domain add`."
+            )
+        return self._open[name]
+
+    def chosen(self, names: Sequence[str]) -> list[Domain]:
+        """The named domains or, without names, all but the compartments."""
+        if names:
+            return list(dict.fromkeys(map(self.domain, names)))
+        return [domain for domain in self.domains() if not domain.compartment]
+
+    def add_domain(self, name: str, compartment: bool = False) -> Domain:
+        name = name.strip().lower()
+        if not DOMAIN_NAME.fullmatch(name):
+            raise PsosError("A domain's name has up to 40 letters, digits, spaces and hyphens.")
+        if name in self._open or name in self.damaged:
+            raise PsosError(f"There is already a domain named “{name}”.")
+        row = DomainRow(id=secrets.token_hex(8), name=name, compartment=compartment)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        self.keys.add_domain(row.id)
+        domain = self._domain(row, new=True)
+        with self.system.writing() as session:
+            session.add(row)
+        self._open[name] = domain
+        return domain
+
+    def shred(self, name: str) -> None:
+        """Destroy a domain's key, then its files. Once begun, this is finished at the next unlock."""
+        (row,) = (row for row in self._rows() if row.name == name)
+        row.shredding = True
+        with self.system.writing() as session:
+            session.merge(row)
+        self.damaged.pop(name, None)
+        if domain := self._open.pop(name, None):
+            domain.store.close()
+        self._destroy(row)
+        self._add_standard_domains()
+
+    def close(self) -> None:
+        for store in (*(domain.store for domain in self.domains()), self.system):
+            store.close()
+        self._open = {}
+
+    def _rows(self) -> list[DomainRow]:
+        with self.system.reading() as session:
+            return list(session.exec(select(DomainRow).order_by(literal_column("rowid"))))
+
+    def _domain(self, row: DomainRow, new: bool = False) -> Domain:
+        key = self.keys.domain_key(row.id)
+        store = Store(self._folder / f"{row.id}.db", key, migrations.DOMAIN, new)
+        return Domain(row.id, row.name, row.compartment, store, hmac.digest(key, b"digests", "sha256"))
+
+    def _add_standard_domains(self) -> None:
+        for name, compartment in STANDARD_DOMAINS.items():
+            if name not in self._open and name not in self.damaged:
+                self.add_domain(name, compartment)
+
+    def _destroy(self, row: DomainRow) -> None:
+        self.keys.destroy_domain(row.id)
+        for file in self._folder.glob(f"{row.id}.*"):
+            file.unlink()
+        with self.system.writing() as session:
+            session.exec(delete(DomainRow).where(col(DomainRow.id) == row.id))
+        self.system.purge()
