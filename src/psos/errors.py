@@ -14,7 +14,7 @@ class Cancelled(PsosError):
 
 
 def explain(error: BaseException) -> str:
-    """A sentence for the owner. A fault in the program is named by its place, as its message may quote them."""
+    """A sentence for the owner. A fault is named by its place, as its message may quote their text."""
     if isinstance(error, PsosError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from psos.agents.answering.agent import AnsweringAgent
 from psos.agents.answering.answer import Answer
 from psos.agents.answering.follow_up import Exchange
-from psos.agents.answering.routing import Router
 from psos.app.doors import Doors
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.errors import PsosError
@@ -46,11 +45,10 @@ def checked(question: str, general: bool = False) -> str:
 class Asking:
     def __init__(self, doors: Doors) -> None:
         self._doors = doors
-        self._router = Router()
 
     def warm_up(self, watch: Watch) -> None:
         """Load the models and the vector index, so that the first question is as quick as the second."""
-        AnsweringAgent(self._doors.open(Scope(), watch), self._router).warm_up()
+        AnsweringAgent(self._doors.open(Scope(), watch)).warm_up()
 
     def ask(
         self,
@@ -79,5 +77,5 @@ class Asking:
                 answer.but(release=door.release.id), sources, Timing(first_word, now, door.prompt_tokens)
             )
 
-        answering = AnsweringAgent(door, self._router, lambda draft: on_draft(stamped(draft)))
+        answering = AnsweringAgent(door, lambda draft: on_draft(stamped(draft)))
         return stamped(answering.chat(question, history) if general else answering.answer(question, history))

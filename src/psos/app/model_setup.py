@@ -29,7 +29,7 @@ class ModelSetup:
     def add(
         self, source: str, watch: Watch, role: Role = Role.CHAT, quantisation: str | None = None
     ) -> Installed:
-        """`source` is a catalogue name, the name of a model added before, a GGUF file or a checkpoint folder."""
+        """`source` is a name, from the catalogue or added before, a GGUF file or a checkpoint folder."""
         if not self._one_at_a_time.acquire(blocking=False):
             raise PsosError("Another model is being added. Try again when that has ended.")
         try:

@@ -9,8 +9,10 @@ from psos.vault.store import Store
 
 
 class Choices(Record):
-    idle_minutes: int = Field(15, ge=0, le=1440, title="Lock after this many idle minutes (0 is never)")
-    gpu: bool = Field(True, title="Use the graphics card where that is possible")
+    idle_minutes: int = Field(
+        default=15, ge=0, le=1440, title="Lock after this many idle minutes (0 is never)"
+    )
+    gpu: bool = Field(default=True, title="Use the graphics card where that is possible")
 
 
 class Preferences:

@@ -48,10 +48,6 @@ class Door:
     def domains(self) -> list[str]:
         return [domain.name for domain in self._library.domains(self._scope)]
 
-    @property
-    def embedder_name(self) -> str:
-        return self._lineup.model(Role.EMBEDDING).fingerprint
-
     def count(self) -> int:
         self._pass(Action.READ, self._library.domains(self._scope), part="count")
         return self._library.count(self._scope)
@@ -84,7 +80,7 @@ class Door:
         return [Sheet(source, table, text) for table in home.tables(document.id)]
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        self._pass(Action.INFER, model=self.embedder_name)
+        self._pass(Action.INFER, model=self._lineup.model(Role.EMBEDDING).fingerprint)
         return self._lineup.embedder().embed(texts)
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:

@@ -97,7 +97,7 @@ class Store:
             session.commit()
 
     def purge(self) -> None:
-        """After a deletion: drop the log's old pages and the copies taken for migrations, which still hold it."""
+        """Drop what still holds deleted data: the log's old pages, and copies taken for migrations."""
         with self._writing, self._explaining(), closing(self._connect()) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         for copy in self.path.parent.glob(f"{self.path.stem}.v*.copy"):

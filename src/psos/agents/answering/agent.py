@@ -8,7 +8,7 @@ from psos.agents.answering.facts import answer_fact
 from psos.agents.answering.follow_up import Exchange, leans_on_context, standing_alone
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import explain
-from psos.agents.answering.routing import Kind, Router
+from psos.agents.answering.routing import Kind, kind_of
 from psos.agents.answering.several import across_documents
 from psos.agents.answering.summaries import subject, summarise
 from psos.agents.answering.tables.totals import from_tables
@@ -19,13 +19,13 @@ from psos.text.counting import counted
 
 
 class AnsweringAgent:
-    def __init__(self, door: Door, router: Router, show: Show = lambda draft: None) -> None:
-        self._door, self._router, self._show = door, router, show
+    def __init__(self, door: Door, show: Show = lambda draft: None) -> None:
+        self._door, self._show = door, show
 
     def warm_up(self) -> None:
         question = "What is this?"
         self._door.prepare("answer")
-        self._router.kind(Inquiry(self._door), question)
+        self._door.embed([question])
         self._door.search(question, 1)
         self._door.rerank(question, [question])
         self._door.point(question, [question])
@@ -35,15 +35,13 @@ class AnsweringAgent:
         inquiry = Inquiry(self._door, self._show)
         if not self._door.count():
             return inquiry.declined(why=f"There are no documents in {', '.join(self._door.domains)} yet.")
-        kind, last = self._router.kind(inquiry, question), history[-1] if history else None
+        kind, last = kind_of(inquiry, question), history[-1] if history else None
         if not last or kind is Kind.SUMMARY or not leans_on_context(inquiry, question):
             return self._by_kind(inquiry, kind, question, last)
         alone = standing_alone(inquiry, question, last)
         understood = "" if alone == question else alone
         inquiry = Inquiry(self._door, lambda draft: self._show(draft.but(understood_as=understood)))
-        return self._by_kind(inquiry, self._router.kind(inquiry, alone), alone, last).but(
-            understood_as=understood
-        )
+        return self._by_kind(inquiry, kind_of(inquiry, alone), alone, last).but(understood_as=understood)
 
     def chat(self, message: str, history: Sequence[Exchange] = ()) -> Answer:
         """From the model alone, so nothing can be checked."""
@@ -66,9 +64,11 @@ class AnsweringAgent:
             meant := subject(inquiry, question, last.answer.documents if last else ())
         ):
             return meant if isinstance(meant, Answer) else summarise(inquiry, meant)
-        if kind is Kind.SEVERAL:
-            return across_documents(inquiry, question)
         evidence = gather(inquiry, question)
+        if kind is Kind.SEVERAL:  # "How much for each category?" may still be about one table
+            return from_tables(inquiry, evidence, sounds_like_one=False) or across_documents(
+                inquiry, question
+            )
         if kind in (Kind.SUMMARY, Kind.EXPLANATION):
             return explain(inquiry, evidence)
         if inquiry.settings.language.asks_yes_or_no(question):

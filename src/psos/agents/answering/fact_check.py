@@ -73,7 +73,7 @@ def fact_check(inquiry: Inquiry, claim: str, sentences: Sequence[Excerpt]) -> Ch
 
 
 def _support(wanted: set[str], sentences: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
-    """The sentence that holds most of a claim's terms, and a second one of the same document if it adds several."""
+    """The sentence with most of a claim's terms, and a second of the same document if it adds several."""
     found: list[Excerpt] = []
     for least in (1, 3):
         shared = {

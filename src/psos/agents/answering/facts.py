@@ -50,7 +50,7 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
 
 
 def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer | None = None) -> Attempt:
-    """The revision binds: a proposal stands only if it is in the quote, and is what the reader points at."""
+    """The revision binds: a proposal stands only if it is in the quote, where the reader points."""
     best = pointing.best
     reply = _propose(inquiry, question, [_clause(best)], draft)
     proposal, span = _trimmed(reply.text), _trimmed(best.span.text)

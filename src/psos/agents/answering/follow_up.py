@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from psos.agents.answering.inquiry import Inquiry
+from psos.core.door import Value
 from psos.core.sources import Labelled
 from psos.text.terms import words
 
@@ -28,14 +29,18 @@ def leans_on_context(inquiry: Inquiry, question: str) -> bool:
 
 def standing_alone(inquiry: Inquiry, question: str, last: Exchange) -> str:
     answer = Labelled(last.answer.text[:ANSWER_CHARS], last.answer.documents)
-    values = {"earlier": Labelled(last.question, answer.documents), "answer": answer, "question": question}
-    rewritten = inquiry.door.generate("follow_up", dict(values)).text
+    values: dict[str, Value] = {
+        "earlier": Labelled(last.question, answer.documents),
+        "answer": answer,
+        "question": question,
+    }
+    rewritten = inquiry.door.generate("follow_up", values).text
     content = inquiry.settings.language.content
     asked, written = set(content(question)), set(content(rewritten))
     pointing = set(
         content(" ".join(inquiry.settings.language.references | inquiry.settings.language.continuations))
     )
-    # It may move words from the last exchange into the question. It may not drop the question's own, or invent.
+    # It may bring in words from the last exchange. It may not drop the question's own, or invent.
     faithful = (
         asked - pointing <= written
         and len(written - asked - set(content(f"{last.question} {answer.text}"))) <= 1

@@ -28,7 +28,7 @@ class Inquiry:
             status=Status.DECLINED,
             text=DECLINED,
             note=why or searched,
-            nearest=nearest and Citation.of(nearest),
+            nearest=Citation.of(nearest) if nearest else None,
         )
 
 

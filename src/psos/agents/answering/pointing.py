@@ -97,7 +97,7 @@ def _named(pointer: Pointer) -> str:
 def _signals(
     evidence: Evidence, best: Pointer, others: list[Pointer], allies: list[Pointer]
 ) -> dict[str, float]:
-    """When the answer is missing, several passages tend to be about equally good. Copies and versions are no rivals."""
+    """Where the answer is missing, several passages are about equally good. Versions are no rivals."""
     lead = best.lead
     rivals = [other for other in evidence.leads if other not in (lead, *(ally.lead for ally in allies))]
     leads = {

@@ -1,4 +1,4 @@
-"""Answers of several sentences. Each is a claim: it is confirmed, replaced by its source's own words, or dropped."""
+"""Answers of several sentences. Each is confirmed, replaced by its source's own words, or dropped."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.evidence import Evidence, on_subject
 from psos.agents.answering.fact_check import Verdict, fact_check
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
+from psos.core.door import Value
 from psos.core.sources import Excerpt
 from psos.text.counting import counted
 from psos.text.sentences import sentences
@@ -31,12 +32,12 @@ def explain(inquiry: Inquiry, evidence: Evidence) -> Answer:
 def write(
     inquiry: Inquiry, program: str, question: str, material: Sequence[Excerpt], key: Sequence[Excerpt]
 ) -> Answer:
-    """`key` are the best of the material: shown at once, and the answer if none of the model's claims holds."""
+    """`key` are the best of the material: shown at once, and the answer if no claim holds."""
     door = inquiry.door
     inquiry.show(draft := Answer(citations=cited(key[:1])))
     door.watch.report("Reading")
-    values = {"text": quoted(material, "\n"), "question": question}
-    reply = door.generate(program, dict(values), lambda partial: inquiry.show(draft.but(text=partial.text)))
+    values: dict[str, Value] = {"text": quoted(material, "\n"), "question": question}
+    reply = door.generate(program, values, lambda partial: inquiry.show(draft.but(text=partial.text)))
     text = LIST_MARK.sub("", reply.text)
     claims = [text[start:end] for start, end in sentences(text) if not text[start:end].endswith(":")]
     if reply.cut:

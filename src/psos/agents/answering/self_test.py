@@ -64,7 +64,8 @@ class Result:
         return {"confidence_shift": round(self.shift, 2)}
 
     def __str__(self) -> str:
-        return f"Self-test: {self.by_chat_model} of {CASES} right, {self.right} after the check, {self.seconds:.1f} s each."
+        score = f"{self.by_chat_model} of {CASES} right, {self.right} after the check"
+        return f"Self-test: {score}, {self.seconds:.1f} s each."
 
 
 def _cases(chance: random.Random) -> list[_Case]:
@@ -109,6 +110,6 @@ def self_test(door: Door, seed: int = 0) -> Result:
 
 
 def _shift(outcomes: list[tuple[bool, float]]) -> float:
-    """One Newton step towards the outcomes. Easy cases can show that a model is worse than stated, never better."""
+    """One Newton step towards the outcomes. Easy cases can show a model to be worse, never better."""
     surprise = sum(right - stated for right, stated in outcomes)
     return min(0.0, surprise / (PRIOR_PRECISION + sum(stated * (1 - stated) for _, stated in outcomes)))

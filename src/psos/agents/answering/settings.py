@@ -1,6 +1,7 @@
 """The answering agent's settings, read from its release."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -58,9 +59,9 @@ class Confidence(Record):
         )
 
 
-class Routing(Record):
-    lead: float
-    examples: dict[str, tuple[str, ...]]
+class Cues(Record):
+    plain: re.Pattern[str]
+    hint: re.Pattern[str] | None = None
 
 
 class TableWords(Record):
@@ -85,7 +86,7 @@ class Settings(Record):
     confidence: Confidence
     evidence: EvidenceSettings
     language: Language
-    routing: Routing
+    routing: dict[str, Cues]
     tables: TableWords
 
 

@@ -24,6 +24,7 @@ class _Part:
 def across_documents(inquiry: Inquiry, question: str) -> Answer:
     inquiry.door.watch.report("Taking the question apart")
     questions, left_out = _split(inquiry, question), 0
+    work: list[tuple[str, str, Source | None]]
     if len(questions) > 1:
         work = [(part, part, None) for part in questions]
     else:

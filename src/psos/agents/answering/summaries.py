@@ -16,7 +16,7 @@ SHORTEST, LONGEST = 50, 320  # characters of a good key sentence
 
 
 def subject(inquiry: Inquiry, question: str, recent: Collection[str]) -> Source | Answer | None:
-    """The document that a request means; a question back, if that is unclear; or None, if it means a topic."""
+    """The document that a request means; a question back, if that is unclear; or None, for a topic."""
     language, sources = inquiry.settings.language, inquiry.door.sources()
     named = [source for source in sources if source.name.casefold() in question.casefold()]
     wanted = set(language.content(question)) - language.about_documents
@@ -63,7 +63,7 @@ def _key_sentences(inquiry: Inquiry, everything: list[Excerpt]) -> list[Excerpt]
         term: math.log1p(count)
         for term, count in Counter(t for held in content.values() for t in held).items()
     }
-    chosen = []
+    chosen: list[Excerpt] = []
     for part in range(PARTS):
         candidates = sample[len(sample) * part // PARTS : len(sample) * (part + 1) // PARTS]
         prose = [

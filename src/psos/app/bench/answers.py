@@ -18,9 +18,10 @@ from psos.vault.library.library import Scope
 
 BINS = 10
 METHOD = (
-    "One paragraph in five is removed. Right: holds a reference's words, in at most 40 words. A declined answerable "
-    "question counts as wrong, with an F1 of 0. Calibration error: over the answers given to answerable and "
-    "removed-paragraph questions, in 10 bins. Times are medians over answers given, with warm models. "
+    "One paragraph in five is removed. Right: holds a reference's words, in at most 40 words. "
+    "A declined answerable question counts as wrong, with an F1 of 0. Calibration error: in 10 bins, "
+    "over the answers given to answerable and removed-paragraph questions. "
+    "Times are medians over answers given, with warm models. "
     "Stock: the four nearest paragraphs in one chat completion, on the first of the same questions."
 )
 

@@ -39,7 +39,7 @@ def try_all(host: Host, questions: Sequence[Question], watch: Watch) -> list[Tri
         watch.report("Answering", done, len(questions))
         inquiry = Inquiry(host.doors.open(Scope(), watch))
         pointing = point(inquiry, gather(inquiry, question.text))
-        trials.append(Trial(question, pointing and attempt(inquiry, question.text, pointing)))
+        trials.append(Trial(question, attempt(inquiry, question.text, pointing) if pointing else None))
     return trials
 
 

@@ -1,4 +1,4 @@
-"""Questions in the SQuAD 2.0 format, made into a library with holes in it, and the rules for marking answers."""
+"""Questions in the SQuAD 2.0 format, as a library with holes in it, and the rules for marking answers."""
 
 import json
 import random
@@ -36,7 +36,7 @@ class Collection:
     questions: list[Question]  # shuffled
 
     def sample(self, counts: Mapping[Kind, int], fitting: bool) -> list[Question]:
-        """The first, third, fifth… article are for fitting, and the others for measuring. All are searched."""
+        """The first, third, fifth… article serve for fitting, the others for measuring."""
         titles = list(self.articles)
         articles, left, chosen = set(titles[not fitting :: 2] or titles), Counter(counts), []
         for question in self.questions:

@@ -1,30 +1,39 @@
 """Runs work off the UI thread, and brings its results back to it."""
 
+import queue
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from psos.errors import Cancelled, explain
 from psos.progress import Progress, Watch
 
 T = TypeVar("T")
+BUSY_MS, IDLE_MS = 15, 250
 
 
 class Background(QObject):
-    """Once this object is deleted, results go nowhere. `failed` gets "" for work that the owner stopped."""
+    """Once this object is deleted, results go nowhere. `failed` gets "" for work that the owner stopped.
+
+    Other threads only fill a queue, which a timer empties: a signal sent while its sender is being deleted
+    would crash the program.
+    """
 
     complaint = Signal(str)  # a failure that nobody else handles
-    _posted = Signal(object)
 
     def __init__(
         self, parent: QObject, working: Callable[[Watch], AbstractContextManager[object]] = nullcontext
     ) -> None:
         super().__init__(parent)
         self._working = working
-        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._threads: list[threading.Thread] = []
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._deliver)
+        self._timer.start(IDLE_MS)
 
     def run(
         self,
@@ -45,20 +54,28 @@ class Background(QObject):
             else:
                 self.post(lambda: done(result))
 
-        threading.Thread(target=attempt, name="background", daemon=True).start()
+        self._threads.append(threading.Thread(target=attempt, name="background", daemon=True))
+        self._threads[-1].start()
+        self._pace(BUSY_MS)
         return watch
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: make this call on the UI thread."""
-        with suppress(RuntimeError):  # deleted meanwhile
-            self._posted.emit(call)
+        self._calls.put(call)
 
     def complain(self, message: str) -> None:
         if message:
             self.complaint.emit(message)
 
-    def _deliver(self, call: Callable[[], object]) -> None:
-        call()
+    def _deliver(self) -> None:
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        self._pace(BUSY_MS if self._threads else IDLE_MS)
+        for _ in range(self._calls.qsize()):
+            self._calls.get()()
+
+    def _pace(self, milliseconds: int) -> None:
+        if self._timer.interval() != milliseconds:
+            self._timer.start(milliseconds)
 
 
 class Latest:

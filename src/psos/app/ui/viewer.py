@@ -141,7 +141,7 @@ class _Typesetter:
         block.setTopMargin(space_above)
         block.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         if self._cursor.position():
-            self._cursor.insertBlock()
+            self._cursor.insertBlock(block, QTextCharFormat())
         self._cursor.setBlockFormat(block)
 
     def _page_mark(self, page: int) -> None:

@@ -49,7 +49,9 @@ class Window(QMainWindow):
         self._screens.addWidget(self._gate)
         self.setCentralWidget(self._screens)
         self._last_seen = time.time()  # wall time, so that a laptop's sleep counts as idling
-        QTimer(self, interval=1000, timeout=self._lock_if_idle).start()
+        clock = QTimer(self)
+        clock.timeout.connect(self._lock_if_idle)
+        clock.start(1000)
         if keys.exists(places.home):
             self._unlock(lambda: Keys.by_keyring(places.home))
         else:

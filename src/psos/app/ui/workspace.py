@@ -68,7 +68,7 @@ class Workspace(QWidget):
             self.viewer.dismiss()
         self._pages.setCurrentIndex(index)
         self._tabs.button(index).setChecked(True)
-        self._pages.currentWidget().setFocus()
+        (self.chat, self.library, self.settings)[index].setFocus()
 
     def notify(self, message: str) -> None:
         self._message.say(message)

@@ -38,7 +38,7 @@ def shipped() -> Release:
 
 
 class Releases:
-    """Keeps every release that has served, so that the id on an answer or an audit record leads to its data."""
+    """Keeps every release that has served, so that the id on an answer leads to its data."""
 
     def __init__(self, system: Store) -> None:
         self.base = shipped()

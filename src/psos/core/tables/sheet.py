@@ -78,7 +78,7 @@ class Sheet:
         conditions: Sequence[Condition],
         by: Grouping | None = None,
     ) -> list[Figure]:
-        """A figure for each group and each unit, since euros and dollars do not add up. No column: a count."""
+        """A figure for each group and unit, as euros and dollars do not add up. No column: a count."""
         for used in (column, by and by.column, *(condition.column for condition in conditions)):
             if used and used.doubt:
                 raise Doubtful(used.doubt)

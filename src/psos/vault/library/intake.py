@@ -34,8 +34,12 @@ class Outcome:
     notes: list[Problem] = field(default_factory=list)  # on files that are in the library
 
     def __str__(self) -> str:
-        counts = {"unchanged": self.unchanged, "could not be read": self.failed, "skipped": self.skipped}
-        rest = "".join(f", {len(files):,} {what}" for what, files in counts.items() if files)
+        counts = {
+            "unchanged": len(self.unchanged),
+            "could not be read": len(self.failed),
+            "skipped": len(self.skipped),
+        }
+        rest = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
         return f"{counted(len(self.added), 'file')} added{rest}."
 
 

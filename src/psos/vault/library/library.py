@@ -77,7 +77,7 @@ class Library:
 
     def under(self, paths: Sequence[str]) -> list[Document]:
         """The documents added from these files or folders."""
-        everything, found = self.documents(), {}
+        everything, found = self.documents(), dict[str, Document]()
         for root in paths:
             inside = {d.id: d for d in everything if any(is_under(path, root) for path in d.paths)}
             if not inside:

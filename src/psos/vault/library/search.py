@@ -91,7 +91,10 @@ def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
         with place.domain.store.reading() as session:
             total += session.connection().scalar(text("SELECT count(*) FROM passage")) or 0
             holding.update(
-                dict(session.connection().execute(COUNTS, {"terms": json.dumps(wanted)}).tuples().all())
+                {
+                    row.term: row.doc
+                    for row in session.connection().execute(COUNTS, {"terms": json.dumps(wanted)})
+                }
             )
     if not total:
         return {}
@@ -105,7 +108,9 @@ def _candidates(
     ids = place.vectors.nearest(*meaning, limit, place.only) if meaning else []
     with place.domain.store.reading() as session:
         ids += _matching(session, wanted, place.only, limit)
-        stored = dict(session.connection().execute(TERMS, {"ids": json.dumps(ids)}).tuples().all())
+        stored = {
+            row.rowid: row.terms for row in session.connection().execute(TERMS, {"ids": json.dumps(ids)})
+        }
         rows = session.exec(select(PassageRow).where(among(PassageRow.id, ids))).all()
     return [_Candidate(place.domain, row, stored[row.id].split(), _closeness(row, meaning)) for row in rows]
 

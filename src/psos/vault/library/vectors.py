@@ -27,7 +27,7 @@ def unpack(stored: bytes) -> Vector:
 
 
 class Vectors:
-    """LanceDB has no encryption and keeps deleted rows, so it never sees the disk, and is refilled after a deletion."""
+    """LanceDB has no encryption and keeps deleted rows: it stays in memory, and a deletion refills it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -1,4 +1,4 @@
-"""Reads a question against one table: which rows it means, how to group them, and which words are left over."""
+"""Reads a question against one table: which rows it means, their grouping, and the words left over."""
 
 import operator
 import re
@@ -153,7 +153,7 @@ class _Reader:
                     self._keep(numeric[0], numeric[0].numbers, test, f"{numeric[0].name} {word} {bound}")
 
     def _take_cells(self) -> None:
-        """A run of words that some cells hold picks those cells' rows. Runs in one column are alternatives."""
+        """Words that some cells hold pick those cells' rows. Picks in one column are alternatives."""
         holders: defaultdict[str, set[tuple[int, str]]] = defaultdict(set)
         for index, column in enumerate(self._sheet.columns):
             for text in set(column.texts) if column.kind == "text" or _is_years(column) else ():

@@ -88,7 +88,7 @@ def _meant(inquiry: Inquiry, question: str, candidates: list[_Candidate]) -> lis
         [question, *(_description(candidate.sheet) for candidate in fitting)]
     )
     closeness = [float(vector @ asked) for vector in described]
-    if not most and len(candidates) > 1 and max(closeness) < inquiry.settings.tables.min_closeness:
+    if not most and max(closeness) < inquiry.settings.tables.min_closeness:
         return []
     layout = _names(fitting[closeness.index(max(closeness))].sheet)
     return [candidate for candidate in fitting if _names(candidate.sheet) == layout]

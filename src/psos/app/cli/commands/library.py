@@ -90,9 +90,8 @@ def _lost_in_words(loss: Loss, dry_run: bool) -> str:
     lines += (f"  {path}" for document in loss.documents for path in document.paths)
     lines += (f"  the answer to “{answer.question}”" for answer in loss.answers)
     for document, path in loss.copies:
-        lines.append(
-            f"  {path}, but the same document stays as {next(p for p in document.paths if p not in loss.paths)}"
-        )
+        other = next(kept for kept in document.paths if kept not in loss.paths)
+        lines.append(f"  {path}, but the same document stays as {other}")
     return "\n".join(lines)
 
 

@@ -19,7 +19,8 @@ class _Input(QPlainTextEdit):
     entered = Signal()
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True, acceptDrops=False)  # a dropped file is for the library
+        super().__init__(tabChangesFocus=True)
+        self.setAcceptDrops(False)  # a dropped file is for the library
         self.setAccessibleName("Your question")
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit()

@@ -38,7 +38,7 @@ def blocks(markdown: str) -> list[Block]:
         if is_code:
             found += [_code(token.content, token.info.strip().partition(" ")[0]) for token in tokens]
         else:
-            found.append(Block(STYLE + PARSER.renderer.render(list(tokens), PARSER.options, {})))
+            found.append(Block(STYLE + PARSER.renderer.render(list(tokens), PARSER.options, {}).strip()))
     return found
 
 
@@ -57,7 +57,8 @@ class _BlockView(QFrame):
     def __init__(self, is_code: bool) -> None:
         super().__init__()
         self.block, self._language = Block("", "" if is_code else None), Label(kind="small")
-        self._body = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, minimumWidth=1)
+        self._body = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._body.setMinimumWidth(1)
         self._body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setProperty("kind", "code" if is_code else "")
         if is_code:

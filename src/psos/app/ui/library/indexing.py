@@ -29,7 +29,7 @@ class Indexing(QFrame):
         self._embedding = False
         self._outcome, self._refreshed = Outcome(), 0.0
         self.domain = DEFAULT_DOMAIN  # offered first
-        self._progress, self.summary = ProgressRow(lambda: self._running and self._running.cancel()), Label()
+        self._progress, self.summary = ProgressRow(self._cancel), Label()
         self._details = Button("Details", self._show_details, "quiet")
         self._paused = frame(
             led_by(Button("Resume", self.resume), Button("Discard the rest", self._discard, "quiet"))
@@ -58,7 +58,7 @@ class Indexing(QFrame):
         )
 
     def invitation(self) -> EmptyState:
-        advice = "Drop a folder or files on this window: PDF, Word, Markdown, text, web pages, e-mail, CSV or Excel."
+        advice = "Drop a folder or files here: PDF, Word, Markdown, text, web pages, e-mail, CSV or Excel."
         return EmptyState("folder-open", "Add your documents", advice, *self.buttons())
 
     def offer(self, paths: list[Path]) -> None:
@@ -78,6 +78,7 @@ class Indexing(QFrame):
                 None if domains.currentData() == DEFAULT_DOMAIN else domains.currentData(),
                 collection.text().strip(),
             )
+            self._report(Progress("Looking for documents"))
             self._queue(lambda watch: self._librarian.add(paths, watch, domain, name))
 
         what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "item")
@@ -141,6 +142,10 @@ class Indexing(QFrame):
         self._paused.setVisible(paused)
         self._result.show()
         self.setVisible(bool(summary))
+
+    def _cancel(self) -> None:
+        if self._running:
+            self._running.cancel()
 
     def _discard(self) -> None:
         self.hide()

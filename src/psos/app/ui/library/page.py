@@ -71,7 +71,8 @@ class LibraryPage(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.search)
 
-        pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS, timeout=self._present)
+        pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        pause.timeout.connect(self._present)
         self.search.textChanged.connect(lambda: pause.start())
         self.filter.activated.connect(self._present)
         self.table.activated.connect(self._actions.view)

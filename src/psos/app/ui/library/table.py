@@ -52,7 +52,8 @@ class _Documents(QAbstractTableModel):
 
 class DocumentTable(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName("Documents")
         self._model = _Documents(self)
         self.setModel(self._model)

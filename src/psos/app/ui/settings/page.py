@@ -51,12 +51,15 @@ class SettingsPage(QWidget):
             self._desk.changed.connect(lambda: box.setChecked(getattr(preferences.current, name)))
             return box
         bounds = Choices.model_json_schema()["properties"][name]
-        number = QSpinBox(minimum=bounds["minimum"], maximum=bounds["maximum"], minimumWidth=80)
+        number = QSpinBox(minimum=bounds["minimum"], maximum=bounds["maximum"])
+        number.setMinimumWidth(80)
         number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         number.setAccessibleName(title)
         number.editingFinished.connect(lambda: save(number.value()))
         self._desk.changed.connect(
-            lambda: number.hasFocus() or number.setValue(getattr(preferences.current, name))
+            lambda: number.setValue(
+                number.value() if number.hasFocus() else getattr(preferences.current, name)
+            )
         )
         return led_by(Label(title), number)
 

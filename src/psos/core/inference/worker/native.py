@@ -87,7 +87,7 @@ class Model:
 
     def metadata(self, key: str) -> str:
         buffer = ctypes.create_string_buffer(64 * 1024)
-        found = lc.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))  # type: ignore[arg-type]
+        found = lc.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
         return buffer.value.decode(errors="replace") if found >= 0 else ""
 
     def decode(self, runs: Sequence[tuple[int, int, Sequence[int]]], every_output: bool = False) -> None:

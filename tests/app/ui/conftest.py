@@ -1,0 +1,108 @@
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
+
+from psos.app.host import Host
+from psos.app.ui import theme
+from psos.app.ui.window import Window
+from psos.app.ui.workspace import Workspace
+from tests.conftest import PASSPHRASE
+from tests.scripted import install_models
+
+
+class Owner:
+    """Uses the window by what is on it, and waits for it as a person would."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+
+    def visible(self, kind):
+        return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
+
+    def find(self, kind, name):
+        def matching():
+            named = [(w, w.accessibleName() or w.text()) for w in self.visible(kind) if w.isEnabled()]
+            return [widget for widget, its_name in named if its_name.startswith(name)]
+
+        self.wait(matching)
+        return max(matching(), key=lambda widget: widget.window() is not self.window)  # a dialog comes first
+
+    def click(self, name, kind=QAbstractButton):
+        widget = self.find(kind, name)
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        else:
+            self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def pick(self, button, *path):
+        menu = self.find(QAbstractButton, button).menu()
+        menu.aboutToShow.emit()
+        actions = menu.actions()
+        for text in path[:-1]:
+            actions = next(
+                sub for sub in reversed(menu.findChildren(type(menu))) if sub.title() == text
+            ).actions()
+        next(action for action in actions if action.text() == path[-1]).trigger()
+
+    def type(self, name, text):
+        self.find(QLineEdit, name).setText(text)
+
+    def screen(self):
+        return "\n".join(label.text() for label in self.visible(QLabel))
+
+    def sees(self, text):
+        self.wait(lambda: text in self.screen())
+
+    def unlock(self, passphrase=PASSPHRASE):
+        self.type("Passphrase", passphrase)
+        self.click("Unlock")
+
+    @property
+    def workspace(self):
+        self.wait(lambda: self.visible(Workspace))
+        return self.visible(Workspace)[0]
+
+    def add(self, path):
+        self.wait(lambda: self.workspace.desk.overview.domains)
+        self.workspace.indexing.offer([path])
+        self.click("Add")
+        self.sees("added")
+        self.wait(lambda: self.workspace.desk.overview.documents)
+
+    def ask(self, question):
+        box = self.workspace.chat.composer.input
+        self.find(QAbstractButton, "Ask")
+        box.setPlainText(question)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    theme.follow_system(qapp)
+
+
+@pytest.fixture
+def open_window(qtbot, themed, places, engine):
+    def open_window():
+        window = Window(places)
+        qtbot.addWidget(window)
+        window.show()
+        return Owner(qtbot, window)
+
+    return open_window
+
+
+@pytest.fixture
+def owner(open_window, places, made, engine):
+    with closing(Host(places, made[0])) as host:
+        install_models(host)
+    engine.spans = ["940 euros"]
+    owner = open_window()
+    owner.unlock()
+    owner.sees("Add your documents")
+    return owner

@@ -1,0 +1,88 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit
+
+from psos.app.ui.quote_card import QuoteCard
+
+
+@pytest.fixture
+def table(owner, write):
+    write("garden.txt", "The monthly rent of the garden is 20 euros.")
+    owner.add(write("lease.txt", "The monthly rent is 940 euros.").parent)
+    owner.click("Library")
+    table = owner.workspace.library.table
+    owner.wait(lambda: table.model().rowCount() == 2)
+    table.selectRow(1)
+    return table
+
+
+def test_a_dropped_folder_goes_to_the_chosen_domain_and_a_bad_file_is_named(owner, write):
+    write("bad.pdf", b"%PDF-1.4 cut")
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(str(write("lease.txt", "The rent is 940 euros.").parent))])
+    drop = QDropEvent(
+        QPointF(),
+        Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
+        dragged,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.ShiftModifier,
+    )
+    owner.workspace.dropEvent(drop)
+    assert drop.dropAction() is Qt.DropAction.CopyAction
+    owner.find(QComboBox, "Domain").setCurrentText("work")
+    owner.click("Add")
+    owner.sees("1 file added, 1 could not be read.")
+    owner.click("Details")
+    assert "bad.pdf" in owner.find(QPlainTextEdit, "Details").toPlainText()
+    assert [document.domain for document in owner.window.host.librarian.library.documents()] == ["work"]
+
+
+def test_search_shows_passages_that_open_their_document(owner, table):
+    owner.type("Search inside", "garden")
+    owner.click("Open the source garden.txt", QuoteCard)
+    owner.wait(owner.workspace.viewer.isVisible)
+    assert "20 euros" in owner.workspace.viewer.text.toPlainText()
+
+
+def test_a_question_can_be_put_to_chosen_files_only(owner, table, engine):
+    engine.spans = ["940 euros", "20 euros"]
+    table.selectRow(0)
+    owner.click("Ask only these")
+    owner.ask("What is the monthly rent?")
+    owner.sees("Confident")
+    assert "20 euros" in owner.screen()
+    assert "940" not in owner.screen()
+
+
+def test_a_document_is_moved_and_collected(owner, table):
+    owner.pick("More", "Move to", "finance")
+    owner.wait(lambda: table.selected()[0].domain == "finance")
+    owner.pick("More", "Collections", "New collection…")
+    owner.type("Name", "Flat")
+    owner.click("Create")
+    owner.wait(lambda: table.selected()[0].collections)
+    assert [table.model().index(1, column).data() for column in range(3)] == ["lease.txt", "finance", "Flat"]
+
+
+def test_removing_shows_what_derives_from_a_document_and_takes_it_off_the_screen(owner, table):
+    owner.click("Chat")
+    owner.ask("What is the monthly rent?")
+    owner.sees("Confident")
+    owner.click("Library")
+    owner.click("Remove")
+    owner.sees("1 document, 1 answer")
+    owner.click("Remove")
+    owner.click("Chat")
+    owner.sees("Removed with the document")
+    assert "940" not in owner.screen()
+
+
+def test_shredding_a_domain_needs_its_name(owner, table):
+    owner.click("Settings")
+    owner.click("Shred personal")
+    owner.sees("the personal domain, 2 documents")
+    owner.type("Type", "personal")
+    owner.click("Shred")
+    owner.wait(lambda: not table.model().rowCount())
+    assert owner.window.host.librarian.library.documents() == []

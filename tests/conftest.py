@@ -1,0 +1,183 @@
+import json
+import os
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hypothesis import settings
+
+from psos.app import host as host_module
+from psos.app.cli import dispatch
+from psos.app.host import Host, create_vault
+from psos.app.places import Places
+from psos.core.inference.shelf import Shelf
+from psos.progress import Watch
+from psos.vault import keys, system_keyring
+from psos.vault.library.library import Scope
+from psos.vault.library.readers import formats
+from tests.scripted import ScriptedEngine, install_models
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+PASSPHRASE = "correct horse battery"
+
+
+class ReaderInThisProcess:
+    def read(self, name, data, watch):
+        return formats.read(name, data)
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def quick_and_private(monkeypatch, request):
+    """No test waits for Argon2, and none sees the real keyring or vault."""
+    monkeypatch.setattr(keys, "MEMORY_KIB", 64)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+    for name in ("PSOS_HOME", "PSOS_MODELS", "PSOS_PASSPHRASE_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    if "real_model" not in request.keywords:
+        monkeypatch.setattr(host_module, "ReaderProcess", ReaderInThisProcess)
+
+
+@pytest.fixture
+def keyring(monkeypatch):
+    class Keyring(dict):
+        name = "test keyring"
+
+        def get_password(self, service, user):
+            return self.get(user)
+
+        def set_password(self, service, user, secret):
+            self[user] = secret
+
+        def delete_password(self, service, user):
+            del self[user]
+
+        def __bool__(self):
+            return True
+
+    monkeypatch.setattr(system_keyring, "backend", lambda kept=Keyring(): kept)  # noqa: B008
+    return system_keyring.backend()
+
+
+@pytest.fixture
+def places(tmp_path):
+    return Places(tmp_path / "home", tmp_path / "models", hub="http://127.0.0.1:1")
+
+
+@pytest.fixture
+def made(places):
+    """A new vault's keys and its recovery key."""
+    return create_vault(places, PASSPHRASE)
+
+
+@pytest.fixture
+def engine(monkeypatch):
+    scripted = ScriptedEngine()
+    monkeypatch.setattr(host_module, "WorkerEngine", lambda folder: scripted)
+    return scripted
+
+
+@pytest.fixture
+def host(places, made, engine):
+    with closing(Host(places, made[0])) as opened:
+        install_models(opened)
+        yield opened
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / "documents" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def add(host, write):
+    def add(name, content, domain=None, collection=""):
+        path = write(name, content)
+        outcome = host.librarian.add([path], Watch(), domain, collection)
+        assert not outcome.failed
+        host.librarian.embed(Watch())
+        return host.librarian.library.under([str(path)])[0]
+
+    return add
+
+
+@pytest.fixture
+def ask(host):
+    return lambda question, **scope: host.asking.ask(question, Scope(**scope), Watch()).answer
+
+
+@pytest.fixture
+def search(host):
+    return lambda query, **scope: [
+        hit.passage.text for hit in host.librarian.search(query, Scope(**scope), 10, Watch())
+    ]
+
+
+@dataclass
+class Run:
+    """A console that records a command's output."""
+
+    lines: list = field(default_factory=list)
+    secrets: dict = field(default_factory=dict)
+    output: list = field(default_factory=list)
+    errors: list = field(default_factory=list)
+    status: int | None = None
+
+    def out(self, text):
+        self.output.append(text)
+
+    def err(self, text):
+        self.errors.append(text)
+
+    def progress(self, text):
+        pass
+
+    def read_line(self):
+        return self.lines.pop(0) if self.lines else None
+
+    def secret(self, what, variable, twice):
+        return self.secrets.get(what, PASSPHRASE)
+
+    @property
+    def json(self):
+        (value,) = map(json.loads, self.output)
+        return value
+
+
+@pytest.fixture
+def psos(places, engine):
+    def psos(*argv, lines=(), secrets=None):
+        run = Run(list(lines), secrets or {})
+        run.status = dispatch.run(list(map(str, argv)), places, run)
+        return run
+
+    return psos
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """Holds the real 135M model and its helpers, fetched once and kept between runs."""
+    folder = Path(os.environ.get("PSOS_TEST_MODELS") or platformdirs.user_cache_path("psos") / "test-models")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def real(model_folder):
+    shelf, found = Shelf(model_folder, Places.from_environment().hub), {}
+    for name in ("smollm2-135m", "minilm-embedder", "minilm-reranker", "tinyroberta-reader"):
+        shelved = shelf.obtain(name, Watch())
+        found[shelved.role] = shelved.path
+    return found

@@ -1,0 +1,115 @@
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlalchemy import text
+
+from psos.app.host import Host
+from psos.core.governance.policy import Denied, Policy, Reach, Rule, objection
+from psos.core.identity.profile import Action, Profile
+from psos.core.sources import Source
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+
+ACTIONS = st.sampled_from(Action)
+RULES = st.builds(Rule, action=ACTIONS, compartments=st.sampled_from(["never", "when included"]))
+REACHES = st.builds(Reach, st.sampled_from(["work", "health"]), st.booleans(), st.booleans())
+
+
+@given(st.lists(RULES), st.lists(ACTIONS), st.lists(st.sampled_from(["*", "work"])), ACTIONS, REACHES)
+def test_nothing_is_allowed_without_a_rule_a_permission_and_the_owners_consent(
+    rules, permissions, domains, action, reach
+):
+    agent = Profile(name="a", mission="", domains=domains, permissions=permissions)
+    allowed = objection(Policy(version=1, token_budget=1, rules=rules), agent, action, (reach,), 0) is None
+    opened = reach.included and Rule(action=action, compartments="when included") in rules
+    ruled = action in permissions and any(rule.action is action for rule in rules)
+    assert allowed == (
+        ruled and ("*" in domains or reach.domain in domains) and (opened or not reach.compartment)
+    )
+
+
+def test_a_made_up_label_opens_nothing_outside_the_scope(host, add):
+    allowed, hidden, private = add("a.txt", "One."), add("b.txt", "Two."), add("c.txt", "Three.", "health")
+    for scope, document in ((Scope(documents=(allowed.id,)), hidden), (Scope(), private)):
+        door = host.doors.open(scope, Watch())
+        for reach in (
+            door.passages,
+            door.sheets,
+            lambda source, door=door: door.search("two three", 5, [source]),
+        ):
+            with pytest.raises(Denied):
+                reach(replace(Source.of(document), domain="personal"))
+            assert not host.audit.latest(1)[0].allowed
+
+
+def test_a_spent_budget_stops_the_model(host, engine):
+    door = replace(host.doors, policy=host.doors.policy.model_copy(update={"token_budget": 10})).open(
+        Scope(), Watch()
+    )
+    door.generate("chat", {"message": "Hello"})
+    with pytest.raises(Denied, match="budget"):
+        door.generate("chat", {"message": "Hello again"})
+    assert len(engine.jobs) == 1
+
+
+def test_nothing_happens_if_it_cannot_be_recorded(host, engine):
+    door = host.doors.open(Scope(), Watch())
+    host.vault.system.close()
+    with pytest.raises(PsosError):
+        door.generate("chat", {"message": "Hello"})
+    assert engine.jobs == []
+
+
+def test_every_model_call_is_recorded_with_its_release_and_without_the_owners_text(host, add, ask, engine):
+    add("lease.txt", "The rent is 940 euros.")
+    engine.spans, engine.jobs = ["940 euros"], []
+    answer = ask("What is the rent?")
+    events = [event for event in host.audit.latest(100) if event.actor == "daily"]
+    assert len([e for e in events if e.action == "infer" or "query" in e.facts]) == len(engine.jobs)
+    assert {event.facts["release"] for event in events} == {answer.release}
+    assert not any(word in repr(host.audit.latest(100)) for word in ("rent", "lease.", "euros"))
+
+
+TAMPERING = [
+    "UPDATE audit SET body = replace(body, 'two', 'six')",
+    "DELETE FROM audit WHERE number = 2",
+    "DELETE FROM audit WHERE number > 2",
+    "DELETE FROM audit",
+]
+
+
+@pytest.mark.parametrize("tampering", TAMPERING)
+def test_an_edit_a_gap_and_a_cut_tail_show_even_after_more_records(places, made, host, tampering):
+    for action in ("one", "two", "three"):
+        host.audit.record("owner", action)
+    assert host.audit.verify().ok
+    with host.vault.system.writing() as session:
+        session.connection().execute(text(tampering))
+    assert not host.audit.verify().ok
+    host.close()
+    with closing(Host(places, made[0])) as reopened:
+        assert not reopened.audit.verify().ok
+
+
+def test_a_lost_anchor_shows_and_a_late_one_does_not(places, made, host):
+    anchor = places.home / "audit.head"
+    late = anchor.read_bytes()
+    host.audit.record("owner", "just before a crash")
+    host.close()
+    anchor.write_bytes(late)
+    with closing(Host(places, made[0])) as reopened:
+        assert reopened.audit.verify().ok
+    anchor.unlink()
+    with closing(Host(places, made[0])) as reopened:
+        assert not reopened.audit.verify().ok
+
+
+def test_every_shipped_program_renders_and_keeps_owners_text_out_of_its_public_part(host):
+    for name, program in host.doors.releases.base.programs.items():
+        prompt = program.render(name, dict.fromkeys(program.names, "$private {text}"))
+        assert "$private {text}" in prompt.messages[-1].text
+        assert prompt.public == len(prompt.messages) - 1
