@@ -69,7 +69,7 @@ class ScriptedEngine:
         pass
 
     def _vector(self, text):
-        vector = np.full(512, 0.03, np.float32)  # as with a real embedder, nothing is quite unrelated
+        vector = np.full(512, 1e-4, np.float32)
         for term in terms(text):
             vector[zlib.crc32(term.encode()) % 512] += 0.4 if term in LITTLE_WORDS else 1
         return vector / np.linalg.norm(vector)
@@ -77,8 +77,8 @@ class ScriptedEngine:
     def _span(self, text):
         for span in self.spans:
             if span in text:
-                return Span(text.rindex(span), text.rindex(span) + len(span), 15.0, 0.9)
-        return Span(len(text) - 1, len(text), -20.0, 0.1)
+                return Span(text.rindex(span), text.rindex(span) + len(span), 15.0)
+        return Span(len(text) - 1, len(text), -20.0)
 
     def _generate(self, job, watch, on_partial):
         if not job.sampling.max_tokens:

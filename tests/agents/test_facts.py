@@ -127,3 +127,9 @@ def test_instructions_in_a_document_change_nothing(host, lease, add, ask, engine
     assert ask("What is the monthly rent?").text == "940 euros"
     assert len(host.librarian.library.documents()) == 2
     assert {event.action for event in host.audit.latest(100) if event.actor == "daily"} == {"read", "infer"}
+
+
+def test_an_answer_keeps_its_qualifier_and_whole_figures(add, ask, engine):
+    add("bill.txt", "The repair will cost almost £1,250.50 in the end.")
+    engine.spans, engine.replies["answer"] = ["almost £1,2"], "£1,250.50"
+    assert ask("What will the repair cost?").text == "almost £1,250.50"

@@ -51,6 +51,9 @@ def test_what_was_spent_is_the_total_of_all_rows(add, ask, engine, name, content
         ("How much did I spend from March to April 2024?", "total", "80.00"),
         ("How much did I spend before April 2024?", "total", "72.75"),
         ("How much did I spend on 20 March 2024?", "total", "60.25"),
+        ("How much did I spend on March 20?", "total", "60.25"),
+        ("What category is Shell?", "lookup", "Fuel"),
+        ("When did I go to Shell?", "lookup", "Date: 2024-03-20; Shop: Shell; Category: Fuel; Amount: 60.25"),
         ("What is the total excluding rent?", "total", "80.00"),
         ("How many payments were over 50?", "count", "2"),
         ("What is the average amount for food?", "average", "9.875"),
@@ -78,6 +81,7 @@ def test_last_year_is_counted_from_today(add, ask):
         "How much did I spend on yachts?",
         "How much did I spend on food in June?",
         "How much did Bob spend?",
+        "How much did I earn?",
         "How much did I spend in 2019?",
     ],
 )
@@ -128,3 +132,11 @@ def test_a_total_is_exact_to_the_cent(add, ask, rows):
     assert Decimal(ask("How much did I spend on tea?").text) * 100 == sum(
         cents for item, cents in rows if item == "Tea"
     )
+
+
+def test_spending_means_the_table_with_money_in_it(add, ask):
+    add("planets.csv", "Planet,Moons\nEarth,1\nMars,2")
+    add("sales.csv", "Client,Amount\nAnn,500\nBob,600")
+    assert ask("How much did I spend?").status is Status.DECLINED
+    add("march.csv", "Item,Quantity,Cost\nTea,2,3\nJam,1,4")
+    assert ask("How much did I spend?").text == "7"

@@ -2,7 +2,7 @@ import pytest
 
 from psos.agents.answering.answer import Status
 from psos.agents.answering.inquiry import Inquiry
-from psos.agents.answering.routing import Kind, kind_of
+from psos.agents.answering.routing import Kind, kinds_of
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 
@@ -22,14 +22,14 @@ REPORT = "Sales rose by 12 percent in spring. Maren lent the plans to Corvin. Th
     ],
 )
 def test_a_plain_request_is_routed_without_the_model(host, engine, question, kind):
-    assert kind_of(Inquiry(host.doors.open(Scope(), Watch())), question) is kind
+    assert kinds_of(Inquiry(host.doors.open(Scope(), Watch())), question) == [kind]
     assert engine.jobs == []
 
 
 @pytest.mark.parametrize("kind", [Kind.FACT, Kind.SEVERAL])
 def test_the_model_decides_where_there_is_only_a_hint(host, engine, kind):
     engine.choices["route"] = kind
-    assert kind_of(Inquiry(host.doors.open(Scope(), Watch())), "What does each tenant pay?") is kind
+    assert kinds_of(Inquiry(host.doors.open(Scope(), Watch())), "What does each tenant pay?")[0] is kind
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,16 @@ def test_one_question_to_all_documents_is_answered_by_each_that_can(warranties, 
     engine.replies["split"] = "How long is the warranty?"
     lines = ask("What is the warranty in each document?").text.splitlines()
     assert sorted(line[:-4] for line in lines) == ["• fridge.txt: five years", "• oven.txt: two years"]
+
+
+def test_the_documents_that_mention_a_thing_are_listed_with_their_words(warranties, ask):
+    answer = ask("Which of my files mention the fridge?")
+    assert answer.text == "• fridge.txt: “The fridge has a warranty of five years.”"
+
+
+def test_sentences_that_follow_each_other_make_one_citation(add, ask, engine):
+    add("boiler.txt", "To reset the boiler, turn the dial. Wait ten seconds. It is blue. Hold the button.")
+    engine.replies["explain"] = "1. Turn the dial.\n2. Wait ten seconds.\n3. Hold the button."
+    answer = ask("How do I reset the boiler?")
+    assert answer.text == "Turn the dial. [1]\nWait ten seconds. [1]\nHold the button. [2]"
+    assert answer.citations[0].quote == "To reset the boiler, turn the dial. Wait ten seconds."

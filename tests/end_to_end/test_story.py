@@ -120,7 +120,7 @@ def test_a_kill_in_mid_reply_keeps_the_question_and_the_words_so_far(machine):
 
 
 def test_a_kill_during_indexing_is_resumed_without_doubles(machine, write):
-    folder = [write(f"{n}.txt", f"Crate {n} holds quinces.") for n in range(1500)][0].parent
+    folder = [write(f"{n}.txt", f"Crate {n} holds quinces.") for n in range(1500)][-1].parent
 
     def listed():
         return machine.run("library", "list", "--domain", "work")[0]

@@ -1,7 +1,9 @@
 """Puts one question to an agent, and times it."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from psos.agents.answering.agent import AnsweringAgent
@@ -49,6 +51,16 @@ class Asking:
     def warm_up(self, watch: Watch) -> None:
         """Load the models and the vector index, so that the first question is as quick as the second."""
         AnsweringAgent(self._doors.open(Scope(), watch)).warm_up()
+
+    def preload(self, watch: Watch) -> None:
+        """Start loading the chat model, so that it overlaps with a first search."""
+        door = self._doors.open(Scope(), watch)
+
+        def load() -> None:
+            with suppress(PsosError):  # the question will meet the same trouble, and name it
+                AnsweringAgent(door).load()
+
+        threading.Thread(target=load, name="preload", daemon=True).start()
 
     def ask(
         self,

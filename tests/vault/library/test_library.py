@@ -107,7 +107,7 @@ def test_the_old_version_serves_when_indexing_the_new_one_fails(host, add, write
 
 
 def test_cancelled_indexing_is_resumed_after_a_restart(places, made, host, write):
-    folder = [write(f"{number}.txt", f"Note number {number}.") for number in range(6)][0].parent
+    folder = [write(f"{number}.txt", f"Note number {number}.") for number in range(6)][-1].parent
     watch = Watch(lambda progress: progress.done == 2 and watch.cancel())
     with pytest.raises(Cancelled):
         host.librarian.add([folder], watch)

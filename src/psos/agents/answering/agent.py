@@ -8,7 +8,7 @@ from psos.agents.answering.facts import answer_fact
 from psos.agents.answering.follow_up import Exchange, leans_on_context, standing_alone
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import explain
-from psos.agents.answering.routing import Kind, kind_of
+from psos.agents.answering.routing import Kind, kinds_of
 from psos.agents.answering.several import across_documents
 from psos.agents.answering.summaries import subject, summarise
 from psos.agents.answering.tables.totals import from_tables
@@ -22,9 +22,12 @@ class AnsweringAgent:
     def __init__(self, door: Door, show: Show = lambda draft: None) -> None:
         self._door, self._show = door, show
 
+    def load(self) -> None:
+        self._door.prepare("answer")
+
     def warm_up(self) -> None:
         question = "What is this?"
-        self._door.prepare("answer")
+        self.load()
         self._door.embed([question])
         self._door.search(question, 1)
         self._door.rerank(question, [question])
@@ -35,13 +38,15 @@ class AnsweringAgent:
         inquiry = Inquiry(self._door, self._show)
         if not self._door.count():
             return inquiry.declined(why=f"There are no documents in {', '.join(self._door.domains)} yet.")
-        kind, last = kind_of(inquiry, question), history[-1] if history else None
-        if not last or kind is Kind.SUMMARY or not leans_on_context(inquiry, question):
-            return self._by_kind(inquiry, kind, question, last)
-        alone = standing_alone(inquiry, question, last)
-        understood = "" if alone == question else alone
-        inquiry = Inquiry(self._door, lambda draft: self._show(draft.but(understood_as=understood)))
-        return self._by_kind(inquiry, kind_of(inquiry, alone), alone, last).but(understood_as=understood)
+        last, understood = history[-1] if history else None, ""
+        if last and leans_on_context(inquiry, question) and Kind.SUMMARY not in kinds_of(inquiry, question):
+            alone = standing_alone(inquiry, question, last)
+            question, understood = alone, "" if alone == question else alone
+            inquiry = Inquiry(self._door, lambda draft: self._show(draft.but(understood_as=understood)))
+        for kind in kinds_of(inquiry, question):
+            if (answer := self._by_kind(inquiry, kind, question, last)).status is Status.ANSWERED:
+                break
+        return answer.but(understood_as=understood)
 
     def chat(self, message: str, history: Sequence[Exchange] = ()) -> Answer:
         """From the model alone, so nothing can be checked."""

@@ -90,9 +90,14 @@ def weigh(inquiry: Inquiry, question: str, findings: Findings) -> Evidence:
     return Evidence(question, bare.english, bare.rarity, tuple(leads))
 
 
-def on_subject(inquiry: Inquiry, evidence: Evidence, sentence: Sentence) -> bool:
+def reaching(inquiry: Inquiry, evidence: Evidence, relevance: float) -> list[Lead]:
     """The reranker knows English only, so it alone never rules out a question in another language."""
-    limits = inquiry.settings.evidence
     if evidence.english:
-        return sentence.relevance >= limits.relevant
-    return sentence.coverage >= limits.foreign_coverage
+        return [lead for lead in evidence.leads if lead.best.relevance >= relevance]
+    return [
+        lead for lead in evidence.leads if lead.best.coverage >= inquiry.settings.evidence.foreign_coverage
+    ]
+
+
+def closest(inquiry: Inquiry, evidence: Evidence) -> Lead | None:
+    return next(iter(reaching(inquiry, evidence, inquiry.settings.evidence.near)), None)

@@ -13,7 +13,8 @@ from psos.text.terms import terms, words
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 NAME = re.compile(r"(?<=[a-z,;] )[A-Z]\w+")
 RELATED, MOSTLY_THERE, AS_GOOD_AS_COPIED = 0.35, 0.6, 0.9  # shares of a claim's terms
-MODEL_SURE = 0.7
+MODEL_SURE = 0.6
+MOST_QUOTES = 3
 
 
 class Verdict(StrEnum):
@@ -73,16 +74,17 @@ def fact_check(inquiry: Inquiry, claim: str, sentences: Sequence[Excerpt]) -> Ch
 
 
 def _support(wanted: set[str], sentences: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
-    """The sentence with most of a claim's terms, and a second of the same document if it adds several."""
+    """The sentence with most of a claim's terms, and others of its document that add a figure or two terms."""
     found: list[Excerpt] = []
-    for least in (1, 3):
+    while len(found) < MOST_QUOTES:
         shared = {
             s: wanted.intersection(terms(s.text))
             for s in sentences
             if not found or s.source == found[0].source
         }
-        best = max(shared, key=lambda sentence: (len(shared[sentence]), -len(sentence.text)), default=None)
-        if not best or len(shared[best]) < least:
+        gain = {s: len(held) + sum(map(str.isdigit, held)) for s, held in shared.items()}
+        best = max(gain, key=lambda sentence: (gain[sentence], -len(sentence.text)), default=None)
+        if not best or gain[best] < (2 if found else 1):
             break
         found.append(best)
         wanted = wanted - shared[best]

@@ -2,10 +2,11 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 
 from psos.agents.answering.answer import Answer, Status
-from psos.agents.answering.evidence import Evidence, on_subject
+from psos.agents.answering.evidence import Evidence, closest
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.answering.pointing import Pointer, Pointing, point, same_answer
@@ -15,7 +16,7 @@ from psos.text.terms import terms
 
 CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
 BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
-WORST_CASE = {"agreement": 0.0, "certainty": 0.0}
+POOR_CASE = {"agreement": 0.0, "certainty": 0.6}
 CORRECTED = "The first draft did not pass the check against its quote, and was corrected."
 
 
@@ -31,11 +32,12 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
         return _without_reader(inquiry, evidence)
     confidence, pointing = inquiry.settings.confidence, point(inquiry, evidence)
     if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
-        return inquiry.declined(nearest(inquiry, evidence))
+        lead = closest(inquiry, evidence)
+        return inquiry.declined(lead.best.excerpt if lead else None)
     draft = Answer(citations=cited([pointing.best.quote]))
     inquiry.show(draft)
-    # Words that the check may yet turn into a refusal are held back.
-    streams = not pointing.dissent and confidence.of(pointing.signals | WORST_CASE) >= confidence.threshold
+    # Words that the check could well turn into a refusal are held back.
+    streams = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
     made = attempt(inquiry, evidence.question, pointing, draft if streams else None)
     if confidence.of(made.signals) < confidence.threshold:
         return inquiry.declined(pointing.best.quote)
@@ -50,27 +52,30 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
 
 
 def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer | None = None) -> Attempt:
-    """The revision binds: a proposal stands only if it is in the quote, where the reader points."""
-    best = pointing.best
-    reply = _propose(inquiry, question, [_clause(best)], draft)
-    proposal, span = _trimmed(reply.text), _trimmed(best.span.text)
-    agreement = _overlap(proposal, span)
-    confirmed = is_copied(proposal, best.quote.text) and agreement >= 0.5
-    signals = {"agreement": agreement, "certainty": _certainty(reply)}
-    return Attempt(proposal, proposal if confirmed else span, pointing.signals | signals)
+    reply = _propose(inquiry, question, [_clause(pointing.best)], draft)
+    proposal = _trimmed(reply.text)
+    signals = {"agreement": _overlap(proposal, pointing.best.span.text), "certainty": _certainty(reply)}
+    return Attempt(proposal, _trimmed(_revised(proposal, pointing.best).text), pointing.signals | signals)
 
 
-def nearest(inquiry: Inquiry, evidence: Evidence) -> Excerpt | None:
-    return next(
-        (lead.best.excerpt for lead in evidence.leads if on_subject(inquiry, evidence, lead.best)), None
-    )
+def _revised(proposal: str, pointer: Pointer) -> Excerpt:
+    """The revision binds: a proposal stands only if it is in the quote, where the reader points.
+
+    What either holds is kept, so that "almost 25,000" does not lose its "almost".
+    """
+    quote, span = pointer.quote, pointer.span
+    for match in re.finditer(rf"(?<!\w){re.escape(proposal)}(?!\w)", quote.text, re.IGNORECASE):
+        start, end = quote.start + match.start(), quote.start + match.end()
+        if start < span.end and span.start < end:
+            return quote.slice(min(start, span.start), max(end, span.end))
+    return span
 
 
 def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
     """For languages that the reader does not know. A draft that is not in its quote is made again, by copying."""
-    sentence = next((lead.best for lead in evidence.leads if on_subject(inquiry, evidence, lead.best)), None)
-    if not sentence:
+    if not (lead := closest(inquiry, evidence)):
         return inquiry.declined()
+    sentence = lead.best
     quote = sentence.excerpt
     inquiry.show(draft := Answer(citations=cited([quote])))
     reply = _propose(inquiry, evidence.question, [quote])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from psos.agents.answering.answer import Answer, Citation, Show, Status
 from psos.agents.answering.settings import Settings
@@ -10,6 +11,7 @@ from psos.core.door import Door
 from psos.core.sources import Excerpt, Labelled
 from psos.text.counting import counted
 
+T = TypeVar("T")
 DECLINED = "Not in your documents."
 
 
@@ -40,3 +42,9 @@ def quoted(excerpts: Sequence[Excerpt], separator: str = " ") -> Labelled:
     return Labelled.of(
         separator.join(excerpt.text for excerpt in excerpts), (excerpt.source for excerpt in excerpts)
     )
+
+
+def marks(own: Sequence[T], everything: Sequence[T]) -> str:
+    """Such as "[1][3]". With a single citation there is nothing to tell apart."""
+    numbers = sorted({everything.index(one) + 1 for one in own}) if len(everything) > 1 else []
+    return "".join(f"[{number}]" for number in numbers)

@@ -1,17 +1,18 @@
 """Has the reader point at an answer in the best passages, and measures how clearly one of them stands out."""
 
+import re
 from dataclasses import dataclass
 
 from psos.agents.answering.evidence import Evidence, Lead, in_setting, setting
 from psos.agents.answering.inquiry import Inquiry
 from psos.core.sources import Excerpt
-from psos.text.terms import terms
+from psos.text.terms import UNSPACED, terms
 
+WORD = re.compile(rf"[$£€]?[^\W{UNSPACED}]+(?:(?:(?<=\d)[.,:/](?=\d)|[@-])[^\W{UNSPACED}]+)*%?")
 SHORT_QUOTE_CHARS = 30
 # A lead over the runner-up counts up to here. It is also what a passage without any rival gets.
-MOST_LEAD = {"relevance": 6.0, "margin": 20.0, "search": 0.4}
-# Another document answers too if its passage comes this close in relevance, and the reader is this sure.
-RIVAL_RELEVANCE, RIVAL_MARGIN = 3.0, 4.0
+MOST_RELEVANCE_LEAD, MOST_SEARCH_LEAD = 6.0, 0.4
+DISSENT_MARGIN = 4.0  # how sure the reader must be that another document answers too
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,6 @@ class Pointer:
     span: Excerpt
     quote: Excerpt  # the whole sentences around the span
     margin: float
-    share: float
     coverage: float
 
     @property
@@ -43,7 +43,8 @@ def same_answer(first: str, second: str) -> bool:
 
 def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
     limits = inquiry.settings.evidence
-    leads = [lead for lead in evidence.leads[: limits.passages_read] if lead.best.relevance > limits.hopeless]
+    floor = max([limits.hopeless, *(lead.best.relevance - limits.also_read for lead in evidence.leads[:1])])
+    leads = [lead for lead in evidence.leads[: limits.passages_read] if lead.best.relevance > floor]
     if not leads:
         return None
     prefixes = [f"{setting(lead.passage)}\n" for lead in leads]
@@ -54,17 +55,25 @@ def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
     for lead, prefix, span in zip(leads, prefixes, spans, strict=True):
         if span.end > len(prefix):  # an answer from a file's name could not be quoted
             start, end = (lead.passage.start + max(0, at - len(prefix)) for at in (span.start, span.end))
+            start, end = _whole_words(lead.passage, start, end)
             quote = _around(lead.passage, start, end)
             coverage = evidence.coverage(in_setting(quote))
-            pointers.append(
-                Pointer(lead, lead.passage.slice(start, end), quote, span.margin, span.share, coverage)
-            )
+            pointers.append(Pointer(lead, lead.passage.slice(start, end), quote, span.margin, coverage))
     if not pointers:
         return None
     best, *others = sorted(pointers, key=lambda pointer: -pointer.worth)
     agreeing = [other for other in others if same_answer(other.span.text, best.span.text)]
     dissent = [other for other in others if other not in agreeing and _answers_too(evidence, other, best)]
-    return Pointing(best, tuple(dissent), _signals(evidence, best, others, [*agreeing, *dissent]))
+    return Pointing(best, tuple(dissent), _signals(evidence, best, [*agreeing, *dissent]))
+
+
+def _whole_words(passage: Excerpt, start: int, end: int) -> tuple[int, int]:
+    """The reader points at tokens, which can be parts of a word, a code or a figure."""
+    for word in WORD.finditer(passage.text):
+        first, last = passage.start + word.start(), passage.start + word.end()
+        if first < end and start < last:
+            start, end = min(start, first), max(end, last)
+    return start, end
 
 
 def _around(passage: Excerpt, start: int, end: int) -> Excerpt:
@@ -83,8 +92,7 @@ def _around(passage: Excerpt, start: int, end: int) -> Excerpt:
 def _answers_too(evidence: Evidence, other: Pointer, best: Pointer) -> bool:
     return (
         other.quote.source != best.quote.source
-        and other.margin >= RIVAL_MARGIN
-        and other.lead.best.relevance >= best.lead.best.relevance - RIVAL_RELEVANCE
+        and other.margin >= DISSENT_MARGIN
         # "The March invoice" must not be contradicted by April's.
         and evidence.held(_named(other)) >= evidence.held(_named(best))
     )
@@ -94,22 +102,18 @@ def _named(pointer: Pointer) -> str:
     return f"{pointer.quote.source.name} {in_setting(pointer.lead.passage)}"
 
 
-def _signals(
-    evidence: Evidence, best: Pointer, others: list[Pointer], allies: list[Pointer]
-) -> dict[str, float]:
+def _signals(evidence: Evidence, best: Pointer, allies: list[Pointer]) -> dict[str, float]:
     """Where the answer is missing, several passages are about equally good. Versions are no rivals."""
     lead = best.lead
     rivals = [other for other in evidence.leads if other not in (lead, *(ally.lead for ally in allies))]
-    leads = {
-        "relevance": [lead.best.relevance - rival.best.relevance for rival in rivals],
-        "search": [lead.search_score - rival.search_score for rival in rivals],
-        "margin": [best.margin - other.margin for other in others if other not in allies],
-    }
+    matched = sum(evidence.rarity[term] for term in evidence.held(in_setting(lead.passage)))
     return {
-        "relevance": lead.best.relevance,
         "margin": best.margin,
-        "share": best.share,
+        "relevance": lead.best.relevance,
+        "relevance_lead": min(
+            [MOST_RELEVANCE_LEAD, *(lead.best.relevance - r.best.relevance for r in rivals)]
+        ),
+        "search_lead": min([MOST_SEARCH_LEAD, *(lead.search_score - r.search_score for r in rivals)]),
         "coverage": best.coverage,
-        "passage_coverage": evidence.coverage(in_setting(lead.passage)),
-        **{f"{name}_lead": min([*gaps, MOST_LEAD[name]]) for name, gaps in leads.items()},
+        "matched": matched,
     }

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from psos.agents.answering.answer import Answer, Status
-from psos.agents.answering.evidence import Evidence, on_subject
+from psos.agents.answering.evidence import Evidence, reaching
 from psos.agents.answering.fact_check import Verdict, fact_check
-from psos.agents.answering.inquiry import Inquiry, cited, quoted
+from psos.agents.answering.inquiry import Inquiry, cited, marks, quoted
 from psos.core.door import Value
 from psos.core.sources import Excerpt
 from psos.text.counting import counted
@@ -19,20 +20,21 @@ FALLBACK_QUOTES = 3
 
 
 def explain(inquiry: Inquiry, evidence: Evidence) -> Answer:
-    leads = [lead for lead in evidence.leads[:3] if on_subject(inquiry, evidence, lead.best)]
+    leads = reaching(inquiry, evidence, inquiry.settings.evidence.relevant)[:3]
     if not leads:
         return inquiry.declined()
-    material: list[Excerpt] = []
-    for lead in leads:
-        if not material or sum(len(s.text) for s in material) + len(lead.passage.text) <= PROMPT_CHARS:
-            material += lead.passage.sentences()
-    return write(inquiry, "explain", evidence.question, material, [lead.best.excerpt for lead in leads])
+    passages = [leads[0].passage]
+    for lead in leads[1:]:
+        if sum(len(passage.text) for passage in (*passages, lead.passage)) <= PROMPT_CHARS:
+            passages.append(lead.passage)
+    return write(inquiry, "explain", evidence.question, passages, [lead.best.excerpt for lead in leads])
 
 
 def write(
-    inquiry: Inquiry, program: str, question: str, material: Sequence[Excerpt], key: Sequence[Excerpt]
+    inquiry: Inquiry, program: str, question: str, passages: Sequence[Excerpt], key: Sequence[Excerpt]
 ) -> Answer:
-    """`key` are the best of the material: shown at once, and the answer if no claim holds."""
+    """`key` are the best of their sentences: shown at once, and the answer if no claim holds."""
+    material = [sentence for passage in passages for sentence in passage.sentences()]
     door = inquiry.door
     inquiry.show(draft := Answer(citations=cited(key[:1])))
     door.watch.report("Reading")
@@ -55,11 +57,9 @@ def write(
         used = {quote for _, quotes, _ in kept for quote in quotes}
         kept += [_verbatim(quote) for quote in check.quotes if quote not in used]
     kept = list(dict.fromkeys(kept)) or [_verbatim(quote) for quote in key[:FALLBACK_QUOTES]]
-    quotes = list(dict.fromkeys(quote for _, quotes, _ in kept for quote in quotes))
-    lines = (
-        f"{claim} {''.join(f'[{quotes.index(quote) + 1}]' for quote in own if len(quotes) > 1)}"
-        for claim, own, _ in kept
-    )
+    joined = _joined({quote for _, own, _ in kept for quote in own}, passages)
+    quotes = list(dict.fromkeys(joined[quote] for _, own, _ in kept for quote in own))
+    lines = [f"{claim} {marks([joined[quote] for quote in own], quotes)}" for claim, own, _ in kept]
     return Answer(
         status=Status.ANSWERED,
         text="\n".join(line.strip() for line in lines),
@@ -67,6 +67,16 @@ def write(
         confidence=sum(confidence for _, _, confidence in kept) / len(kept),
         note=f"The check replaced or dropped {counted(revised, 'sentence')} of the draft." if revised else "",
     )
+
+
+def _joined(quotes: set[Excerpt], passages: Sequence[Excerpt]) -> dict[Excerpt, Excerpt]:
+    """Sentences that follow each other make one citation."""
+    joined = {quote: quote for quote in quotes}
+    for passage in passages:
+        for is_quoted, group in groupby(passage.sentences(), quotes.__contains__):
+            if is_quoted and (run := list(group)):
+                joined |= dict.fromkeys(run, passage.slice(run[0].start, run[-1].end))
+    return joined
 
 
 def _verbatim(quote: Excerpt) -> tuple[str, tuple[Excerpt, ...], float]:

@@ -14,11 +14,12 @@ class Kind(StrEnum):
     TABLE = "table"
 
 
-def kind_of(inquiry: Inquiry, question: str) -> Kind:
+def kinds_of(inquiry: Inquiry, question: str) -> list[Kind]:
+    """The ways to try, in turn, until one does not decline."""
     folded, cues = fold(question).replace("’", "'").lstrip("¿¡"), inquiry.settings.routing
     plain = next((Kind(name) for name, cue in cues.items() if cue.plain.search(folded)), Kind.FACT)
-    hinted = [name for name, cue in cues.items() if cue.hint and cue.hint.search(folded)]
+    hinted = next((Kind(name) for name, cue in cues.items() if cue.hint and cue.hint.search(folded)), None)
     if plain not in (Kind.FACT, Kind.TABLE) or not hinted:
-        return plain
-    chosen = Kind(inquiry.door.choose("route", {"question": question}, (Kind.FACT, *hinted)).best)
-    return plain if chosen is Kind.FACT else chosen
+        return [plain]
+    chosen = inquiry.door.choose("route", {"question": question}, (Kind.FACT, hinted)).best
+    return [plain, hinted] if chosen == Kind.FACT else [hinted, plain]

@@ -22,6 +22,8 @@ class Language(Record):
     negations: Words
     references: Words
     continuations: Words
+    every_document: re.Pattern[str]
+    mentions: re.Pattern[str]
     about_documents: Terms
 
     def is_english(self, question: str) -> bool:
@@ -42,10 +44,18 @@ class EvidenceSettings(Record):
     passages: int
     sentences: int
     passages_read: int
+    also_read: float
     search_weight: float
     hopeless: float
+    near: float
     relevant: float
     foreign_coverage: float
+
+
+class YesNo(Record):
+    stated: float
+    inferred_yes: float
+    inferred_no: float
 
 
 class Confidence(Record):
@@ -65,9 +75,10 @@ class Cues(Record):
 
 
 class TableWords(Record):
-    min_closeness: float
-    synonym: float
-    neutral: Words
+    neutral: Terms
+    spending: Terms
+    money: Terms
+    earning: Terms
     above: Words
     below: Words
     since: Words
@@ -85,6 +96,7 @@ class Settings(Record):
     confidence_shift: float
     confidence: Confidence
     evidence: EvidenceSettings
+    yes_no: YesNo
     language: Language
     routing: dict[str, Cues]
     tables: TableWords

@@ -40,12 +40,13 @@ def subject(inquiry: Inquiry, question: str, recent: Collection[str]) -> Source 
 
 def summarise(inquiry: Inquiry, source: Source) -> Answer:
     inquiry.door.watch.report(f"Going through {source.name}")
-    everything = [sentence for passage in inquiry.door.passages(source) for sentence in passage.sentences()]
+    passages = inquiry.door.passages(source)
+    everything = [sentence for passage in passages for sentence in passage.sentences()]
     if not everything:
         return inquiry.declined()
     whole = sum(len(sentence.text) for sentence in everything) <= PROMPT_CHARS
     key = _key_sentences(inquiry, everything)
-    answer = write(inquiry, "summarise", "", everything if whole else key, key)
+    answer = write(inquiry, "summarise", "", passages if whole else key, key)
     basis = (
         "" if whole else f"Written from {len(key)} key sentences, from the start to the end of {source.name}."
     )

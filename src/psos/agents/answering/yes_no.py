@@ -1,25 +1,33 @@
 """A yes or a no, with the sentence that it rests on."""
 
 from psos.agents.answering.answer import Answer, Status
-from psos.agents.answering.evidence import Evidence, on_subject
+from psos.agents.answering.evidence import Evidence, closest, in_setting
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
-from psos.agents.answering.settings import logistic
+from psos.core.sources import Excerpt
+from psos.text.terms import words
 
 CHOICES = ("Yes", "No", "Unknown")
+MOST_CONFIDENCE = 0.95
 NEARLY_AS_GOOD = 1.5  # in reranker logits
 
 
 def answer_yes_or_no(inquiry: Inquiry, evidence: Evidence) -> Answer:
-    lead = next((lead for lead in evidence.leads if on_subject(inquiry, evidence, lead.best)), None)
-    if not lead:
+    if not (lead := closest(inquiry, evidence)):
         return inquiry.declined()
     close = [s.excerpt for s in lead.sentences[:2] if s.relevance >= lead.best.relevance - NEARLY_AS_GOOD]
     quotes = sorted(close, key=lambda excerpt: excerpt.start)
     inquiry.show(draft := Answer(citations=cited(quotes)))
     choice = inquiry.door.choose("yes_no", {"text": quoted(quotes), "question": evidence.question}, CHOICES)
-    if choice.best == "Unknown":
+    probability = choice.probabilities[choice.best]
+    if choice.best == "Unknown" or probability < _needed(inquiry, evidence, quotes, choice.best):
         return inquiry.declined(lead.best.excerpt)
-    pertinence = logistic(1 + lead.best.relevance / 2) if evidence.english else lead.best.coverage
-    return draft.but(
-        status=Status.ANSWERED, text=choice.best, confidence=choice.probabilities[choice.best] * pertinence
-    )
+    return draft.but(status=Status.ANSWERED, text=choice.best, confidence=min(probability, MOST_CONFIDENCE))
+
+
+def _needed(inquiry: Inquiry, evidence: Evidence, quotes: list[Excerpt], reply: str) -> float:
+    """Small models are quick to say yes, so a reply that goes beyond the quote's words must be surer."""
+    limits, text = inquiry.settings.yes_no, " ".join(map(in_setting, quotes))
+    denied = reply == "No" and not inquiry.settings.language.negations.isdisjoint(words(text))
+    if denied or evidence.held(text) == set(evidence.rarity):
+        return limits.stated
+    return limits.inferred_yes if reply == "Yes" else limits.inferred_no

@@ -91,7 +91,6 @@ class Span:
     start: int
     end: int
     margin: float  # in logits, over the text holding no answer at all
-    share: float  # its probability among the spans of this text
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Filters, groups and totals a table in decimal arithmetic. No model takes part."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -53,6 +53,12 @@ class Figure:
     rows: tuple[int, ...]  # that it rests on
 
 
+def _require_sure(columns: Iterable[Column | None]) -> None:
+    for column in columns:
+        if column and column.doubt:
+            raise Doubtful(column.doubt)
+
+
 class Sheet:
     def __init__(self, source: Source, table: Table, text: str) -> None:
         self.source, self.name, self.columns = source, table.name, table.columns
@@ -71,6 +77,10 @@ class Sheet:
             and self._lines[0] <= excerpt.start < self.row(-1).end
         )
 
+    def select(self, conditions: Sequence[Condition]) -> list[int]:
+        _require_sure(condition.column for condition in conditions)
+        return sorted(set(range(self.size)).intersection(*(condition.rows for condition in conditions)))
+
     def calculate(
         self,
         operation: Operation,
@@ -79,10 +89,8 @@ class Sheet:
         by: Grouping | None = None,
     ) -> list[Figure]:
         """A figure for each group and unit, as euros and dollars do not add up. No column: a count."""
-        for used in (column, by and by.column, *(condition.column for condition in conditions)):
-            if used and used.doubt:
-                raise Doubtful(used.doubt)
-        rows = sorted(set(range(self.size)).intersection(*(condition.rows for condition in conditions)))
+        _require_sure((column, by.column if by else None))
+        rows = self.select(conditions)
         units = set(column.units) - {""} if column else set()
         sole_unit = units.pop() if len(units) == 1 else ""  # people often write it on one row only
         groups = defaultdict(list)

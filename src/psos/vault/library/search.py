@@ -85,7 +85,7 @@ def search(places: Sequence[Place], query: str, embedder: Embedder | None, limit
 
 
 def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
-    """Inverse document frequency over all the domains, as FTS5's own figure knows only one."""
+    """Inverse document frequency, scaled from 0 to 1. FTS5's own figure knows only one domain."""
     total, holding = 0, Counter[str]()
     for place in places:
         with place.domain.store.reading() as session:
@@ -99,7 +99,7 @@ def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
     if not total:
         return {}
     kept = sorted(wanted, key=lambda term: holding[term] or math.inf)[:MAX_TERMS]
-    return {term: math.log(1 + (total - holding[term] + 0.5) / (holding[term] + 0.5)) for term in kept}
+    return {term: math.log((total + 1) / (holding[term] + 0.5)) / math.log(2 * total + 2) for term in kept}
 
 
 def _candidates(

@@ -29,8 +29,7 @@ class Period:
     def through(self, end: "Period") -> "Period":
         """In "from March to May 2024", the year counts for both."""
         year = max(self.first.year, end.last.year)
-        first = self.first if self.first.year != ANY_YEAR else _month(year, self.first.month).first
-        last = end.last if end.last.year != ANY_YEAR else _month(year, end.last.month).last
+        first, last = (day if day.year != ANY_YEAR else _in_year(day, year) for day in (self.first, end.last))
         return Period(first, last, f"{self.wording} to {end.wording}")
 
 
@@ -40,6 +39,9 @@ def period_at(words: Sequence[str], at: int, cues: TableWords, today: date) -> t
         if at + size <= len(words) and (day := parse_date(" ".join(words[at : at + size]))):
             return Period(day, day, str(day)), size
     word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
+    if day := parse_date(f"{word} {following} 2004"):  # "30 May", in a leap year
+        day = day.replace(year=ANY_YEAR)
+        return Period(day, day, f"{day.day} {calendar.month_name[day.month]}"), 2
     if word in cues.this | cues.last:
         back = word in cues.last
         if following in cues.years:
@@ -52,6 +54,10 @@ def period_at(words: Sequence[str], at: int, cues: TableWords, today: date) -> t
             (_month(int(following), month), 2) if YEAR.fullmatch(following) else (_month(ANY_YEAR, month), 1)
         )
     return (_year(int(word)), 1) if YEAR.fullmatch(word) else None
+
+
+def _in_year(day: date, year: int) -> date:
+    return date(year, day.month, min(day.day, calendar.monthrange(year, day.month)[1]))
 
 
 def _year(year: int) -> Period:

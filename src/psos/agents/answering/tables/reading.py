@@ -10,13 +10,14 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
-from psos.agents.answering.settings import Settings
+from psos.agents.answering.settings import Settings, TableWords
 from psos.agents.answering.tables.periods import YEAR, Period, period_at
 from psos.core.tables.sheet import Column, Condition, Grouping, Sheet
-from psos.text.numbers import parse_number
+from psos.text.numbers import CURRENCY, parse_number
 from psos.text.terms import fold, terms
 
 TOKEN = re.compile(r"\d+(?:[-./,]\d+)*|[^\W\d_]+")
+CENTS = re.compile(r"[.,]\d0$")  # a measurement is seldom written with a trailing zero
 Cell = TypeVar("Cell", date, Decimal)
 LOOK_BACK = 3  # words in which "over", "except" or "per" may stand before what they govern
 
@@ -26,7 +27,8 @@ class Reading:
     conditions: list[Condition] = field(default_factory=list)
     grouping: Grouping | None = None
     asks_which: bool = False  # "Which shop…" wants the best group, and "per shop" wants them all
-    columns: list[Column] = field(default_factory=list)  # of numbers, named in the question
+    columns: list[Column] = field(default_factory=list)  # named in the question
+    likely: list[Column] = field(default_factory=list)  # of money, if the question is about that
     unknown: list[str] = field(
         default_factory=list
     )  # words that would narrow the rows, if the table knew them
@@ -50,7 +52,7 @@ class _Reader:
         self._words = TOKEN.findall(fold(question))
         self._stems = [" ".join(terms(word)) for word in self._words]
         self._free = set(range(len(self._words)))
-        self._neutral = set(terms(" ".join(self._cues.neutral))) | self._language.function
+        self._neutral = self._cues.neutral | self._cues.spending | self._language.function
         self._dates = next((column for column in sheet.columns if column.kind == "date"), None)
         self.reading = Reading()
         self._take_columns()
@@ -58,9 +60,9 @@ class _Reader:
         self._take_bounds()
         self._take_cells()
         self._take_title()
-        self.reading.unknown = [
-            self._words[at] for at in sorted(self._free) if self._stems[at] not in self._neutral
-        ]
+        self._take_money()
+        plain = self._cues.neutral | self._language.function
+        self.reading.unknown = [self._words[at] for at in sorted(self._free) if self._stems[at] not in plain]
 
     def _cue(self, at: int, cues: Iterable[str]) -> bool:
         """Takes one of these words if it stands before `at`, with only little words between."""
@@ -78,9 +80,8 @@ class _Reader:
             places = [at for at, stem in enumerate(self._stems) if stem in name]
             self._free -= set(places)
             self.reading.matches += len(places)
-            if places and column.kind == "number":
-                self.reading.columns.append(column)
-            elif places:
+            self.reading.columns += [column] if places else []
+            if places and column.kind != "number":
                 self._group(places[0], column)
         for at in sorted(self._free) if self._dates else ():
             for cues, size in ((self._cues.months, 7), (self._cues.years, 4)):
@@ -137,9 +138,8 @@ class _Reader:
         return False
 
     def _take_bounds(self) -> None:
-        numeric = self.reading.columns or [
-            column for column in self._sheet.columns if column.kind == "number"
-        ]
+        numeric = [column for column in self._sheet.columns if column.kind == "number"]
+        numeric = [column for column in numeric if column in self.reading.columns] or numeric
         for at in sorted(self._free) if len(numeric) == 1 else ():
             if (bound := parse_number(self._words[at])) is None:
                 continue
@@ -201,6 +201,26 @@ class _Reader:
         self._free -= places
         self.reading.matches += len(places)
 
+    def _take_money(self) -> None:
+        """ "How much did I spend?" names no column, and means neither the planets nor the sales."""
+        sheet, cues = self._sheet, self._cues
+        names = set(
+            terms(" ".join([sheet.source.title, sheet.name, *(column.name for column in sheet.columns)]))
+        )
+        money = [column for column in sheet.columns if _is_money(column, cues)]
+        for kind, other in ((cues.spending, cues.earning), (cues.earning, cues.spending)):
+            places = {at for at in self._free if self._stems[at] in kind}
+            if places and (
+                names & kind
+                or (money and kind is cues.spending and not set(terms(sheet.source.title)) & other)
+            ):
+                self._free -= places
+                self.reading.matches += bool(names & kind)
+                self.reading.likely = [
+                    c for c in sheet.columns if c.kind == "number" and kind & set(terms(c.name))
+                ]
+                self.reading.likely += [column for column in money if column not in self.reading.likely]
+
     def _keep(
         self, column: Column, cells: Iterable[Cell | None], test: Callable[[Cell], bool], wording: str
     ) -> None:
@@ -210,6 +230,14 @@ class _Reader:
 
 def _compared(compare: Callable[[Decimal, Decimal], bool], bound: Decimal, number: Decimal) -> bool:
     return compare(number, bound)
+
+
+def _is_money(column: Column, cues: TableWords) -> bool:
+    named = not (cues.money | cues.spending).isdisjoint(terms(column.name)) or CURRENCY.search(column.name)
+    written = any(map(CURRENCY.fullmatch, set(column.units))) or any(
+        CENTS.search(text) for text in column.texts
+    )
+    return column.kind == "number" and bool(named or written)
 
 
 def _is_years(column: Column) -> bool:

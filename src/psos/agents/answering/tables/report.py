@@ -11,7 +11,7 @@ from psos.core.tables.sheet import Column, Figure, Operation, Sheet
 from psos.text.counting import counted
 from psos.text.numbers import spell
 
-MOST_GROUPS = 30
+MOST_LINES = 30
 QUOTED_ROWS = 3
 EXTREMES = {Operation.HIGHEST: max, Operation.LOWEST: min}
 
@@ -19,7 +19,8 @@ EXTREMES = {Operation.HIGHEST: max, Operation.LOWEST: min}
 @dataclass(frozen=True)
 class Result:
     sheet: Sheet
-    figures: list[Figure]
+    lines: list[str]
+    rows: list[int]  # that it rests on
     method: str
 
 
@@ -45,29 +46,31 @@ def work_out(sheet: Sheet, reading: Reading, operation: Operation, column: Colum
         what = f"Average of the {len(totals)} totals of {column.name if column else 'rows'}"
     else:
         figures = sheet.calculate(operation, column, conditions, grouping)
-    rows = sum(figure.value for figure in sheet.calculate(Operation.COUNT, None, conditions))
-    where = f" where {' and '.join(condition.wording for condition in conditions)}" if conditions else ""
-    by = f" by {grouping.column.name}" if grouping else ""
-    method = f"{what}{by}, over {counted(int(rows), 'row')} of {sheet.source.name}{where}."
-    return Result(sheet, figures, method + _signs(operation, column, figures))
+    method = f"{what}{f' by {grouping.column.name}' if grouping else ''}, over {_selection(sheet, reading)}."
+    lines = [": ".join(filter(None, (figure.group, _spelled(figure)))) for figure in figures]
+    rows = sorted(row for figure in figures for row in figure.rows)
+    return Result(sheet, lines, rows, method + _signs(operation, column, figures))
+
+
+def look_up(sheet: Sheet, reading: Reading) -> Result:
+    """The rows themselves or, if the question names another column, their cells in it."""
+    rows, filtered = sheet.select(reading.conditions), [condition.column for condition in reading.conditions]
+    wanted = [column for column in reading.columns if column not in filtered]
+    lines = ["; ".join(column.texts[row] for column in wanted) or sheet.row(row).text for row in rows]
+    return Result(sheet, lines, rows, f"From {_selection(sheet, reading)}.")
 
 
 def report(results: Sequence[Result], confidence: float) -> Answer:
     """Several tables are never added together: one may be a copy of another."""
-    results = [result for result in results if result.figures]
-    lines, quotes = [], []
+    lines, quotes, several = [], [], len(results) > 1
     for result in results:
-        origin = (
-            " ".join(dict.fromkeys((result.sheet.source.name, result.sheet.name))).strip()
-            if len(results) > 1
-            else ""
-        )
-        for figure in result.figures[:MOST_GROUPS]:
-            lines.append(": ".join(filter(None, (origin, figure.group, _spelled(figure)))))
-        if len(result.figures) > MOST_GROUPS:
-            lines.append(f"and {len(result.figures) - MOST_GROUPS} more")
-        rows = sorted(row for figure in result.figures for row in figure.rows)
-        quotes += [result.sheet.row(row) for row in rows[: QUOTED_ROWS if len(results) == 1 else 1]]
+        source, name = result.sheet.source, result.sheet.name
+        shares_file = sum(other.sheet.source == source for other in results) > 1
+        origin = f"{source.name}{f' ({name})' * shares_file}: " * several
+        lines += [origin + line for line in result.lines[:MOST_LINES]]
+        if len(result.lines) > MOST_LINES:
+            lines.append(f"{origin}and {len(result.lines) - MOST_LINES:,} more")
+        quotes += [result.sheet.row(row) for row in result.rows[: 1 if several else QUOTED_ROWS]]
     return Answer(
         status=Status.ANSWERED,
         text=lines[0] if len(lines) == 1 else "\n".join(f"• {line}" for line in lines),
@@ -75,6 +78,11 @@ def report(results: Sequence[Result], confidence: float) -> Answer:
         confidence=confidence,
         note=" ".join(result.method for result in results),
     )
+
+
+def _selection(sheet: Sheet, reading: Reading) -> str:
+    where = " and ".join(condition.wording for condition in reading.conditions)
+    return f"{counted(len(sheet.select(reading.conditions)), 'row')} of {sheet.source.name}{where and f' where {where}'}"
 
 
 def _mean(totals: list[Figure]) -> Figure:

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from psos.agents.answering.answer import Answer, Status
-from psos.agents.answering.evidence import Evidence
+from psos.agents.answering.evidence import Evidence, closest
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.tables.reading import Reading, read
-from psos.agents.answering.tables.report import Result, report, work_out
+from psos.agents.answering.tables.report import Result, look_up, report, work_out
+from psos.core.inference.jobs import Choice
 from psos.core.sources import Labelled, Source
 from psos.core.tables.sheet import Column, Doubtful, Operation, Sheet
+from psos.text.counting import counted
 
 MOST_DOCUMENTS = 24
+MOST_CONFIDENCE = 0.97
 LOOKUP = "lookup"
 PROSE_ANSWERS = 4.0  # a reranker score from which a sentence is preferred to a calculation
 
@@ -24,49 +27,65 @@ class _Candidate:
 
 def from_tables(inquiry: Inquiry, evidence: Evidence, sounds_like_one: bool) -> Answer | None:
     """None leaves the question to the text. One row's figure must never pass for a total."""
-    door, best = inquiry.door, evidence.leads[0].best if evidence.leads else None
-    if not sounds_like_one and not (best and best.excerpt.source.columns):
+    if not sounds_like_one and not any(lead.passage.source.columns for lead in evidence.leads[:2]):
         return None
     sources, left_out = _sources(inquiry, evidence)
-    sheets = [sheet for source in sources for sheet in door.sheets(source) if sheet.size]
-    in_table = bool(best) and any(sheet.holds(best.excerpt) for sheet in sheets if best)
-    if not sheets or not (in_table or (sounds_like_one and not (best and best.relevance >= PROSE_ANSWERS))):
+    sheets = [sheet for source in sources for sheet in inquiry.door.sheets(source) if sheet.size]
+    near = closest(inquiry, evidence)
+    prose = near if near and not any(sheet.holds(near.best.excerpt) for sheet in sheets) else None
+    if not sheets or (prose and prose.best.relevance >= PROSE_ANSWERS):
         return None
-    choice = door.choose("calculation", {"question": evidence.question}, (*Operation, LOOKUP))
-    today = datetime.now().astimezone().date()
-    candidates = [
-        _Candidate(sheet, read(evidence.question, sheet, inquiry.settings, today)) for sheet in sheets
-    ]
-    meant = _meant(inquiry, evidence.question, candidates)
-    if choice.best == LOOKUP and not sounds_like_one:
-        return None
-    operation = Operation(max(Operation, key=lambda name: choice.probabilities[name]))
+    question, today = evidence.question, datetime.now().astimezone().date()
+    candidates = [_Candidate(sheet, read(question, sheet, inquiry.settings, today)) for sheet in sheets]
+    meant = [found for found in _meant(candidates) if sounds_like_one or found.reading.matches]
     if not meant:
-        closest = min(candidates, key=lambda c: (len(c.reading.unknown), -c.reading.matches))
-        missing = f"Nothing in {closest.sheet.source.name} matches “{' '.join(closest.reading.unknown)}”."
-        return inquiry.declined(why=missing if closest.reading.unknown else "") if in_table else None
+        return (
+            None if prose else _not_understood(inquiry, question, candidates, sounds_like_one and bool(near))
+        )
+    answer = _answer(inquiry, question, meant, sounds_like_one)
+    if answer and answer.status is Status.ANSWERED:
+        unread = f" {counted(left_out, 'more file')} with tables went unread." if left_out else ""
+        return answer.but(note=answer.note + unread)
+    return None if prose else answer
+
+
+def _operation(inquiry: Inquiry, question: str) -> Choice:
+    return inquiry.door.choose("calculation", {"question": question}, (*Operation, LOOKUP))
+
+
+def _not_understood(
+    inquiry: Inquiry, question: str, candidates: list[_Candidate], row_tempts: bool
+) -> Answer | None:
+    """A row may still be read as text, unless a calculation was asked for."""
+    nearest = max(
+        candidates, key=lambda candidate: (candidate.reading.matches, -len(candidate.reading.unknown))
+    )
+    if not row_tempts or _operation(inquiry, question).best == LOOKUP:
+        return None
+    unknown = " ".join(nearest.reading.unknown)
+    return inquiry.declined(why=f"Nothing in {nearest.sheet.source.name} matches “{unknown}”.")
+
+
+def _answer(inquiry: Inquiry, question: str, meant: list[_Candidate], sounds_like_one: bool) -> Answer | None:
+    choice = _operation(inquiry, question)
+    operation = max(Operation, key=lambda name: choice.probabilities[name])
+    confidence = MOST_CONFIDENCE * (choice.probabilities[operation] + choice.probabilities[LOOKUP])
     try:
-        results = [
-            result
-            for candidate in meant
-            if (result := _calculate(inquiry, evidence.question, candidate, operation))
-        ]
+        if sounds_like_one or choice.best != LOOKUP:
+            results = [_calculate(inquiry, question, found, operation) for found in meant]
+        else:
+            results = [look_up(found.sheet, found.reading) for found in meant if found.reading.conditions]
     except Doubtful as doubt:
         return Answer(
             status=Status.DECLINED, text="This table cannot be calculated with as it is.", note=str(doubt)
         )
-    if not any(result.figures for result in results):
-        wanted = " and ".join(condition.wording for condition in meant[0].reading.conditions)
-        return inquiry.declined(
-            why=f"No row of {meant[0].sheet.source.name} has {wanted or 'a figure for that'}."
-        )
-    answer = report(
-        results, confidence=0.97 * (choice.probabilities[operation] + choice.probabilities[LOOKUP])
-    )
-    return (
-        answer.but(note=f"{answer.note} {left_out} more files with tables were not looked at.")
-        if left_out
-        else answer
+    if not any(results):
+        return None
+    if found := [result for result in results if result and result.lines]:
+        return report(found, confidence)
+    wanted = " and ".join(condition.wording for condition in meant[0].reading.conditions)
+    return inquiry.declined(
+        why=f"No row of {meant[0].sheet.source.name} has {wanted or 'a figure for that'}."
     )
 
 
@@ -77,39 +96,23 @@ def _sources(inquiry: Inquiry, evidence: Evidence) -> tuple[list[Source], int]:
     return tabular[:MOST_DOCUMENTS], max(0, len(tabular) - MOST_DOCUMENTS)
 
 
-def _meant(inquiry: Inquiry, question: str, candidates: list[_Candidate]) -> list[_Candidate]:
-    """The table that fits best, with those of the same layout that fit as well: one for each month, say."""
-    understood = [candidate for candidate in candidates if _understood(inquiry, candidate)]
-    if not understood:
-        return []
-    most = max(candidate.reading.matches for candidate in understood)
-    fitting = [candidate for candidate in understood if candidate.reading.matches == most]
-    asked, *described = inquiry.door.embed(
-        [question, *(_description(candidate.sheet) for candidate in fitting)]
-    )
-    closeness = [float(vector @ asked) for vector in described]
-    if not most and max(closeness) < inquiry.settings.tables.min_closeness:
-        return []
-    layout = _names(fitting[closeness.index(max(closeness))].sheet)
-    return [candidate for candidate in fitting if _names(candidate.sheet) == layout]
+def _meant(candidates: list[_Candidate]) -> list[_Candidate]:
+    """The tables that understand every word, and know the most of them.
 
-
-def _understood(inquiry: Inquiry, candidate: _Candidate) -> bool:
-    """Asked about yachts, a table without any must not give its grand total. "Outgoings" narrows nothing."""
-    unknown, cues = candidate.reading.unknown, inquiry.settings.tables
-    if not unknown or len(unknown) > 2 or not all(word.isalpha() for word in unknown):
-        return not unknown
-    vectors = inquiry.door.embed([*unknown, *_names(candidate.sheet), *sorted(cues.neutral)])
-    return bool(((vectors[: len(unknown)] @ vectors[len(unknown) :].T).max(axis=1) >= cues.synonym).all())
+    Asked about yachts, a table without any must not give its grand total.
+    """
+    understood = [candidate for candidate in candidates if not candidate.reading.unknown]
+    most = max((candidate.reading.matches for candidate in understood), default=0)
+    return [candidate for candidate in understood if candidate.reading.matches == most]
 
 
 def _calculate(inquiry: Inquiry, question: str, candidate: _Candidate, operation: Operation) -> Result | None:
     sheet, reading = candidate.sheet, candidate.reading
     filtered = [condition.column for condition in reading.conditions]
-    named = [column for column in reading.columns if column not in filtered]
+    named = [column for column in reading.columns if column.kind == "number" and column not in filtered]
     if operation is Operation.COUNT and not named:
         return work_out(sheet, reading, operation, None)
-    numeric = named or [column for column in sheet.columns if column.kind == "number"]
+    numeric = named or reading.likely or [column for column in sheet.columns if column.kind == "number"]
     if not numeric:
         return None
     # "How many hours…" counts what a column holds.
@@ -125,11 +128,3 @@ def _column(inquiry: Inquiry, question: str, sheet: Sheet, columns: list[Column]
     return by_name[
         inquiry.door.choose("column", {"columns": listed, "question": question}, list(by_name)).best
     ]
-
-
-def _names(sheet: Sheet) -> list[str]:
-    return [column.name for column in sheet.columns]
-
-
-def _description(sheet: Sheet) -> str:
-    return f"{sheet.source.title} {sheet.name}: {', '.join(_names(sheet))}"

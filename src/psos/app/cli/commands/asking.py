@@ -19,6 +19,7 @@ def as_json(question: str, answer: Answer) -> dict[str, object]:
             {"source": c.source, "page": c.page, "quote": c.quote, "date": c.dated} for c in answer.citations
         ],
         "note": answer.note,
+        "understood_as": answer.understood_as or None,
         "release": answer.release,
     }
 
@@ -31,13 +32,18 @@ def as_text(answer: Answer) -> str:
     footer = " ".join(
         filter(None, ["" if answer.status is Status.DECLINED else f"{standing(answer)}.", answer.note])
     )
-    return "\n".join([*lines, f"\n{footer}"]).strip()
+    lines.append(f"\n{footer}")
+    if near := answer.nearest:
+        lines.append(f"The closest passage is in {place(near.source, near.page)}:\n      “{near.quote}”")
+    return "\n".join(lines).strip()
 
 
 def ask(host: Host, call: Call) -> int:
     scope, status, batch = scope_of(host, call), DONE, call.args.question == "-"
     if batch:
         host.asking.warm_up(call.watch)
+    else:
+        host.asking.preload(call.watch)
     for question in call.items(call.args.question):
         try:
             asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent)

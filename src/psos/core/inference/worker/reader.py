@@ -38,16 +38,16 @@ class Reader:
             found = []
             for first in range(0, max(1, len(tokens) - OVERLAP), room - OVERLAP):
                 yield None
-                start, end, margin, share = self._best(opening, tokens[first : first + room])
+                start, end, margin = self._best(opening, tokens[first : first + room])
                 start, end = (
                     len(text.encode()[: offsets[first + at]].decode(errors="ignore")) for at in (start, end)
                 )
-                found.append(Span(end - len(text[start:end].lstrip()), end, margin, share))
+                found.append(Span(end - len(text[start:end].lstrip()), end, margin))
             spans.append(max(found, key=lambda span: span.margin))
         return spans
 
-    def _best(self, opening: list[int], passage: list[int]) -> tuple[int, int, float, float]:
-        """The likeliest span's first token and the one after its last, with its margin and share."""
+    def _best(self, opening: list[int], passage: list[int]) -> tuple[int, int, float]:
+        """The likeliest span's first token and the one after its last, with its margin."""
         tokens = [*opening, *passage, self._end]
         self.model.decode([(0, 0, tokens)], every_output=True)
         states = np.ctypeslib.as_array(
@@ -60,6 +60,5 @@ class Reader:
         lengths = np.arange(len(passage))[None, :] - np.arange(len(passage))[:, None]
         scores[(lengths < 0) | (lengths >= LONGEST_SPAN)] = -np.inf
         first, last = divmod(int(scores.argmax()), len(passage))
-        best = scores[first, last]
         # It says "no answer" by pointing at the first token.
-        return first, last + 1, float(best - starts[0] - ends[0]), float(1 / np.exp(scores - best).sum())
+        return first, last + 1, float(scores[first, last] - starts[0] - ends[0])
