@@ -54,6 +54,17 @@ def test_what_was_spent_is_the_total_of_all_rows(add, ask, engine, name, content
         ("How much did I spend on March 20?", "total", "60.25"),
         ("What category is Shell?", "lookup", "Fuel"),
         ("When did I go to Shell?", "lookup", "Date: 2024-03-20; Shop: Shell; Category: Fuel; Amount: 60.25"),
+        ("How much did I spend in March of 2024?", "total", "72.75"),
+        ("How much did I spend in 2024 in March?", "total", "72.75"),
+        ("How much did I spend in March and April 2024?", "total", "80.00"),
+        ("How much did I spend in 2024 excluding March?", "total", "7.25"),
+        ("How much did I spend from April 2024?", "total", "1207.25"),
+        ("How much did I spend from April to March 2025?", "total", "1207.25"),
+        ("How much did I spend between March and April 2024?", "total", "80.00"),
+        ("How much did I spend on food under 2000?", "total", "19.75"),
+        ("How much did I spend excluding rent at Shell?", "total", "60.25"),
+        ("How much did I spend excluding rent and fuel?", "total", "19.75"),
+        ("How many shops are there?", "count", "3 different ones, in 4 rows"),
         ("What is the total excluding rent?", "total", "80.00"),
         ("How many payments were over 50?", "count", "2"),
         ("What is the average amount for food?", "average", "9.875"),
@@ -81,6 +92,7 @@ def test_last_year_is_counted_from_today(add, ask):
         "How much did I spend on yachts?",
         "How much did I spend on food in June?",
         "How much did Bob spend?",
+        "How much did I spend excluding March and April?",
         "How much did I earn?",
         "How much did I spend in 2019?",
     ],
@@ -129,7 +141,7 @@ def test_a_sentence_that_answers_goes_before_a_calculation(add, ask, engine):
 def test_a_total_is_exact_to_the_cent(add, ask, rows):
     rows = [("Tea", 1), *rows]
     add("a.csv", "Item,Amount\n" + "\n".join(f"{item},{Decimal(cents).scaleb(-2)}" for item, cents in rows))
-    assert Decimal(ask("How much did I spend on tea?").text) * 100 == sum(
+    assert Decimal(ask("What is the total for tea?").text) * 100 == sum(
         cents for item, cents in rows if item == "Tea"
     )
 
@@ -140,3 +152,28 @@ def test_spending_means_the_table_with_money_in_it(add, ask):
     assert ask("How much did I spend?").status is Status.DECLINED
     add("march.csv", "Item,Quantity,Cost\nTea,2,3\nJam,1,4")
     assert ask("How much did I spend?").text == "7"
+
+
+def test_money_in_and_out_is_never_netted_silently(add, ask, engine):
+    add("bank.csv", "Text,Amount\nSalary,3000\nRent,-1200\nFood,-50")
+    assert ask("How much did I spend?").text == "• Negative rows: 1250\n• Positive rows: 3000\n• Net: 1750"
+    assert ask("How much did I spend on rent?").text == "1200"
+    engine.choices["calculation"] = "highest"
+    assert ask("What was my biggest expense?").text == "• Negative rows: 1200\n• Positive rows: 3000"
+
+
+def test_every_table_that_fits_is_shown_whatever_it_calls_its_money(add, ask):
+    add("expenses.csv", "Item,Cost\nFood,10\nFood,20")
+    add("b.csv", "Item,Amount\nFood,100\nFood,200")
+    assert sorted(ask("How much did I spend on food?").text.splitlines()) == [
+        "• b.csv: 300",
+        "• expenses.csv: 30",
+    ]
+
+
+def test_a_sentence_about_one_purchase_does_not_stand_in_for_the_total(add, ask, engine):
+    add("a.csv", "Item,Cost\nFood,10\nFood,20")
+    add("diary.txt", "On Monday I had to spend 10 euros on food.")
+    engine.spans = ["10 euros"]
+    answer = ask("How much did I spend on food?")
+    assert (answer.text, answer.citations[-1].quote) == ("30", "On Monday I had to spend 10 euros on food.")

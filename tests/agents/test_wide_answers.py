@@ -38,6 +38,8 @@ def test_the_model_decides_where_there_is_only_a_hint(host, engine, kind):
         ("Sales rose by 12 percent.", "Sales rose by 12 percent."),
         ("Sales rose by 21 percent.", "“Sales rose by 12 percent in spring.”"),
         ("Sales rose by 12 percent in Paris.", "“Sales rose by 12 percent in spring.”"),
+        ("Sales rose in spring by 12.", "“Sales rose by 12 percent in spring.”"),
+        ("Maren lent Corvin.", "“Maren lent the plans to Corvin.”"),
         ("The depot will close.", "“The depot will not close.”"),
         ("Corvin lent the plans to Maren.", "“Maren lent the plans to Corvin.”"),
         ("Sales rose by 12 percent. Everyone enjoyed a lovely picnic.", "Sales rose by 12 percent."),

@@ -171,3 +171,15 @@ def test_a_fault_in_the_program_is_reported_without_the_owners_text():
     except KeyError as error:
         assert "KeyError in test_commands.py" in explain(error)
         assert "diagnosis" not in explain(error)
+
+
+def test_a_folder_reaches_a_compartment_only_by_its_name(psos, ready, write):
+    lab = write("lab.txt", "The diagnosis is gout.")
+    psos("add", lab, "--domain", "health")
+    psos("add", ready)
+    assert psos("search", "diagnosis", "--file", ready.parent, "--json").json == []
+    assert len(psos("search", "diagnosis", "--file", lab, "--json").json) == 1
+    assert psos("library", "move", ready.parent, "--to", "work", "--json").json["moved"] == [str(ready)]
+    assert psos("forget", ready.parent, "--domain", "work", "--json").json["removed"] == [str(ready)]
+    assert psos("forget", ready.parent, "--json").json["removed"] == [str(lab)]
+    assert psos("forget").status == 2

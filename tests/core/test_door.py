@@ -1,3 +1,4 @@
+import shutil
 from contextlib import closing
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from sqlalchemy import text
 from psos.app.host import Host
 from psos.core.governance.policy import Denied, Policy, Reach, Rule, objection
 from psos.core.identity.profile import Action, Profile
-from psos.core.sources import Source
+from psos.core.sources import Labelled, Source
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -69,7 +70,7 @@ def test_every_model_call_is_recorded_with_its_release_and_without_the_owners_te
     engine.spans, engine.jobs = ["940 euros"], []
     answer = ask("What is the rent?")
     events = [event for event in host.audit.latest(100) if event.actor == "daily"]
-    assert len([e for e in events if e.action == "infer" or "query" in e.facts]) == len(engine.jobs)
+    assert len([e for e in events if e.action == "infer"]) == len(engine.jobs)
     assert {event.facts["release"] for event in events} == {answer.release}
     assert not any(word in repr(host.audit.latest(100)) for word in ("rent", "lease.", "euros"))
 
@@ -113,3 +114,20 @@ def test_every_shipped_program_renders_and_keeps_owners_text_out_of_its_public_p
         prompt = program.render(name, dict.fromkeys(program.names, "$private {text}"))
         assert "$private {text}" in prompt.messages[-1].text
         assert prompt.public == len(prompt.messages) - 1
+
+
+def test_with_the_keyring_a_folder_put_back_to_an_earlier_day_shows(places, made, engine, keyring, tmp_path):
+    made[0].use_keyring(True)
+    Host(places, made[0]).close()
+    shutil.copytree(places.home, tmp_path / "earlier")
+    with closing(Host(places, made[0])) as host:
+        assert host.audit.verify().ok
+    shutil.copytree(tmp_path / "earlier", places.home, dirs_exist_ok=True)
+    with closing(Host(places, made[0])) as host:
+        assert not host.audit.verify().ok
+
+
+def test_a_compartments_text_cannot_enter_a_prompt_of_a_request_without_it(host, add):
+    private = Labelled("Three.", frozenset([add("c.txt", "Three.", "health").id]))
+    with pytest.raises(Denied, match="compartment"):
+        host.doors.open(Scope(domains=("work",)), Watch()).generate("chat", {"message": private})

@@ -80,7 +80,7 @@ def test_a_folder_is_added_and_asked_and_leaves_nothing_readable(machine, write)
         "chat",
         "embedding",
     }
-    assert machine.run("search", "security payment up front")[0][0]["page"] == 2
+    assert machine.run("search", "cost of leasing an apartment")[0][0]["page"] == 2
 
     questions = [
         "How much is the deposit?",

@@ -124,3 +124,51 @@ def test_a_chat_that_includes_a_compartment_is_kept_there(host, add, chat):
     assert first.answer.status is Status.DECLINED
     assert chat(chat=first.chat, scope=Scope(domains=("personal", "health"))).answer.text == "zebra77"
     assert [found.domain for found in host.conversations.find()] == ["health"]
+
+
+def test_a_refusal_that_names_a_document_goes_with_it(host, add, chat):
+    document = add("pills.csv", "Date,Drug,Cost\n2024-03-20,Forte Zebra77,5\n2024-04-20,Tea,3")
+    assert "Zebra77" in chat("How much did I spend on forte in June?").answer.note
+    host.librarian.forget(host.librarian.custody.loss_of([document]))
+    assert "Zebra77" not in everything_stored(host)
+
+
+def test_a_loss_is_reckoned_again_when_it_is_carried_out(host, add, chat):
+    moved = add("other.txt", "Something else.")
+    removal, shredding = (
+        host.librarian.custody.loss_of([moved]),
+        host.librarian.custody.loss_of_domain("work"),
+    )
+    host.librarian.move([moved], "finance")
+    add("safe.txt", SECRET, "work")
+    chat()
+    for loss in (removal, shredding):
+        host.librarian.forget(loss)
+    assert host.librarian.library.documents() == []
+    assert "zebra77" not in everything_stored(host)
+
+
+def test_a_chat_follows_a_document_that_is_moved_in_mid_answer(host, add, engine):
+    document = add("safe.txt", SECRET)
+    engine.spans = ["zebra77"]
+
+    def move(turn):
+        if turn.answer.citations:
+            host.librarian.move([document], "health")
+
+    host.conversations.say(None, "What is the safe's code?", Setup(), Watch(), move)
+    assert [found.domain for found in host.conversations.find()] == ["health"]
+
+
+def test_a_compartments_answer_is_not_history_for_a_question_without_it(add, chat, engine):
+    add("safe.txt", SECRET, "health")
+    first = chat(scope=Scope(domains=("health",)))
+    chat("Repeat that", first.chat, general=True)
+    assert "zebra77" not in repr(engine.prompts("chat"))
+
+
+def test_the_name_of_a_forgotten_copy_is_forgotten(host, add):
+    first = add("zebra77 results.txt", "All is well.").paths[0]
+    add("plain.txt", "All is well.")
+    host.librarian.forget(host.librarian.custody.loss_of_paths([first]))
+    assert "zebra" not in everything_stored(host)

@@ -140,5 +140,6 @@ def test_only_one_host_holds_the_vault(places, made, host):
 def test_a_sealed_vault_cannot_be_read(host):
     store = host.vault.domain("personal").store
     host.close()
-    with pytest.raises(PsosError, match="sealed"):
-        notes(store)
+    for reach in (lambda: notes(store), lambda: host.vault.keys.derived("anything")):
+        with pytest.raises(PsosError, match="sealed"):
+            reach()

@@ -48,13 +48,13 @@ class Asking:
     def __init__(self, doors: Doors) -> None:
         self._doors = doors
 
-    def warm_up(self, watch: Watch) -> None:
+    def warm_up(self, watch: Watch, agent: str = DEFAULT_AGENT) -> None:
         """Load the models and the vector index, so that the first question is as quick as the second."""
-        AnsweringAgent(self._doors.open(Scope(), watch)).warm_up()
+        AnsweringAgent(self._doors.open(Scope(), watch, agent)).warm_up()
 
-    def preload(self, watch: Watch) -> None:
+    def preload(self, watch: Watch, agent: str) -> None:
         """Start loading the chat model, so that it overlaps with a first search."""
-        door = self._doors.open(Scope(), watch)
+        door = self._doors.open(Scope(), watch, agent)
 
         def load() -> None:
             with suppress(PsosError):  # the question will meet the same trouble, and name it

@@ -14,6 +14,7 @@ from psos.errors import Cancelled, PsosError, explain
 from psos.progress import Watch
 from psos.records import Record
 from psos.vault.chats import Chat, Chats
+from psos.vault.custody import Custody
 from psos.vault.library.library import Library, Scope
 from psos.vault.rows import TurnRow
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
@@ -36,8 +37,11 @@ class Turn:
 
 
 class Conversations:
-    def __init__(self, vault: Vault, chats: Chats, library: Library, asking: Asking) -> None:
+    def __init__(
+        self, vault: Vault, chats: Chats, library: Library, custody: Custody, asking: Asking
+    ) -> None:
         self._vault, self._chats, self._library, self._asking = vault, chats, library, asking
+        self._custody = custody
         self._writing: set[str] = set()
 
     def find(self, query: str = "") -> list[Chat]:
@@ -127,7 +131,7 @@ class Conversations:
             self._save(row, turn.answer, sources)
             show(turn)
             try:
-                history = self._history(earlier)
+                history = self._history(earlier, setup.scope)
                 asked = self._asking.ask(row.question, setup.scope, watch, on_draft, history, setup.general)
                 answer, sources = asked.answer, asked.sources
             except Cancelled:
@@ -140,22 +144,19 @@ class Conversations:
         return self._turn(row)
 
     def _save(self, row: TurnRow, answer: Answer, sources: frozenset[str]) -> None:
-        if self._library.holds(sources):
-            row.reply, row.details = answer.text, answer.model_dump_json()
-        else:  # a source was forgotten while the answer was being written
-            row.reply, row.details, sources = "", None, frozenset()
-        self._chats.save(row, sources)
+        row.reply, row.details = answer.text, answer.model_dump_json()
+        self._custody.keep(row, sources)
 
-    def _history(self, rows: list[TurnRow]) -> list[Exchange]:
-        answers = [(row, self._turn(row).answer) for row in rows]
-        return [
-            Exchange(
-                answer.understood_as or row.question,
-                Labelled("" if answer.status is Status.DECLINED else answer.text, self._chats.sources(row)),
-            )
-            for row, answer in answers
-            if answer.text
-        ]
+    def _history(self, rows: list[TurnRow], scope: Scope) -> list[Exchange]:
+        """Without the answers from a compartment that this question does not include."""
+        included, history = self._library.domains(scope), []
+        for row in rows:
+            answer, sources = self._turn(row).answer, self._chats.sources(row)
+            closed = any(d.compartment and d not in included for d in self._library.homes(sources).values())
+            if answer.text and not closed:
+                said = "" if answer.status is Status.DECLINED else answer.text
+                history.append(Exchange(answer.understood_as or row.question, Labelled(said, sources)))
+        return history
 
     def _turn(self, row: TurnRow) -> Turn:
         answer = Answer.model_validate_json(row.details) if row.details else Answer(status=Status.ERASED)

@@ -32,7 +32,9 @@ class Doors:
 
     def open(self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT) -> Door:
         lineup = self.lineup(watch)
-        return self._door(agent, self.releases.active(lineup.model(Role.CHAT).fingerprint), scope, lineup)
+        return self._door(
+            agent, self.releases.active(agent, lineup.model(Role.CHAT).fingerprint), scope, lineup
+        )
 
     def trial(self, models: Mapping[Role, Installed], watch: Watch) -> Door:
         """For testing models that are not active yet, on the base release."""

@@ -71,6 +71,8 @@ class Host:
         self._closing = False
         with ExitStack() as parts:
             parts.enter_context(_sole_host(places))
+            keys = keys.lend()
+            parts.callback(keys.drop)
             self.vault = vault = Vault(keys)
             parts.callback(vault.close)
             self.engine = borrowed_engine or WorkerEngine(places.models / "prefixes")
@@ -80,7 +82,8 @@ class Host:
             parts.callback(reader.close)
             parts.callback(library.close)
 
-            self.audit = Audit(vault.system, keys.derived("audit"), places.home / "audit.head")
+            self.audit = Audit(vault.system, keys)
+            parts.callback(self.audit.close)
             self.preferences = Preferences(vault.system)
             self.doors = Doors(
                 Profiles(vault.system),
@@ -96,7 +99,7 @@ class Host:
             intake = Intake(vault, library, chats, custody, reader.read)
             self.librarian = Librarian(vault, library, intake, custody, self.doors)
             self.asking = Asking(self.doors)
-            self.conversations = Conversations(vault, chats, library, self.asking)
+            self.conversations = Conversations(vault, chats, library, custody, self.asking)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")

@@ -49,6 +49,11 @@ class Librarian:
             )
         return self.library.search(query, scope, self._doors.lineup(watch).embedder_if_any(), limit).hits
 
+    def original(self, document: Document) -> bytes:
+        """For writing outside the vault."""
+        self._doors.audit.record(OWNER, "export", documents=document.id)
+        return self.library.home(document).original(document.id)
+
     def forget(self, loss: Loss) -> None:
         action = "shred" if loss.domain else "forget"
         self._doors.audit.record(

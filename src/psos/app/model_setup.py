@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from psos.agents.answering.self_test import self_test
 from psos.app.doors import Doors
 from psos.core.governance.audit import OWNER
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.catalogue import catalogue
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed
@@ -65,7 +66,9 @@ class ModelSetup:
             raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
         lineup[Role.CHAT] = lineup[Role.CHAT].model_copy(update={"test": str(result)})
         self._doors.audit.record(OWNER, "activate model", model=candidate.fingerprint)
-        self._doors.releases.fit(lineup[Role.CHAT].fingerprint, Overlay(settings=result.settings))
+        self._doors.releases.fit(
+            DEFAULT_AGENT, lineup[Role.CHAT].fingerprint, Overlay(settings=result.settings)
+        )
         for model in sorted(lineup.values(), key=lambda model: model.role is Role.CHAT):
             self._models.activate(model)  # chat last, so that an active chat model always has its helpers
         return lineup[role]

@@ -48,6 +48,13 @@ class Door:
     def domains(self) -> list[str]:
         return [domain.name for domain in self._library.domains(self._scope)]
 
+    def use(self, value: Value) -> str:
+        """The bare text. Whatever this request makes then derives from its documents."""
+        if isinstance(value, str):
+            return value
+        self.derived_from |= value.documents
+        return value.text
+
     def count(self) -> int:
         self._pass(Action.READ, self._library.domains(self._scope), part="count")
         return self._library.count(self._scope)
@@ -59,10 +66,9 @@ class Door:
     def search(self, query: str, limit: int, within: Sequence[Source] = ()) -> Findings:
         domains = self._library.domains(self._scope)
         self._pass(Action.READ, domains, query=" ".join(domain.digest(query) for domain in domains))
+        embedder = replace(self._lineup.embedder(), embed=self.embed)
         narrowed = {"documents": tuple(self._granted(source).id for source in within)} if within else {}
-        results = self._library.search(
-            query, self._scope.model_copy(update=narrowed), self._lineup.embedder(), limit
-        )
+        results = self._library.search(query, self._scope.model_copy(update=narrowed), embedder, limit)
         found = (
             Found(_excerpt(Source.of(hit.document), hit.passage), hit.score, hit.closeness)
             for hit in results.hits
@@ -126,10 +132,12 @@ class Door:
         ]
         documents = {document for value in labelled for document in value.documents}
         model = self._lineup.model(Role.CHAT).fingerprint
-        self._pass(Action.INFER, model=model, program=program, documents=" ".join(sorted(documents)))
-        self.derived_from |= documents
-        texts = {name: _text(value) for name, value in values.items()}
-        return self.release.programs[program].render(program, texts, [(q, _text(a)) for q, a in history])
+        domains = set(self._library.homes(documents).values())
+        self._pass(
+            Action.INFER, list(domains), model=model, program=program, documents=" ".join(sorted(documents))
+        )
+        texts = {name: self.use(value) for name, value in values.items()}
+        return self.release.programs[program].render(program, texts, [(q, self.use(a)) for q, a in history])
 
     def _granted(self, source: Source) -> Document:
         """The document behind a label, which an agent could have made up."""
@@ -148,18 +156,19 @@ class Door:
 
     def _pass(self, action: Action, domains: Sequence[Domain] = (), **facts: str) -> None:
         self.watch.check()
-        reaches = tuple(Reach(d.name, d.compartment, included=bool(self._scope.domains)) for d in domains)
+        named = self._library.domains(self._scope) if self._scope.domains else []
+        reaches = tuple(Reach(d.name, d.compartment, included=d in named) for d in domains)
         reason = objection(
             self._policy, self._agent, action, reaches, self.prompt_tokens + self._written_tokens
         )
-        facts |= {"release": self.release.id, "domains": " ".join(domain.id for domain in domains)}
+        facts |= {
+            "release": self.release.id,
+            "policy": str(self._policy.version),
+            "domains": " ".join(domain.id for domain in domains),
+        }
         self._audit.record(self._agent.name, action, reason is None, **{k: v for k, v in facts.items() if v})
         if reason:
             raise Denied(reason)
-
-
-def _text(value: Value) -> str:
-    return value.text if isinstance(value, Labelled) else value
 
 
 def _excerpt(source: Source, passage: PassageRow) -> Excerpt:

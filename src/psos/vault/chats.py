@@ -67,7 +67,9 @@ class Chats:
             session.exec(update(ChatRow).where(col(ChatRow.id) == chat).values(**fields))
 
     def delete(self, chat: str) -> None:
-        self._delete(self._home(chat), chat)
+        self.get(chat)
+        for domain in self._vault.domains():
+            self._delete(domain, chat)
 
     def move(self, chat: str, target: Domain) -> None:
         if (home := self._home(chat)) == target:
@@ -134,7 +136,7 @@ class Chats:
     def erase(self, derived: Collection[Derived]) -> None:
         """Remove these answers. The owner's questions stay."""
         turns = [item.turn for item in derived]
-        for domain in {self._home(chat) for chat in {item.chat for item in derived}}:
+        for domain in self._vault.domains() if turns else ():  # a move that was cut short leaves two copies
             with domain.store.writing() as session:
                 session.exec(update(TurnRow).where(among(TurnRow.id, turns)).values(reply="", details=None))
                 session.exec(delete(DerivationRow).where(among(DerivationRow.turn, turns)))

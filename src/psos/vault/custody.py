@@ -1,5 +1,6 @@
 """Forgetting and moving documents, together with all that derives from them."""
 
+import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from psos.text.counting import counted
 from psos.vault.chats import Chats, Derived
 from psos.vault.library.documents import Document, Documents
 from psos.vault.library.library import Library, is_under
+from psos.vault.rows import TurnRow
 from psos.vault.vault import Domain, Vault
 
 
@@ -38,13 +40,14 @@ class Loss:
 class Custody:
     def __init__(self, vault: Vault, library: Library, chats: Chats) -> None:
         self._vault, self._library, self._chats = vault, library, chats
+        self._lock = threading.RLock()  # no answer is saved in the middle of a move or a removal
 
     def loss_of(self, documents: Sequence[Document]) -> Loss:
         return Loss(documents, self._chats.derived_from([document.id for document in documents]))
 
-    def loss_of_paths(self, roots: Sequence[str]) -> Loss:
+    def loss_of_paths(self, roots: Sequence[str], domains: Sequence[str] = ()) -> Loss:
         whole, copies = [], []
-        for document in self._library.under(roots):
+        for document in self._library.under(roots, domains):
             named = [path for path in document.paths if any(is_under(path, root) for root in roots)]
             if len(named) == len(document.paths):
                 whole.append(document)
@@ -62,26 +65,55 @@ class Custody:
         chats = sum(chat.domain == domain.name for chat in self._chats.find())
         return Loss(documents, self.loss_of(documents).answers, domain=domain.name, chats=chats)
 
-    def forget(self, loss: Loss) -> None:
-        # Answers go first: after a crash in between, the document is still there to be forgotten again.
-        # They are looked up afresh, as more may have been given since the loss was shown.
-        self._chats.erase({*loss.answers, *self.loss_of(loss.documents).answers})
-        if loss.domain:
+    def forget(self, shown: Loss) -> None:
+        """Reckoned afresh, as documents may have moved, and answers been given, since the loss was shown.
+
+        Answers go first: after a crash in between, the document is still there to be forgotten again.
+        """
+        with self._lock:
+            loss = (
+                self.loss_of_domain(shown.domain)
+                if shown.domain
+                else self.loss_of(self._current(shown.documents))
+            )
+            self._chats.erase(loss.answers)
+            if not loss.domain:
+                for document, path in shown.copies:
+                    self._library.unlink(self._library.document(document.id), path)
+                self._library.remove(loss.documents)
+                return
             if loss.domain not in self._vault.damaged:
                 self._library.changed(self._vault.domain(loss.domain))
             self._vault.shred(loss.domain)
-            return
-        for document, path in loss.copies:
-            self._library.home(document).unlink([path])
-        self._library.remove(loss.documents)
 
     def move(self, documents: Collection[Document], target: Domain) -> None:
         """Chats that quote a document follow it into a compartment. A crash leaves two copies, never none."""
-        moving = [document for document in documents if document.domain != target.name]
-        if target.compartment:
-            for chat in {derived.chat for derived in self.loss_of(moving).answers}:
-                if not self._vault.domain(self._chats.get(chat).domain).compartment:
-                    self._chats.move(chat, target)
-        for document in moving:
-            self._chats.inherit(document.id, self._library.copy(document, target))
-        self._library.remove(moving)
+        with self._lock:
+            moving = [document for document in self._current(documents) if document.domain != target.name]
+            for chat in (
+                {derived.chat for derived in self.loss_of(moving).answers} if target.compartment else ()
+            ):
+                self._follow(chat, target)
+            for document in moving:
+                self._chats.inherit(document.id, self._library.copy(document, target))
+            self._library.remove(moving)
+
+    def keep(self, turn: TurnRow, sources: Collection[str]) -> None:
+        """Save an answer with its sources, which may have been moved or forgotten while it was written."""
+        with self._lock:
+            homes = self._library.homes(sources)
+            if len(homes) < len(sources):
+                turn.reply, turn.details, homes = "", None, {}
+            for compartment in {domain for domain in homes.values() if domain.compartment}:
+                self._follow(turn.chat, compartment)
+            self._chats.save(turn, homes)
+
+    def _follow(self, chat: str, compartment: Domain) -> None:
+        if not self._vault.domain(self._chats.get(chat).domain).compartment:
+            self._chats.move(chat, compartment)
+
+    def _current(self, documents: Collection[Document]) -> list[Document]:
+        ids = [document.id for document in documents]
+        return (
+            [found for domain in self._vault.domains() for found in Documents(domain).all(ids)] if ids else []
+        )

@@ -6,6 +6,7 @@ import hmac
 import secrets
 import threading
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -142,7 +143,16 @@ class Keys:
         except (InvalidUnwrap, ValueError):
             return None
 
+    def lend(self) -> "Keys":
+        """A copy that its holder can drop."""
+        return Keys(self.home, self._master)
+
+    def drop(self) -> None:
+        self._master = b""
+
     def derived(self, purpose: str) -> bytes:
+        if not self._master:
+            raise PsosError("The vault is sealed.")
         return hmac.digest(self._master, purpose.encode(), "sha256")
 
     def set_passphrase(self, passphrase: str) -> None:
@@ -168,6 +178,19 @@ class Keys:
             self._update(by_keyring=aes_key_wrap(key, self._master) if wanted else None)
             if not wanted:
                 system_keyring.discard(vault)
+                system_keyring.discard(f"{vault} audit")
+
+    def witnessed(self) -> str:
+        """What `witness` last put in the keyring, if the owner lets this vault use that."""
+        file = _read(self.home)
+        return ((file.by_keyring and system_keyring.fetch(f"{file.vault} audit")) or b"").decode(
+            errors="replace"
+        )
+
+    def witness(self, text: str) -> None:
+        if (file := _read(self.home)).by_keyring:
+            with suppress(PsosError):  # a locked keyring leaves the anchor in the file
+                system_keyring.keep(f"{file.vault} audit", text.encode())
 
     def domain_key(self, domain: str) -> bytes:
         wrapped = _read(self.home).domains.get(domain, b"")

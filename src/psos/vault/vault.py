@@ -71,6 +71,10 @@ class Vault:
     def domains(self) -> list[Domain]:
         return list(self._open.values())
 
+    @property
+    def damaged_compartments(self) -> bool:
+        return any(row.compartment and row.name in self.damaged for row in self._rows())
+
     def domain(self, name: str) -> Domain:
         name = name.strip().lower()
         if name in self.damaged:

@@ -99,7 +99,7 @@ def test_images_links_and_html_in_a_reply_stay_text(qapp, markup):
 
 def test_markup_in_a_document_or_its_name_stays_text(owner, write):
     owner.add(write("<b>a.txt", "The monthly rent is <i>940 euros</i>."))
-    owner.ask("What is the <u>monthly rent?")
+    owner.ask("What is the <i>monthly rent?")
     owner.sees("Confident")
     marked_up = [label for label in owner.visible(QLabel) if "<" in label.text()]
     assert [label.textFormat() for label in marked_up] == [Qt.TextFormat.PlainText] * 3

@@ -8,7 +8,10 @@ from psos.core.inference.worker.template import ChatTemplate
 from psos.errors import PsosError
 
 MARKERS = {"<|im_start|>": -1, "<|im_end|>": -2, "<think>": -3, "</think>": -4}
-TURNS = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content | trim }}<|im_end|>{% endfor %}<|im_start|>assistant\n"
+TURNS = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content | trim }}<|im_end|>{% endfor %}"
+    "<|im_start|>assistant\n"
+)
 
 
 def tokenize(text):

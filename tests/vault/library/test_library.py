@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from psos.app.host import Host
 from psos.core.inference.jobs import Embed
-from psos.errors import Cancelled
+from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault.library import documents
 from psos.vault.library.library import Scope
@@ -144,3 +144,32 @@ def test_adding_a_known_file_to_another_domain_moves_it(host, add, search):
     add("results.txt", "Cholesterol is 5.1.")
     add("results.txt", "Cholesterol is 5.1.", "health")
     assert [document.domain for document in host.librarian.library.documents()] == ["health"]
+
+
+@pytest.mark.parametrize("domains", [("health", None), (None, "health")])
+def test_a_copy_under_another_name_is_as_private_as_its_twin(host, add, domains):
+    for name, domain in zip(("lab.txt", "lab (1).txt"), domains, strict=True):
+        add(name, "Cholesterol is 5.1.", domain)
+    assert [(d.domain, len(d.paths)) for d in host.librarian.library.documents()] == [("health", 2)]
+
+
+def test_a_file_that_waits_for_a_compartment_goes_there(host, write, add):
+    watch = Watch(lambda progress: watch.cancel())
+    paths = [write(name, f"About {name}.") for name in ("a.txt", "b.txt")]
+    with pytest.raises(Cancelled):
+        host.librarian.add(paths, watch, "health")
+    assert add("b.txt", "About b.txt.").domain == "health"
+
+
+def test_nothing_is_added_by_default_while_a_compartment_is_damaged(places, made, host, write):
+    health = host.vault.domain("health").store.path
+    host.close()
+    health.write_bytes(bytes(8192))
+    with closing(Host(places, made[0])) as reopened, pytest.raises(PsosError, match="Name the domain"):
+        reopened.librarian.add([write("lab.txt", "Cholesterol is 5.1.")], Watch())
+
+
+def test_a_waiting_file_that_is_dismissed_is_not_read(host, write):
+    paths = [write(name, f"About {name}.") for name in ("a.txt", "b.txt")]
+    watch = Watch(lambda progress: host.librarian.intake.dismiss([str(paths[1])]))
+    assert host.librarian.add(paths, watch).added == [str(paths[0])]

@@ -37,7 +37,9 @@ class AnsweringAgent:
         """From the owner's documents only."""
         inquiry = Inquiry(self._door, self._show)
         if not self._door.count():
-            return inquiry.declined(why=f"There are no documents in {', '.join(self._door.domains)} yet.")
+            return inquiry.declined().but(
+                note=f"There are no documents in {', '.join(self._door.domains)} yet."
+            )
         last, understood = history[-1] if history else None, ""
         if last and leans_on_context(inquiry, question) and Kind.SUMMARY not in kinds_of(inquiry, question):
             alone = standing_alone(inquiry, question, last)

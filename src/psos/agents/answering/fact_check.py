@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum
 
 from psos.agents.answering.inquiry import Inquiry, quoted
@@ -12,8 +11,7 @@ from psos.text.terms import terms, words
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 NAME = re.compile(r"(?<=[a-z,;] )[A-Z]\w+")
-RELATED, MOSTLY_THERE, AS_GOOD_AS_COPIED = 0.35, 0.6, 0.9  # shares of a claim's terms
-MODEL_SURE = 0.6
+COPIED_CONFIDENCE = 0.95
 MOST_QUOTES = 3
 
 
@@ -38,14 +36,14 @@ def is_copied(phrase: str, text: str) -> bool:
 
 
 def fact_check(inquiry: Inquiry, claim: str, sentences: Sequence[Excerpt]) -> Check:
-    language = inquiry.settings.language
+    language, limits = inquiry.settings.language, inquiry.settings.checking
     said = language.content(claim)
     quotes = _support(set(said), sentences)
     text = quoted(quotes)
     there = language.content(text.text)
     named = f"{text.text} {' '.join(f'{quote.source.title} {quote.heading}' for quote in quotes)}"
     share = len(set(said) & set(terms(named))) / (len(set(said)) or 1)
-    if not quotes or share < RELATED:
+    if not quotes or share < limits.related:
         return Check(Verdict.INCONCLUSIVE, 0.0, ())
     invented = set(NUMBER.findall(claim)) - set(NUMBER.findall(named)) or set(
         terms(" ".join(NAME.findall(claim)))
@@ -53,19 +51,17 @@ def fact_check(inquiry: Inquiry, claim: str, sentences: Sequence[Excerpt]) -> Ch
     negated = [not language.negations.isdisjoint(words(side)) for side in (claim, text.text)]
     if invented or negated[0] != negated[1]:
         return Check(Verdict.REFUTED, 0.0, quotes)
-    in_order = sum(
-        block.size for block in SequenceMatcher(None, said, there, False).get_matching_blocks()
-    ) / len(said)
-    if in_order >= AS_GOOD_AS_COPIED and len(quotes) == 1:
-        return Check(Verdict.CONFIRMED, 0.95 * in_order, quotes)
-    if share < MOSTLY_THERE:
+    # In one run: words picked here and there, even in their order, can be spliced into a falsehood.
+    if len(quotes) == 1 and f" {' '.join(said)} " in f" {' '.join(there)} ":
+        return Check(Verdict.CONFIRMED, COPIED_CONFIDENCE, quotes)
+    if share < limits.mostly_there:
         return Check(Verdict.INCONCLUSIVE, share, quotes)
     supported = inquiry.door.choose("verify", {"text": text, "claim": claim}, ("Yes", "No")).probabilities[
         "Yes"
     ]
     verdict = (
         Verdict.CONFIRMED
-        if supported >= MODEL_SURE
+        if supported >= limits.model_sure
         else Verdict.REFUTED
         if supported < 0.5
         else Verdict.INCONCLUSIVE
@@ -74,7 +70,7 @@ def fact_check(inquiry: Inquiry, claim: str, sentences: Sequence[Excerpt]) -> Ch
 
 
 def _support(wanted: set[str], sentences: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
-    """The sentence with most of a claim's terms, and others of its document that add a figure or two terms."""
+    """The sentence with most of a claim's terms, and others of its file that add a figure or two terms."""
     found: list[Excerpt] = []
     while len(found) < MOST_QUOTES:
         shared = {

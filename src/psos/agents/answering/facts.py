@@ -17,6 +17,7 @@ from psos.text.terms import terms
 CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
 BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
 POOR_CASE = {"agreement": 0.0, "certainty": 0.6}
+FOREIGN_CONFIDENCE = 0.8  # at most, as no second model checks such an answer
 CORRECTED = "The first draft did not pass the check against its quote, and was corrected."
 
 
@@ -33,7 +34,7 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     confidence, pointing = inquiry.settings.confidence, point(inquiry, evidence)
     if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
         lead = closest(inquiry, evidence)
-        return inquiry.declined(lead.best.excerpt if lead else None)
+        return inquiry.declined((pointing.best.quote if pointing else lead.best.excerpt) if lead else None)
     draft = Answer(citations=cited([pointing.best.quote]))
     inquiry.show(draft)
     # Words that the check could well turn into a refusal are held back.
@@ -72,7 +73,7 @@ def _revised(proposal: str, pointer: Pointer) -> Excerpt:
 
 
 def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
-    """For languages that the reader does not know. A draft that is not in its quote is made again, by copying."""
+    """For languages that the reader does not know. A draft not in its quote is made again, by copying."""
     if not (lead := closest(inquiry, evidence)):
         return inquiry.declined()
     sentence = lead.best
@@ -82,10 +83,14 @@ def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
     if not is_copied(reply.text, quote.text):
         reply = _propose(inquiry, evidence.question, [quote], grammar=_copying(quote.text))
     says_more = set(inquiry.settings.language.content(reply.text)) - set(terms(evidence.question))
-    text = _trimmed(reply.text) if says_more and is_copied(reply.text, quote.text) else quote.text
-    return draft.but(
-        status=Status.ANSWERED, text=text, confidence=0.9 * sentence.coverage * (1 + _certainty(reply)) / 2
-    )
+    confidence = FOREIGN_CONFIDENCE * math.sqrt(sentence.coverage * _certainty(reply))
+    if (
+        not says_more
+        or not is_copied(reply.text, quote.text)
+        or confidence < inquiry.settings.confidence.threshold
+    ):
+        return inquiry.declined(quote)
+    return draft.but(status=Status.ANSWERED, text=_trimmed(reply.text), confidence=confidence)
 
 
 def _propose(

@@ -12,7 +12,6 @@ from psos.core.sources import Excerpt, Labelled
 from psos.text.counting import counted
 
 T = TypeVar("T")
-DECLINED = "Not in your documents."
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,13 @@ class Inquiry:
     def settings(self) -> Settings:
         return Settings.model_validate(self.door.release.settings)
 
-    def declined(self, nearest: Excerpt | None = None, why: str = "") -> Answer:
+    def declined(self, nearest: Excerpt | None = None, why: Labelled | None = None) -> Answer:
+        """With a passage that comes close, the owner is shown it, and not told that there is nothing."""
         searched = f"Searched {counted(self.door.count(), 'document')} in {', '.join(self.door.domains)}."
         return Answer(
             status=Status.DECLINED,
-            text=DECLINED,
-            note=why or searched,
+            text="No sure answer in your documents." if nearest else "Not in your documents.",
+            note=self.door.use(why) if why else searched,
             nearest=Citation.of(nearest) if nearest else None,
         )
 

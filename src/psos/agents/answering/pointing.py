@@ -1,7 +1,7 @@
 """Has the reader point at an answer in the best passages, and measures how clearly one of them stands out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from psos.agents.answering.evidence import Evidence, Lead, in_setting, setting
 from psos.agents.answering.inquiry import Inquiry
@@ -12,7 +12,6 @@ WORD = re.compile(rf"[$£€]?[^\W{UNSPACED}]+(?:(?:(?<=\d)[.,:/](?=\d)|[@-])[^\
 SHORT_QUOTE_CHARS = 30
 # A lead over the runner-up counts up to here. It is also what a passage without any rival gets.
 MOST_RELEVANCE_LEAD, MOST_SEARCH_LEAD = 6.0, 0.4
-DISSENT_MARGIN = 4.0  # how sure the reader must be that another document answers too
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,34 @@ def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
             start, end = (lead.passage.start + max(0, at - len(prefix)) for at in (span.start, span.end))
             start, end = _whole_words(lead.passage, start, end)
             quote = _around(lead.passage, start, end)
-            coverage = evidence.coverage(in_setting(quote))
+            coverage = evidence.coverage(in_setting(_led_up_to(lead.passage, quote, 1)))
             pointers.append(Pointer(lead, lead.passage.slice(start, end), quote, span.margin, coverage))
     if not pointers:
         return None
     best, *others = sorted(pointers, key=lambda pointer: -pointer.worth)
+    best = _looked_at_closely(inquiry, evidence, best)
     agreeing = [other for other in others if same_answer(other.span.text, best.span.text)]
-    dissent = [other for other in others if other not in agreeing and _answers_too(evidence, other, best)]
+    dissent = [
+        other
+        for other in others
+        if other not in agreeing
+        and other.margin >= limits.dissent_margin
+        and _answers_too(evidence, other, best)
+    ]
     return Pointing(best, tuple(dissent), _signals(evidence, best, [*agreeing, *dissent]))
+
+
+def _led_up_to(passage: Excerpt, quote: Excerpt, sentences: int) -> Excerpt:
+    """The quote with the sentences before it, which tend to say what its "it" is."""
+    before = [sentence for sentence in passage.sentences() if sentence.end <= quote.start][-sentences:]
+    return passage.slice(before[0].start if before else quote.start, quote.end)
+
+
+def _looked_at_closely(inquiry: Inquiry, evidence: Evidence, pointer: Pointer) -> Pointer:
+    """Headings, lists and code in a passage make the reader doubt what it sees well without them."""
+    close = _led_up_to(pointer.lead.passage, pointer.quote, 2)
+    (span,) = inquiry.door.point(evidence.question, [close.text])
+    return replace(pointer, margin=max(pointer.margin, span.margin))
 
 
 def _whole_words(passage: Excerpt, start: int, end: int) -> tuple[int, int]:
@@ -92,7 +111,6 @@ def _around(passage: Excerpt, start: int, end: int) -> Excerpt:
 def _answers_too(evidence: Evidence, other: Pointer, best: Pointer) -> bool:
     return (
         other.quote.source != best.quote.source
-        and other.margin >= DISSENT_MARGIN
         # "The March invoice" must not be contradicted by April's.
         and evidence.held(_named(other)) >= evidence.held(_named(best))
     )

@@ -49,7 +49,16 @@ class EvidenceSettings(Record):
     hopeless: float
     near: float
     relevant: float
+    answers: float
+    dissent_margin: float
+    mentioned: float
     foreign_coverage: float
+
+
+class Checking(Record):
+    related: float
+    mostly_there: float
+    model_sure: float
 
 
 class YesNo(Record):
@@ -79,6 +88,10 @@ class TableWords(Record):
     spending: Terms
     money: Terms
     earning: Terms
+    adding_up: Terms
+    after: Words
+    before: Words
+    joiners: Words
     above: Words
     below: Words
     since: Words
@@ -96,6 +109,7 @@ class Settings(Record):
     confidence_shift: float
     confidence: Confidence
     evidence: EvidenceSettings
+    checking: Checking
     yes_no: YesNo
     language: Language
     routing: dict[str, Cues]

@@ -14,7 +14,6 @@ from psos.text.terms import terms
 MOST_PARTS = 5
 MOST_DOCUMENTS = 8
 WIDE_SEARCH = 80
-MENTIONED = 0.7  # the share of a topic's terms that a sentence must hold
 
 Part = tuple[str, Callable[[], Answer]]  # a label, and the work
 
@@ -60,8 +59,9 @@ def _fact(inquiry: Inquiry, question: str, *within: Source) -> Answer:
 
 def _mention(inquiry: Inquiry, topic: str, source: Source) -> Answer:
     sentences = [sentence for lead in gather(inquiry, topic, [source]).leads for sentence in lead.sentences]
+    limits = inquiry.settings.evidence
     for sentence in sentences:
-        if sentence.coverage >= MENTIONED or sentence.relevance >= inquiry.settings.evidence.relevant:
+        if sentence.coverage >= limits.mentioned or sentence.relevance >= limits.relevant:
             confidence = max(0.9 * sentence.coverage, logistic(sentence.relevance / 3))
             quote = sentence.excerpt
             return Answer(

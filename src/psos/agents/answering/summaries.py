@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
-from psos.agents.answering.answer import Answer, Status
+from psos.agents.answering.answer import Answer
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import PROMPT_CHARS, write
-from psos.core.sources import Excerpt, Source
+from psos.core.sources import Excerpt, Labelled, Source
 from psos.text.terms import terms
 
 PARTS = 8
@@ -31,10 +31,10 @@ def subject(inquiry: Inquiry, question: str, recent: Collection[str]) -> Source 
     else:
         fitting = [source for source in sources if source.document in recent] or sources
     if len(fitting) > 1:
-        examples = ", ".join(source.name for source in fitting[:5])
-        return Answer(
-            status=Status.DECLINED, text="Which document do you mean?", note=f"Name one, such as {examples}."
+        advice = Labelled.of(
+            f"Name one, such as {', '.join(source.name for source in fitting[:5])}.", fitting[:5]
         )
+        return inquiry.declined(why=advice).but(text="Which document do you mean?")
     return fitting[0] if fitting else None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from psos.app.bench.squad import Collection
 from psos.app.host import Host, create_vault
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.jobs import Role
 from psos.progress import Watch
 
@@ -31,7 +32,8 @@ def workbench(owner: Host, collection: Collection, watch: Watch) -> Iterator[Hos
         with closing(Host(places, keys, owner.engine)) as host:
             for model in owner.models.active().values():
                 host.doors.models.activate(model)
-            host.doors.releases.fit(chat.fingerprint, owner.doors.releases.overlay(chat.fingerprint))
+            overlay = owner.doors.releases.overlay(DEFAULT_AGENT, chat.fingerprint)
+            host.doors.releases.fit(DEFAULT_AGENT, chat.fingerprint, overlay)
             host.preferences.set("gpu", owner.preferences.current.gpu)
             host.librarian.add([folder], watch)
             host.librarian.embed(watch)

@@ -15,7 +15,7 @@ from psos.app.host import Host
 from psos.app.places import Places
 from psos.progress import Watch
 
-DONE, FAILED = 0, 1
+DONE, FAILED, WRONG_USAGE = 0, 1, 2
 Option = tuple[tuple[str, ...], dict[str, Any]]
 
 

@@ -5,6 +5,7 @@ import signal
 import sys
 from types import TracebackType
 
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from psos.app.places import Places
@@ -25,6 +26,9 @@ def open_window(places: Places) -> int:
         return 1
     sys.excepthook = _report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt to call into Python
+    # Qt's file dialog would note the folders that the owner visits in a plain file.
+    for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, os.devnull)
     application = QApplication(["psos"])
     theme.follow_system(application)
     window = Window(places)

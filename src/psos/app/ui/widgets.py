@@ -81,6 +81,7 @@ class Button(QPushButton):
         self.setAccessibleName(name or text)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)  # so that Enter presses it, as Space does
         if name:
             self.setToolTip(tooltip(name))
         if picture:

@@ -3,6 +3,7 @@
 The host and the pages are imported only once they are needed, so that the first screen shows at once.
 """
 
+import gc
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -66,7 +67,7 @@ class Window(QMainWindow):
             self.host = None
             self._replace_inside(None)
             self._gate.wait("Sealing…")
-            self._background.run(lambda _: host.close(), lambda _: self._refuse(""), self._refuse)
+            self._background.run(lambda _: host.close(), lambda _: self._sealed(), self._refuse)
         else:
             self._refuse("")
 
@@ -127,6 +128,10 @@ class Window(QMainWindow):
         host.on_lock = lambda seal: self._background.post(lambda: self.lock(seal))
         serve(host)
         return host
+
+    def _sealed(self) -> None:
+        gc.collect()  # the pages' data is held in cycles
+        self._refuse("")
 
     def _refuse(self, problem: str) -> None:
         self._gate.present(sealed=self.host is None, problem=problem)

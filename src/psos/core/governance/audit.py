@@ -1,4 +1,4 @@
-"""The audit log: a chain of keyed seals, with its head kept in a file of its own.
+"""The audit log: a chain of keyed seals, with its head anchored in a file and, if used, the keyring.
 
 An edit or a gap breaks the chain, and a cut tail falls short of the head. Records hold identifiers and
 keyed digests, never the owner's text, so shredding a domain leaves the chain whole.
@@ -7,12 +7,12 @@ keyed digests, never the owner's text, so shredding a domain leaves the chain wh
 import hmac
 import threading
 import time
-from pathlib import Path
 
 from sqlmodel import col, select
 
 from psos.records import Record
 from psos.vault.durable import replace_file
+from psos.vault.keys import Keys
 from psos.vault.rows import AuditRow
 from psos.vault.store import Store
 
@@ -36,8 +36,9 @@ class Verdict(Record):
 
 
 class Audit:
-    def __init__(self, system: Store, key: bytes, anchor: Path) -> None:
-        self._store, self._key, self._anchor = system, key, anchor
+    def __init__(self, system: Store, keys: Keys) -> None:
+        self._store, self._keys, self._anchor = system, keys, keys.home / "audit.head"
+        self._witnessed = self._claimed(keys.witnessed()) or EMPTY
         self._lock = threading.Lock()
         with system.reading() as session:
             last = session.exec(select(AuditRow).order_by(col(AuditRow.number).desc())).first()
@@ -81,18 +82,28 @@ class Audit:
         problem = "" if reached else "The log's end is cut off, or its anchor is missing."
         return Verdict(ok=reached, records=head[0], problem=problem)
 
+    def close(self) -> None:
+        """The keyring is too slow to tell of each record, but it shows an earlier folder put back."""
+        self._keys.witness(self._signed(self._head))
+
     def _seal(self, text: str) -> str:
-        return hmac.digest(self._key, text.encode(), "sha256").hex()
+        return hmac.digest(self._keys.derived("audit"), text.encode(), "sha256").hex()
 
     def _next(self, head: Head, body: str) -> Head:
         return head[0] + 1, self._seal(f"record {head[0] + 1} {head[1]} {body}")
 
-    def _set_anchor(self, head: Head) -> None:
+    def _signed(self, head: Head) -> str:
         claim = f"{head[0]}:{head[1]}"
-        replace_file(self._anchor, f"{claim} {self._seal(f'anchor {claim}')}".encode())
+        return f"{claim} {self._seal(f'anchor {claim}')}"
 
-    def _anchored(self) -> Head | None:
-        text = self._anchor.read_text("ascii", "replace") if self._anchor.exists() else ""
+    def _claimed(self, text: str) -> Head | None:
         claim, _, signature = text.partition(" ")
         number, _, seal = claim.partition(":")
         return (int(number), seal) if signature == self._seal(f"anchor {claim}") else None
+
+    def _set_anchor(self, head: Head) -> None:
+        replace_file(self._anchor, self._signed(head).encode())
+
+    def _anchored(self) -> Head | None:
+        filed = self._claimed(self._anchor.read_text("ascii", "replace") if self._anchor.exists() else "")
+        return max(filed, self._witnessed) if filed else None

@@ -14,7 +14,7 @@ from psos.vault.store import Store
 
 
 class Overlay(Record):
-    """Settings that were measured for one model, on cases that hold none of the owner's data."""
+    """Settings measured for one model on cases made by code. Only for that may they live outside a domain."""
 
     settings: dict[str, JsonValue]
 
@@ -44,19 +44,19 @@ class Releases:
         self.base = shipped()
         self._served = Entries(system, "release", Release)
         self._overlays = Entries(system, "overlay", Overlay)
-        self._active: dict[str, Release] = {}
+        self._active: dict[tuple[str, str], Release] = {}
 
-    def active(self, model: str) -> Release:
-        if model not in self._active:
-            release = self.base.under(self.overlay(model))
+    def active(self, agent: str, model: str) -> Release:
+        if (agent, model) not in self._active:
+            release = self.base.under(self.overlay(agent, model))
             if not self._served.get(release.id):
                 self._served.put(release.id, release)
-            self._active[model] = release
-        return self._active[model]
+            self._active[agent, model] = release
+        return self._active[agent, model]
 
-    def overlay(self, model: str) -> Overlay:
-        return self._overlays.get(model) or Overlay(settings={})
+    def overlay(self, agent: str, model: str) -> Overlay:
+        return self._overlays.get(f"{agent} {model}") or Overlay(settings={})
 
-    def fit(self, model: str, overlay: Overlay) -> None:
-        self._overlays.put(model, overlay)
-        self._active.pop(model, None)
+    def fit(self, agent: str, model: str, overlay: Overlay) -> None:
+        self._overlays.put(f"{agent} {model}", overlay)
+        self._active.pop((agent, model), None)

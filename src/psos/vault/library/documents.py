@@ -162,9 +162,16 @@ class Documents:
             session.exec(delete(DocumentRow).where(col(DocumentRow.id) == former))
             return former
 
-    def unlink(self, paths: Collection[str]) -> None:
+    def unlink(self, document: str, path: str) -> None:
+        """Drop one of a document's paths, and with it the words of that name."""
         with self._store.writing() as session:
-            session.exec(delete(LocationRow).where(among(LocationRow.path, paths)))
+            session.exec(delete(LocationRow).where(col(LocationRow.path) == path))
+            kept = session.exec(select(LocationRow.path).where(LocationRow.document == document)).all()[0]
+            row, passages = session.get_one(DocumentRow, document), _passages(session, document)
+            if row.title == name_in_words(path):
+                row.title = name_in_words(kept)
+            session.exec(delete(PassageRow).where(col(PassageRow.document) == document))
+            _index(session, passages, row.title, kept)
 
     def remove(self, documents: Collection[str]) -> None:
         with self._store.writing() as session:

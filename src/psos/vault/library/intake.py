@@ -9,13 +9,14 @@ from pathlib import Path
 
 from sqlmodel import col, delete, select
 
+from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.counting import counted
 from psos.vault.chats import Chats
 from psos.vault.custody import Custody
 from psos.vault.library import folders
 from psos.vault.library.content import Content, Unreadable
-from psos.vault.library.documents import Documents, Version
+from psos.vault.library.documents import Document, Documents, Version
 from psos.vault.library.folders import Problem
 from psos.vault.library.library import Library, collection_name, is_under
 from psos.vault.rows import IntakeRow
@@ -60,15 +61,22 @@ class Intake:
         """Without a `domain`, a known file is refreshed where it is, and a new one goes to the default."""
         target = self._vault.domain(domain or DEFAULT_DOMAIN)
         collection = collection and collection_name(collection)
+        if not domain and self._vault.damaged_compartments:
+            raise PsosError(
+                "A compartment cannot be opened, so its files are unknown. Name the domain to add to."
+            )
         found = folders.find(paths, watch)
         outcome = Outcome(failed=list(found.failed), skipped=list(found.skipped))
-        known = {path: document for document in self._library.documents() for path in document.paths}
-        queue, movers = [], {}
+        documents = {path: document for document in self._library.documents() for path in document.paths}
+        homes = {row.path: home for home, row in self._rows()}
+        homes |= {path: self._vault.domain(document.domain) for path, document in documents.items()}
+        queue, movers = [], dict[str, Document]()
         for path in map(str, found.files):
-            home = self._vault.domain(known[path].domain) if path in known else target
+            home = homes.get(path, target)
             # Adding a folder again must never carry a file out of its compartment.
             if domain and home != target and not home.compartment:
-                movers[known[path].id], home = known[path], target
+                home = target
+                movers |= {documents[path].id: documents[path]} if path in documents else {}
             elif home != target:
                 outcome.notes.append(Problem(path, f"It stays in the {home.name} domain."))
             queue.append((home, IntakeRow(path=path, collection=collection)))
@@ -95,8 +103,8 @@ class Intake:
         self.dismiss([row.path for _, row in self._rows() if not row.failure])
 
     def dismiss(self, paths: Sequence[str]) -> None:
-        for domain in self._vault.domains():
-            with domain.store.writing() as session:
+        for domain in self._vault.domains() if paths else ():
+            with self._one_file, domain.store.writing() as session:
                 session.exec(delete(IntakeRow).where(among(IntakeRow.path, paths)))
 
     def _rows(self) -> list[tuple[Domain, IntakeRow]]:
@@ -118,6 +126,9 @@ class Intake:
         for done, (domain, row) in enumerate(queue):
             watch.report("Reading files", done, len(queue))
             with self._one_file:
+                with domain.store.reading() as session:
+                    if not session.get(IntakeRow, row.path):
+                        continue  # forgotten meanwhile, or sent to another domain
                 try:
                     self._take(domain, row, outcome, watch)
                 except Unreadable as error:
@@ -130,9 +141,13 @@ class Intake:
         return outcome
 
     def _take(self, domain: Domain, row: IntakeRow, outcome: Outcome, watch: Watch) -> None:
-        file, documents = Path(row.path), Documents(domain)
+        file = Path(row.path)
         original = folders.load(file)
-        digest, former = hashlib.sha256(original).hexdigest(), documents.at(row.path)
+        digest = hashlib.sha256(original).hexdigest()
+        if not Documents(domain).at(row.path):
+            domain = self._with_its_twin(domain, digest, row.path, outcome)
+        documents = Documents(domain)
+        former = documents.at(row.path)
         if document := documents.with_digest(digest):
             if replaced := documents.link(row.path, document):
                 self._chats.inherit(replaced, document)
@@ -148,6 +163,22 @@ class Intake:
             self._library.changed(domain)
         if row.collection:
             documents.collect([document], row.collection)
+
+    def _with_its_twin(self, domain: Domain, digest: str, path: str, outcome: Outcome) -> Domain:
+        """The same bytes under another name are as private as the more private of the two."""
+        for other in self._vault.domains():
+            if other.compartment == domain.compartment or not (twin := Documents(other).with_digest(digest)):
+                continue
+            if other.compartment:
+                outcome.notes.append(
+                    Problem(path, f"The same file is in the {other.name} domain, and stays there.")
+                )
+                return other
+            self._custody.move([self._library.document(twin)], domain)
+            outcome.notes.append(
+                Problem(path, f"Its copy in {other.name} was moved to {domain.name} with it.")
+            )
+        return domain
 
 
 def _day_changed(file: Path) -> date:

@@ -62,27 +62,34 @@ class Library:
                 return found[0]
         raise PsosError("That document is no longer in the library.")
 
-    def holds(self, documents: Collection[str]) -> bool:
-        return not documents or len(documents) <= sum(
-            len(Documents(d).all(documents)) for d in self._vault.domains()
-        )
+    def homes(self, documents: Collection[str]) -> dict[str, Domain]:
+        """Where each of these documents is now. One that is gone is left out."""
+        domains = self._vault.domains() if documents else []
+        return {document.id: domain for domain in domains for document in Documents(domain).all(documents)}
 
     def collections(self) -> dict[str, int]:
         return dict(
             sorted(Counter(name for document in self.documents() for name in document.collections).items())
         )
 
-    def added_from(self, root: str) -> bool:
-        return any(is_under(path, root) for document in self.documents() for path in document.paths)
+    def added_from(self, root: str, domains: Sequence[str] = ()) -> list[Document]:
+        """From this file or folder. A folder reaches into a compartment only if that is named."""
+        reached = {domain.name for domain in self._vault.chosen(domains)}
+        return [
+            document
+            for document in self.documents()
+            if (root in document.paths and not domains)
+            or (document.domain in reached and any(is_under(path, root) for path in document.paths))
+        ]
 
-    def under(self, paths: Sequence[str]) -> list[Document]:
-        """The documents added from these files or folders."""
-        everything, found = self.documents(), dict[str, Document]()
-        for root in paths:
-            inside = {d.id: d for d in everything if any(is_under(path, root) for path in d.paths)}
-            if not inside:
-                raise PsosError(f"Nothing in the library came from {root}.")
-            found |= inside
+    def under(self, roots: Sequence[str], domains: Sequence[str] = ()) -> list[Document]:
+        found: dict[str, Document] = {}
+        for root in roots:
+            if not (inside := self.added_from(root, domains)):
+                raise PsosError(
+                    f"Nothing in {', '.join(d.name for d in self._vault.chosen(domains))} came from {root}."
+                )
+            found |= {document.id: document for document in inside}
         return list(found.values())
 
     def scope_of(self, documents: Collection[Document], domains: tuple[str, ...] = ()) -> Scope:
@@ -104,6 +111,12 @@ class Library:
         there = Documents(target).copy_from(self.home(document), document)
         self.changed(target)
         return there
+
+    def unlink(self, document: Document, path: str) -> None:
+        domain = self._vault.domain(document.domain)
+        Documents(domain).unlink(document.id, path)
+        self.changed(domain)
+        domain.store.purge()
 
     def remove(self, documents: Collection[Document]) -> None:
         for domain, ids in self._by_domain(documents).items():

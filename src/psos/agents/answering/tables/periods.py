@@ -24,12 +24,35 @@ class Period:
         return day.replace(year=ANY_YEAR) if self.first.year == ANY_YEAR else day
 
     def holds(self, day: date) -> bool:
-        return self.first <= self.place(day) <= self.last
+        from_start, to_end = self.first <= self.place(day), self.place(day) <= self.last
+        wraps = not self.year and self.first > self.last  # "November to January"
+        return (from_start or to_end) if wraps else (from_start and to_end)
+
+    @property
+    def year(self) -> int | None:
+        return None if self.last.year == ANY_YEAR else self.last.year
+
+    @property
+    def is_year(self) -> bool:
+        return self.wording == str(self.year)
+
+    def in_year(self, year: int) -> "Period":
+        if self.year:
+            return self
+        return Period(
+            _in_year(self.first, year - (self.first > self.last)),
+            _in_year(self.last, year),
+            f"{self.wording} {year}",
+        )
 
     def through(self, end: "Period") -> "Period":
-        """In "from March to May 2024", the year counts for both."""
-        year = max(self.first.year, end.last.year)
-        first, last = (day if day.year != ANY_YEAR else _in_year(day, year) for day in (self.first, end.last))
+        """In "from November to January 2025", the year counts for both, less one where they wrap round."""
+        first, last = self.first, end.last
+        wraps = (first.month, first.day) > (last.month, last.day)
+        if end.year and not self.year:
+            first = _in_year(first, last.year - wraps)
+        elif self.year and not end.year:
+            last = _in_year(last, first.year + wraps)
         return Period(first, last, f"{self.wording} to {end.wording}")
 
 

@@ -1,15 +1,16 @@
 """Makes a calculation, and says exactly what was calculated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.inquiry import cited
-from psos.agents.answering.tables.reading import Reading
-from psos.core.tables.sheet import Column, Figure, Operation, Sheet
+from psos.agents.answering.tables.reading import Reading, has_both_signs
+from psos.core.tables.sheet import Column, Condition, Figure, Operation, Sheet
 from psos.text.counting import counted
 from psos.text.numbers import spell
+from psos.text.terms import fold
 
 MOST_LINES = 30
 QUOTED_ROWS = 3
@@ -25,37 +26,78 @@ class Result:
 
 
 def work_out(sheet: Sheet, reading: Reading, operation: Operation, column: Column | None) -> Result:
-    conditions, grouping = reading.conditions, reading.grouping
-    what = f"{operation.capitalize()} of {column.name}" if column else "Count"
-    if grouping and reading.asks_which and operation in EXTREMES:
-        totals = sheet.calculate(Operation.TOTAL, column, conditions, grouping)
-        best = {f.unit: EXTREMES[operation](t.value for t in totals if t.unit == f.unit) for f in totals}
-        figures = [figure for figure in totals if figure.value == best[figure.unit]]
-        what = f"{operation.capitalize()} total of {column.name if column else 'rows'}"
-    elif (
-        grouping
-        and not reading.asks_which
-        and operation is Operation.AVERAGE
-        and grouping.column.kind == "date"
-    ):
-        totals = sheet.calculate(Operation.TOTAL, column, conditions, grouping)  # "average monthly spending"
-        figures = [
-            _mean([total for total in totals if total.unit == unit])
-            for unit in dict.fromkeys(t.unit for t in totals)
-        ]
-        what = f"Average of the {len(totals)} totals of {column.name if column else 'rows'}"
-    else:
-        figures = sheet.calculate(operation, column, conditions, grouping)
-    method = f"{what}{f' by {grouping.column.name}' if grouping else ''}, over {_selection(sheet, reading)}."
+    if column and reading.flow and has_both_signs(column):
+        return _by_sign(sheet, reading, operation, column)
+    figures, what = _figures(sheet, reading, operation, column)
+    by = f" by {reading.grouping.column.name}" if reading.grouping else ""
     lines = [": ".join(filter(None, (figure.group, _spelled(figure)))) for figure in figures]
     rows = sorted(row for figure in figures for row in figure.rows)
-    return Result(sheet, lines, rows, method + _signs(operation, column, figures))
+    return Result(sheet, lines, rows, f"{what}{by}, over {_selection(sheet, reading)}.")
+
+
+def _figures(
+    sheet: Sheet, reading: Reading, operation: Operation, column: Column | None
+) -> tuple[list[Figure], str]:
+    grouping, name = reading.grouping, column.name if column else "rows"
+    best_group = reading.asks_which and operation in EXTREMES
+    per_period = not reading.asks_which and operation is Operation.AVERAGE  # "average monthly spending"
+    if not grouping or not (best_group or (per_period and grouping.column.kind == "date")):
+        what = f"{operation.capitalize()} of {name}" if column else "Count"
+        return sheet.calculate(operation, column, reading.conditions, grouping), what
+    totals = sheet.calculate(Operation.TOTAL, column, reading.conditions, grouping)
+    by_unit = [
+        [total for total in totals if total.unit == unit] for unit in dict.fromkeys(t.unit for t in totals)
+    ]
+    if not best_group:
+        return list(map(_mean, by_unit)), f"Average of {counted(len(totals), 'total')} of {name}"
+    best = [
+        f for same in by_unit for f in same if f.value == EXTREMES[operation](total.value for total in same)
+    ]
+    return best, f"{operation.capitalize()} total of {name}"
+
+
+def _by_sign(sheet: Sheet, reading: Reading, operation: Operation, column: Column) -> Result:
+    """A bank writes spending as negative, and a list of expenses writes a refund so. Neither is guessed."""
+    sizes = column.model_copy(
+        update={"numbers": tuple(None if n is None else abs(n) for n in column.numbers)}
+    )
+    sides = {}
+    for side, positive in (("negative", False), ("positive", True)):
+        rows = frozenset(
+            row for row, number in enumerate(column.numbers) if number and (number > 0) == positive
+        )
+        narrowed = replace(
+            reading, conditions=[*reading.conditions, Condition(column, rows, f"{column.name} is {side}")]
+        )
+        if (result := work_out(sheet, narrowed, operation, sizes)).lines:
+            sides[side] = result
+    label = "{side} rows: " if len(sides) > 1 else ""
+    lines = [
+        label.format(side=side.capitalize()) + line for side, result in sides.items() for line in result.lines
+    ]
+    if len(sides) > 1 and operation is Operation.TOTAL and not reading.grouping:
+        lines += [f"Net: {_spelled(net)}" for net in sheet.calculate(operation, column, reading.conditions)]
+    rows_used = [row for result in sides.values() for row in result.rows]
+    return Result(sheet, lines, rows_used, " ".join(result.method for result in sides.values()))
+
+
+def count_distinct(sheet: Sheet, reading: Reading, column: Column) -> Result:
+    rows = [row for row in sheet.select(reading.conditions) if column.texts[row]]
+    different = len({fold(column.texts[row]) for row in rows})
+    line = (
+        str(different)
+        if different == len(rows)
+        else f"{different} different ones, in {counted(len(rows), 'row')}"
+    )
+    return Result(
+        sheet, [line] if rows else [], rows, f"Count of {column.name}, over {_selection(sheet, reading)}."
+    )
 
 
 def look_up(sheet: Sheet, reading: Reading) -> Result:
     """The rows themselves or, if the question names another column, their cells in it."""
-    rows, filtered = sheet.select(reading.conditions), [condition.column for condition in reading.conditions]
-    wanted = [column for column in reading.columns if column not in filtered]
+    rows = sheet.select(reading.conditions)
+    wanted = [*([reading.grouping.column] if reading.grouping else []), *reading.asked_for]
     lines = ["; ".join(column.texts[row] for column in wanted) or sheet.row(row).text for row in rows]
     return Result(sheet, lines, rows, f"From {_selection(sheet, reading)}.")
 
@@ -82,7 +124,8 @@ def report(results: Sequence[Result], confidence: float) -> Answer:
 
 def _selection(sheet: Sheet, reading: Reading) -> str:
     where = " and ".join(condition.wording for condition in reading.conditions)
-    return f"{counted(len(sheet.select(reading.conditions)), 'row')} of {sheet.source.name}{where and f' where {where}'}"
+    rows = counted(len(sheet.select(reading.conditions)), "row")
+    return f"{rows} of {sheet.source.name}{where and f' where {where}'}"
 
 
 def _mean(totals: list[Figure]) -> Figure:
@@ -93,16 +136,3 @@ def _mean(totals: list[Figure]) -> Figure:
 def _spelled(figure: Figure) -> str:
     value, places = figure.value, -int(figure.value.as_tuple().exponent)
     return spell(round(value, 2 if abs(value) >= 1 else 4) if places > 6 else value, figure.unit)
-
-
-def _signs(operation: Operation, column: Column | None, figures: list[Figure]) -> str:
-    """In a bank statement, a total nets what came in against what went out."""
-    if operation is not Operation.TOTAL or not column or len(figures) != 1:
-        return ""
-    numbers = [column.numbers[row] or Decimal() for row in figures[0].rows]
-    gains, losses = sum(n for n in numbers if n > 0), sum(n for n in numbers if n < 0)
-    return (
-        f" The positive rows add up to {gains}, and the negative ones to {losses}."
-        if gains and losses
-        else ""
-    )

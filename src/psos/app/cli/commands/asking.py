@@ -41,9 +41,9 @@ def as_text(answer: Answer) -> str:
 def ask(host: Host, call: Call) -> int:
     scope, status, batch = scope_of(host, call), DONE, call.args.question == "-"
     if batch:
-        host.asking.warm_up(call.watch)
+        host.asking.warm_up(call.watch, call.args.agent)
     else:
-        host.asking.preload(call.watch)
+        host.asking.preload(call.watch, call.args.agent)
     for question in call.items(call.args.question):
         try:
             asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent)

@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path
+from psos.app.cli.command import DONE, FAILED, WRONG_USAGE, Call, Command, option, real_path
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
 from psos.app.wording import place
@@ -52,26 +52,30 @@ def search(host: Host, call: Call) -> None:
         )
 
 
-def forget(host: Host, call: Call) -> None:
+def forget(host: Host, call: Call) -> int:
     args, librarian = call.args, host.librarian
     if args.paths:
+        domains = [args.domain] if args.domain else [domain.name for domain in host.vault.domains()]
         dismissed = librarian.intake.under(args.paths)
-        loss = librarian.custody.loss_of_paths([p for p in args.paths if not _only_queued(host, p)])
+        # A path that only waits or failed has no document. One that is quite unknown must still be refused.
+        roots = [
+            p
+            for p in args.paths
+            if librarian.library.added_from(p, domains) or not librarian.intake.under([p])
+        ]
+        loss = librarian.custody.loss_of_paths(roots, domains)
     elif args.domain:
         dismissed, loss = [], librarian.custody.loss_of_domain(args.domain)
         if not (args.yes or args.dry_run):
             raise PsosError(f"This would destroy for good: {loss}. Add --yes to do it.")
     else:
-        raise PsosError("Name a file, a folder, or a --domain.")
+        call.console.err("Name a file, a folder, or a --domain.")
+        return WRONG_USAGE
     if not args.dry_run:
-        librarian.forget(loss)
         librarian.intake.dismiss(dismissed)
+        librarian.forget(loss)
     call.result(_lost(loss, dismissed, args.dry_run), _lost_in_words(loss, args.dry_run))
-
-
-def _only_queued(host: Host, path: str) -> bool:
-    """Whether all that is known under this path are files that wait, or failed."""
-    return bool(host.librarian.intake.under([path])) and not host.librarian.library.added_from(path)
+    return DONE
 
 
 def _lost(loss: Loss, dismissed: list[str], dry_run: bool) -> dict[str, object]:
@@ -134,12 +138,12 @@ def show(host: Host, call: Call) -> None:
 def save(host: Host, call: Call) -> None:
     document = _one(host, call.args.path)
     with Path(call.args.target).open("xb") as file:
-        file.write(host.librarian.library.home(document).original(document.id))
+        file.write(host.librarian.original(document))
     call.result({"written": call.args.target}, f"Wrote {call.args.target}, unencrypted.")
 
 
 def move(host: Host, call: Call) -> None:
-    documents = host.librarian.library.under(call.args.paths)
+    documents = host.librarian.library.under(call.args.paths, call.args.domain)
     host.librarian.move(documents, call.args.to)
     moved = [document.paths[0] for document in documents]
     call.result(
@@ -192,7 +196,7 @@ COMMANDS = (
         "remove documents and the answers made from them, or shred a domain",
         (
             option("paths", nargs="*", type=real_path, metavar="PATH"),
-            option("--domain", help="without a PATH: the domain to shred"),
+            option("--domain", help="the domain to shred or, with a PATH, to look in"),
             option("--yes", action="store_true", help="confirm the shredding"),
             option("--dry-run", action="store_true", help="only show what would go"),
         ),
@@ -203,7 +207,16 @@ COMMANDS = (
     Command(
         "library save", "write a document's original file", (PATH, option("target", type=real_path)), save
     ),
-    Command("library move", "move documents to another domain", (PATHS, option("--to", required=True)), move),
+    Command(
+        "library move",
+        "move documents to another domain",
+        (
+            PATHS,
+            option("--to", required=True),
+            option("--domain", action="append", default=[], help="take them from this domain"),
+        ),
+        move,
+    ),
     Command("library failures", "list the files that could not be read", on_host=list_failures),
     Command("library resume", "finish indexing that was cut short", on_host=resume),
     Command("collection list", "list collections", on_host=list_collections),

@@ -27,7 +27,7 @@ def scope_of(host: Host, call: Call) -> Scope:
     library, args = host.librarian.library, call.args
     scope = Scope(domains=tuple(args.domain))
     if args.file:
-        scope = library.scope_of(library.under(args.file), scope.domains)
+        scope = library.scope_of(library.under(args.file, args.domain), scope.domains)
     scope = scope.model_copy(update={"collection": args.collection})
     if args.collection and not library.count(scope):
         raise PsosError(f"There are no documents in a collection named “{args.collection}” here.")

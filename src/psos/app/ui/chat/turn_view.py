@@ -85,7 +85,7 @@ class TurnView(QWidget):
         own_words = not answer.citations and answer.status is not Status.DECLINED
         self._plain.say("" if own_words else answer.text)
         self._markdown.say(answer.text if own_words else "")
-        self._note.say(answer.note)
+        self._note.say(f"{answer.note} This came closest:" if answer.nearest else answer.note)
         set_kind(self._note, "error" if answer.status is Status.FAILED else "small")
         self._cite((answer.nearest,) if answer.nearest else answer.citations)
         self._footer.setVisible(not writing)

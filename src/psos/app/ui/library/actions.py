@@ -58,8 +58,6 @@ class DocumentActions(QWidget):
 
     def _save(self, document: Document) -> None:
         def write(paths: list[Path]) -> None:
-            self._desk.change(
-                lambda: paths[0].write_bytes(self._librarian.library.home(document).original(document.id))
-            )
+            self._desk.change(lambda: paths[0].write_bytes(self._librarian.original(document)))
 
         pick(self, "Save an unencrypted copy", QFileDialog.FileMode.AnyFile, write, save_as=document.name)

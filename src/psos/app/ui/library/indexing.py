@@ -75,7 +75,9 @@ class Indexing(QFrame):
         def add() -> None:
             # The default leaves files that are already in the library where they are.
             domain, name = (
-                None if domains.currentData() == DEFAULT_DOMAIN else domains.currentData(),
+                None
+                if domains.currentData() == DEFAULT_DOMAIN and not self._desk.host.vault.damaged
+                else domains.currentData(),
                 collection.text().strip(),
             )
             self._report(Progress("Looking for documents"))

@@ -31,7 +31,7 @@ def _preview(text: str, query: str) -> str:
     """The part of a passage that starts at its best sentence."""
     wanted = set(terms(query))
     start, _ = max(sentences(text), key=lambda span: len(wanted.intersection(terms(text[slice(*span)]))))
-    shown = " ".join(HEADING.sub("", text[start:]).split())
+    shown = " · ".join(filter(None, HEADING.sub("", text[start:]).splitlines()))
     return shown if len(shown) <= PREVIEW_CHARS else f"{shown[:PREVIEW_CHARS].rstrip()}…"
 
 
