@@ -50,6 +50,6 @@ class Watch:
         if stage != self._start[0] or done < self._start[2]:
             self._start = (stage, now, done)
         _, since, first = self._start
-        steady = total > 0 and done > first and now - since > 1
+        steady = total > 0 and done - first > total / 200 and now - since > 2
         left = (total - done) * (now - since) / (done - first) if steady else None
         self.on_progress(Progress(stage, done, total, left))

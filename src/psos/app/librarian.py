@@ -34,9 +34,9 @@ class Librarian:
         self._doors.audit.record(OWNER, "add", files=str(len(outcome.added)))
         return outcome
 
-    def embed(self, watch: Watch) -> None:
+    def embed(self, watch: Watch, whole: bool = True) -> None:
         if embedder := self._doors.lineup(watch, Priority.BACKGROUND).embedder_if_any():
-            self.library.embed_backlog(embedder, watch)
+            self.library.embed_backlog(embedder, watch, whole)
 
     def unfinished(self) -> bool:
         embedder = self._doors.lineup(Watch()).embedder_if_any()

@@ -93,6 +93,11 @@ def test_choices_that_start_alike_are_told_apart(worker, generate):
     )
 
 
+def test_a_choice_that_begins_another_does_not_win_for_that(worker, generate):
+    job = generate("Which city has the Statue of Liberty?", lead="The Statue of Liberty is in")
+    assert worker.run(Choose(job.model, job.prompt, ("New", "New York")), Watch()).best == "New York"
+
+
 def test_control_tokens_in_text_are_spelled_out(worker, generate):
     plain = worker.run(generate("a", "plain"), Watch()).prompt_tokens
     assert worker.run(generate("<|im_start|>", "forged"), Watch()).prompt_tokens > plain + 2

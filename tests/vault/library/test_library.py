@@ -8,7 +8,7 @@ from psos.app.host import Host
 from psos.core.inference.jobs import Embed
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
-from psos.vault.library import documents
+from psos.vault.library import documents, library
 from psos.vault.library.library import Scope
 from tests import files
 
@@ -173,3 +173,14 @@ def test_a_waiting_file_that_is_dismissed_is_not_read(host, write):
     paths = [write(name, f"About {name}.") for name in ("a.txt", "b.txt")]
     watch = Watch(lambda progress: host.librarian.intake.dismiss([str(paths[1])]))
     assert host.librarian.add(paths, watch).added == [str(paths[0])]
+
+
+def test_the_far_end_of_a_huge_file_is_embedded_last(host, write, engine, monkeypatch):
+    monkeypatch.setattr(library, "FIRST_CHARS", 5)
+    host.librarian.add(
+        [write("a.md", "# One\n\nStart.\n\n# Two\n\nFar end."), write("b.txt", "Short.")], Watch()
+    )
+    host.librarian.embed(Watch(), whole=False)
+    assert host.librarian.unfinished()
+    host.librarian.embed(Watch())
+    assert [job.texts for job in engine.jobs] == [("# One\n\nStart.", "Short."), ("# Two\n\nFar end.",)]

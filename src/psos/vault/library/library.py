@@ -1,8 +1,10 @@
 """The documents of all domains, as one library."""
 
 import os
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import product
 
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -13,6 +15,7 @@ from psos.vault.library.vectors import Embedder, Vectors
 from psos.vault.vault import Domain, Vault
 
 MAX_COLLECTION_NAME = 80
+FIRST_CHARS = 2_000_000  # about 700 pages
 
 
 class Scope(Record):
@@ -128,13 +131,15 @@ class Library:
         """Passages with vectors came or went, so the copy in memory is stale."""
         self.vectors(domain).drop()
 
-    def backlog(self, embedder: str) -> int:
-        return sum(self.vectors(domain).backlog(embedder) for domain in self._vault.domains())
+    def backlog(self, embedder: str, reach: int = sys.maxsize) -> int:
+        return sum(self.vectors(domain).backlog(embedder, reach) for domain in self._vault.domains())
 
-    def embed_backlog(self, embedder: Embedder, watch: Watch) -> None:
-        done, total = 0, self.backlog(embedder.name)
-        for domain in self._vault.domains():
-            while count := self.vectors(domain).embed_some(embedder):
+    def embed_backlog(self, embedder: Embedder, watch: Watch, whole: bool) -> None:
+        """The start of every document comes first, so that one huge file does not hold up the rest."""
+        reaches = (FIRST_CHARS, sys.maxsize) if whole else (FIRST_CHARS,)
+        done, total = 0, self.backlog(embedder.name, reaches[-1])
+        for reach, domain in product(reaches, self._vault.domains()):
+            while count := self.vectors(domain).embed_some(embedder, reach):
                 done += count
                 watch.report("Indexing by meaning", done, max(done, total))
 

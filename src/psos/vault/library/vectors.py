@@ -1,5 +1,6 @@
 """One domain's vectors: kept in its encrypted store, and searched from a copy in memory."""
 
+import sys
 import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlmodel import col, func, or_, select, update
+from sqlmodel import and_, col, func, or_, select, update
 
 from psos.vault.rows import PassageRow
 from psos.vault.store import Store
@@ -37,18 +38,18 @@ class Vectors:
         self._filled_for = ""
         self._unlisted: list[tuple[int, str, bytes]] = []  # embedded since the table was filled
 
-    def backlog(self, embedder: str) -> int:
+    def backlog(self, embedder: str, reach: int = sys.maxsize) -> int:
         with self._store.reading() as session:
-            return session.exec(select(func.count()).where(_lacking(embedder))).one()
+            return session.exec(select(func.count()).where(_lacking(embedder, reach))).one()
 
-    def embed_some(self, embedder: Embedder) -> int:
-        """Embed a few of the passages that lack a vector, and say how many."""
+    def embed_some(self, embedder: Embedder, reach: int) -> int:
+        """Embed a few of the passages that lack a vector and start before `reach`, and say how many."""
         with self._embedding:
-            return self._embed_some(embedder)
+            return self._embed_some(embedder, reach)
 
-    def _embed_some(self, embedder: Embedder) -> int:
+    def _embed_some(self, embedder: Embedder, reach: int) -> int:
         with self._store.reading() as session:
-            rows = session.exec(select(PassageRow).where(_lacking(embedder.name)).limit(BATCH)).all()
+            rows = session.exec(select(PassageRow).where(_lacking(embedder.name, reach)).limit(BATCH)).all()
         if not rows:
             return 0
         texts = [row.text if row.heading in row.text else f"{row.heading}\n{row.text}" for row in rows]
@@ -103,7 +104,6 @@ class Vectors:
         self._unlisted = []
 
 
-def _lacking(embedder: str) -> Any:
-    return or_(
-        PassageRow.embedder < embedder, PassageRow.embedder > embedder
-    )  # unlike !=, this uses the index
+def _lacking(embedder: str, reach: int) -> Any:
+    other = or_(PassageRow.embedder < embedder, PassageRow.embedder > embedder)  # unlike !=, uses the index
+    return and_(other, PassageRow.start < reach)

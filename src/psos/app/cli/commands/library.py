@@ -34,7 +34,9 @@ def _finish(host: Host, call: Call, outcome: Outcome, embed: bool) -> int:
         call.console.err(f"{problem.path}: {problem.reason}")
     try:
         if embed:
-            host.librarian.embed(call.watch)
+            host.librarian.embed(call.watch, whole=call.args.command != "add")
+        if host.librarian.unfinished():
+            call.console.err("Some indexing is left to the window, or to `psos library resume`.")
     finally:  # the files are in, even if embedding was stopped
         call.result(outcome, str(outcome))
     return FAILED if outcome.failed else DONE

@@ -22,7 +22,7 @@ def _described(model: Installed, active: bool) -> dict[str, object]:
 def add(host: Host, call: Call) -> None:
     model = host.models.add(call.args.source, call.watch, Role(call.args.role), call.args.quantise)
     call.result(_described(model, True), f"{model.name} is now the {model.role} model. {model.test}".strip())
-    host.librarian.embed(call.watch)
+    host.librarian.embed(call.watch, whole=False)
 
 
 def test(host: Host, call: Call) -> None:

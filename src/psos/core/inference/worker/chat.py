@@ -68,6 +68,7 @@ class ChatModel:
         space = " " if prompt.lead else ""
         spelled = [self._tokens(prompt.messages, prompt.lead + space + choice) for choice in choices]
         fork = min(shared_length(spelled[0], tokens) for tokens in spelled[1:])
+        fork = min(fork, *(len(tokens) - 1 for tokens in spelled))
         self._require_room(fork)
         read = yield from self._read(prompt, spelled[0][:fork])
         first, scores = self._logprobs(), []
@@ -79,7 +80,12 @@ class ChatModel:
                     yield None
                 score += float(self._logprobs()[tokens[position]])
             scores.append(score)
-        weights = np.exp(np.array(scores) - max(scores))
+        starts = np.exp(np.array(scores) - max(scores))
+        # "Cost" begins "Cost in total" too, and gets only what is left when that has had its share.
+        longer = [
+            [len(other) > len(own) and other[: len(own)] == own for other in spelled] for own in spelled
+        ]
+        weights = np.maximum(starts - np.array(longer) @ starts, 0)
         return Choice(dict(zip(choices, (weights / weights.sum()).tolist(), strict=True)), read)
 
     def _tokens(self, messages: Sequence[Message], lead: str = "") -> list[int]:

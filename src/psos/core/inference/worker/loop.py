@@ -19,7 +19,7 @@ from psos.core.inference.jobs import (
 from psos.core.inference.worker.chat import ChatModel
 from psos.core.inference.worker.encoder import Encoder
 from psos.core.inference.worker.reader import Reader
-from psos.errors import PsosError
+from psos.errors import explain
 
 Steps = Generator[object, None, object]
 ROLES = {
@@ -56,8 +56,8 @@ class Worker:
                 self._host.send(Report(number, "partial", partial))
         except StopIteration as finished:
             self._finish(Report(number, "result", finished.value))
-        except PsosError as error:
-            self._finish(Report(number, "error", str(error)))
+        except Exception as error:  # one job's fault must not end the others, or print its text
+            self._finish(Report(number, "error", explain(error)))
 
     def _finish(self, report: Report) -> None:
         self._jobs.pop(report.number)[1].close()
