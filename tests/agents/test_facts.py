@@ -84,8 +84,8 @@ def test_versions_that_disagree_are_both_shown_with_their_dates(add, ask, engine
     add("lease-v2.md", "---\ndate: 2024-02-01\n---\nThe monthly rent is 990 euros.")
     answer = ask("What is the monthly rent?")
     assert answer.text.splitlines()[1:] == [
-        "• 990 euros (lease-v2.md, 2024-02-01)",
-        "• 940 euros (lease-v1.md, 2023-01-05)",
+        "• 990 euros (lease-v2.md, file dated 2024-02-01)",
+        "• 940 euros (lease-v1.md, file dated 2023-01-05)",
     ]
     assert [citation.dated for citation in answer.citations] == [date(2024, 2, 1), date(2023, 1, 5)]
 
@@ -133,3 +133,26 @@ def test_an_answer_keeps_its_qualifier_and_whole_figures(add, ask, engine):
     add("bill.txt", "The repair will cost almost £1,250.50 in the end.")
     engine.spans, engine.replies["answer"] = ["almost £1,2"], "£1,250.50"
     assert ask("What will the repair cost?").text == "almost £1,250.50"
+
+
+def test_a_date_that_was_moved_is_given_with_the_move(add, ask, engine):
+    add("minutes.txt", "The launch is postponed from 1 October to 3 December, as agreed.")
+    engine.spans = ["1 October"]
+    assert ask("When is the launch?").text == "postponed from 1 October to 3 December"
+
+
+def test_the_row_that_was_asked_for_goes_before_its_neighbour(add, ask, engine):
+    add(
+        "codes.txt", "Error F22 means low pressure.\nError F28 means no flame.\nError F75 means a stuck pump."
+    )
+    engine.spans = ["low pressure", "no flame"]
+    assert ask("What is error F28?").citations[0].quote == "Error F28 means no flame."
+
+
+def test_the_date_in_a_title_does_not_answer_for_something_further_down(add, ask, engine):
+    add(
+        "minutes.md",
+        "# Heron minutes, 15 May\n\nAll were present.\n\n# Decisions\n\nThe launch needs more thought.",
+    )
+    engine.spans = ["15 May"]
+    assert ask("When do the Heron minutes say is the launch?").status is Status.DECLINED

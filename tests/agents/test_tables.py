@@ -156,10 +156,25 @@ def test_spending_means_the_table_with_money_in_it(add, ask):
 
 def test_money_in_and_out_is_never_netted_silently(add, ask, engine):
     add("bank.csv", "Text,Amount\nSalary,3000\nRent,-1200\nFood,-50")
-    assert ask("How much did I spend?").text == "• Negative rows: 1250\n• Positive rows: 3000\n• Net: 1750"
-    assert ask("How much did I spend on rent?").text == "1200"
+    assert (ask("How much did I spend?").text, ask("How much did I earn?").text) == ("1250", "3000")
     engine.choices["calculation"] = "highest"
-    assert ask("What was my biggest expense?").text == "• Negative rows: 1200\n• Positive rows: 3000"
+    assert ask("What was my biggest expense?").text == "1200"
+
+
+def test_a_refund_among_expenses_is_shown_apart(add, ask):
+    add("shopping.csv", "Item,Amount\nShoes,80\nCoat,120\nShoes,-80")
+    assert ask("How much did I spend?").text == "• Negative rows: 80\n• Positive rows: 200\n• Net: 120"
+
+
+def test_a_column_of_currencies_keeps_them_apart(add, ask):
+    add("trip.csv", "Item,Amount,Currency\nHotel,100,EUR\nTaxi,20,USD\nMeal,30,EUR")
+    assert ask("How much did I spend?").text == "• 130 EUR\n• 20 USD"
+
+
+def test_a_spreadsheets_total_row_is_not_read_as_a_sentence(add, ask, engine):
+    add("log.csv", "Route,Distance,Minutes\nDowns,8,44\nRiver,10,58\nPark,5,30\nTotal,23,132")
+    engine.spans = ["44"]
+    assert ask("What is the total distance in the log?").text == "23"
 
 
 def test_every_table_that_fits_is_shown_whatever_it_calls_its_money(add, ask):

@@ -183,3 +183,9 @@ def test_a_folder_reaches_a_compartment_only_by_its_name(psos, ready, write):
     assert psos("forget", ready.parent, "--domain", "work", "--json").json["removed"] == [str(ready)]
     assert psos("forget", ready.parent, "--json").json["removed"] == [str(lab)]
     assert psos("forget").status == 2
+
+
+def test_a_mistyped_path_leaves_no_lasting_warning_and_a_bare_name_gets_a_hint(psos, ready):
+    psos("add", ready, "missing.txt")
+    assert psos("library", "failures", "--json").json == []
+    assert psos("forget", "lease.txt").errors[0].endswith(f"Did you mean {ready}?")

@@ -6,7 +6,7 @@ STANDINGS = {
     Status.WRITING: "Checking",
     Status.DECLINED: "Not in your documents",
     Status.UNVERIFIED: "Unverified: not from your documents",
-    Status.STOPPED: "Stopped before it was checked",
+    Status.STOPPED: "Stopped, and unverified",
     Status.FAILED: "Failed",
     Status.ERASED: "Removed with the document that it came from",
 }

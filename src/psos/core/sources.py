@@ -55,6 +55,9 @@ class Excerpt:
     def page(self) -> int | None:
         return bisect_right(self.source.pages, self.start) or None
 
+    def holds(self, other: "Excerpt") -> bool:
+        return other.source == self.source and self.start <= other.start and other.end <= self.end
+
     def slice(self, start: int, end: int) -> "Excerpt":
         """By offsets in the document."""
         return replace(self, start=start, text=self.text[start - self.start : end - self.start])

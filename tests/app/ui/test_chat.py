@@ -126,3 +126,16 @@ def test_a_chat_is_renamed_searched_and_deleted(owner):
     owner.click("Delete")
     owner.wait(lambda: not chats.count())
     assert owner.window.host.conversations.find() == []
+
+
+def test_a_question_sent_during_an_answer_goes_next(owner, engine):
+    engine.replies["chat"], engine.pause_after_words = ["one two", "three"], 1
+    owner.pick("What to ask", "General chat, unverified")
+    owner.ask("Count")
+    owner.sees("one")
+    box = owner.workspace.chat.composer.input
+    box.setPlainText("Go on")
+    owner.qtbot.keyClick(box, Qt.Key.Key_Return)
+    engine.pause_after_words = None
+    owner.sees("three")
+    assert box.toPlainText() == ""

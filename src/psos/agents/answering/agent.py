@@ -10,7 +10,7 @@ from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import explain
 from psos.agents.answering.routing import Kind, kinds_of
 from psos.agents.answering.several import across_documents
-from psos.agents.answering.summaries import subject, summarise
+from psos.agents.answering.summaries import about, subject, summarise
 from psos.agents.answering.tables.totals import from_tables
 from psos.agents.answering.yes_no import answer_yes_or_no
 from psos.core.door import Door
@@ -77,7 +77,9 @@ class AnsweringAgent:
                 inquiry, question
             )
         if kind in (Kind.SUMMARY, Kind.EXPLANATION):
-            return explain(inquiry, evidence)
+            answer = explain(inquiry, evidence)
+            akin = kind is Kind.SUMMARY and answer.status is Status.DECLINED and about(inquiry, question)
+            return summarise(inquiry, akin) if akin else answer
         if inquiry.settings.language.asks_yes_or_no(question):
             return answer_yes_or_no(inquiry, evidence)
         return from_tables(inquiry, evidence, sounds_like_one=kind is Kind.TABLE) or answer_fact(

@@ -16,7 +16,7 @@ from psos.text.terms import terms
 
 CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
 BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
-POOR_CASE = {"agreement": 0.0, "certainty": 0.6}
+POOR_CASE = {"agreement": 0.5, "certainty": 0.75}
 FOREIGN_CONFIDENCE = 0.8  # at most, as no second model checks such an answer
 CORRECTED = "The first draft did not pass the check against its quote, and was corrected."
 
@@ -56,7 +56,8 @@ def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer |
     reply = _propose(inquiry, question, [_clause(pointing.best)], draft)
     proposal = _trimmed(reply.text)
     signals = {"agreement": _overlap(proposal, pointing.best.span.text), "certainty": _certainty(reply)}
-    return Attempt(proposal, _trimmed(_revised(proposal, pointing.best).text), pointing.signals | signals)
+    revised = _with_its_change(inquiry, _revised(proposal, pointing.best), pointing.best.quote)
+    return Attempt(proposal, _trimmed(revised.text), pointing.signals | signals)
 
 
 def _revised(proposal: str, pointer: Pointer) -> Excerpt:
@@ -70,6 +71,15 @@ def _revised(proposal: str, pointer: Pointer) -> Excerpt:
         if start < span.end and span.start < end:
             return quote.slice(min(start, span.start), max(end, span.end))
     return span
+
+
+def _with_its_change(inquiry: Inquiry, answer: Excerpt, quote: Excerpt) -> Excerpt:
+    """Of "postponed from May to June", neither "May" nor "May to June" is a true answer by itself."""
+    for change in inquiry.settings.language.changes.finditer(quote.text):
+        start, end = quote.start + change.start(), quote.start + change.end()
+        if start < answer.start < quote.start + change.start("new"):
+            return quote.slice(start, max(end, answer.end))
+    return answer
 
 
 def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
@@ -124,7 +134,10 @@ def _clause(pointer: Pointer) -> Excerpt:
 
 def _side_by_side(answer: Answer, pointers: list[Pointer]) -> Answer:
     pointers = sorted(pointers, key=lambda pointer: pointer.quote.source.dated, reverse=True)
-    lines = (f"• {_trimmed(p.span.text)} ({p.quote.source.name}, {p.quote.source.dated})" for p in pointers)
+    lines = (
+        f"• {_trimmed(p.span.text)} ({p.quote.source.name}, file dated {p.quote.source.dated})"
+        for p in pointers
+    )
     return answer.but(
         text="\n".join(["Your documents differ:", *lines]), citations=cited([p.quote for p in pointers])
     )

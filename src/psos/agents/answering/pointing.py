@@ -9,22 +9,27 @@ from psos.core.sources import Excerpt
 from psos.text.terms import UNSPACED, terms
 
 WORD = re.compile(rf"[$£€]?[^\W{UNSPACED}]+(?:(?:(?<=\d)[.,:/](?=\d)|[@-])[^\W{UNSPACED}]+)*%?")
-SHORT_QUOTE_CHARS = 30
+BARE_CHARS = 4  # a quote with less than this around its answer is a bare value
 # A lead over the runner-up counts up to here. It is also what a passage without any rival gets.
 MOST_RELEVANCE_LEAD, MOST_SEARCH_LEAD = 6.0, 0.4
 
 
 @dataclass(frozen=True)
-class Pointer:
+class _Spot:
     lead: Lead
     span: Excerpt
     quote: Excerpt  # the whole sentences around the span
     margin: float
+
+
+@dataclass(frozen=True)
+class Pointer(_Spot):
+    relevance: float  # of the quote itself, as its neighbour in a list may be the one that was asked for
     coverage: float
 
     @property
     def worth(self) -> float:
-        return self.margin + 0.7 * self.lead.best.relevance + 10 * self.lead.search_score + 8 * self.coverage
+        return self.margin + self.relevance + 10 * self.lead.search_score + 8 * self.coverage
 
 
 @dataclass(frozen=True)
@@ -41,25 +46,19 @@ def same_answer(first: str, second: str) -> bool:
 
 
 def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
-    limits = inquiry.settings.evidence
-    floor = max([limits.hopeless, *(lead.best.relevance - limits.also_read for lead in evidence.leads[:1])])
-    leads = [lead for lead in evidence.leads[: limits.passages_read] if lead.best.relevance > floor]
-    if not leads:
+    limits, leads = inquiry.settings.evidence, _worth_reading(inquiry, evidence)
+    spots = _read(inquiry, evidence, [(lead, lead.passage) for lead in leads])
+    # Rows, lists and titles mislead the reader. If it passed over the reranker's choice, it is shown that alone.
+    if leads and not any(spot.quote.holds(leads[0].best.excerpt) for spot in spots):
+        spots += _read(inquiry, evidence, [(leads[0], leads[0].best.excerpt)])
+    spots = [spot for spot in spots if not _only_a_title(evidence, spot)]
+    if not spots:
         return None
-    prefixes = [f"{setting(lead.passage)}\n" for lead in leads]
-    spans = inquiry.door.point(
-        evidence.question, [p + lead.passage.text for p, lead in zip(prefixes, leads, strict=True)]
-    )
-    pointers = []
-    for lead, prefix, span in zip(leads, prefixes, spans, strict=True):
-        if span.end > len(prefix):  # an answer from a file's name could not be quoted
-            start, end = (lead.passage.start + max(0, at - len(prefix)) for at in (span.start, span.end))
-            start, end = _whole_words(lead.passage, start, end)
-            quote = _around(lead.passage, start, end)
-            coverage = evidence.coverage(in_setting(_led_up_to(lead.passage, quote, 1)))
-            pointers.append(Pointer(lead, lead.passage.slice(start, end), quote, span.margin, coverage))
-    if not pointers:
-        return None
+    scores = inquiry.door.rerank(evidence.question, [in_setting(spot.quote) for spot in spots])
+    pointers = [
+        Pointer(**vars(spot), relevance=score, coverage=evidence.coverage(in_setting(_led_up_to(spot, 1))))
+        for spot, score in zip(spots, scores, strict=True)
+    ]
     best, *others = sorted(pointers, key=lambda pointer: -pointer.worth)
     best = _looked_at_closely(inquiry, evidence, best)
     agreeing = [other for other in others if same_answer(other.span.text, best.span.text)]
@@ -73,16 +72,51 @@ def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
     return Pointing(best, tuple(dissent), _signals(evidence, best, [*agreeing, *dissent]))
 
 
-def _led_up_to(passage: Excerpt, quote: Excerpt, sentences: int) -> Excerpt:
-    """The quote with the sentences before it, which tend to say what its "it" is."""
-    before = [sentence for sentence in passage.sentences() if sentence.end <= quote.start][-sentences:]
+def _worth_reading(inquiry: Inquiry, evidence: Evidence) -> list[Lead]:
+    limits = inquiry.settings.evidence
+    leads = [lead for lead in evidence.leads[: limits.passages_read] if lead.best.relevance > limits.hopeless]
+    return [
+        lead
+        for lead in leads
+        if lead.best.relevance > leads[0].best.relevance - limits.also_read
+        or lead.best.coverage > leads[0].best.coverage
+    ]
+
+
+def _read(inquiry: Inquiry, evidence: Evidence, texts: list[tuple[Lead, Excerpt]]) -> list[_Spot]:
+    prefixes = [f"{setting(text)}\n" for _, text in texts]
+    shown = [prefix + text.text for prefix, (_, text) in zip(prefixes, texts, strict=True)]
+    spans, spots = inquiry.door.point(evidence.question, shown) if shown else [], []
+    for (lead, text), prefix, span in zip(texts, prefixes, spans, strict=True):
+        if span.end > len(prefix):  # an answer from a file's name could not be quoted
+            start, end = _whole_words(
+                text, *(text.start + max(0, at - len(prefix)) for at in (span.start, span.end))
+            )
+            spots.append(_Spot(lead, text.slice(start, end), _around(lead.passage, start, end), span.margin))
+    return spots
+
+
+def _only_a_title(evidence: Evidence, spot: _Spot) -> bool:
+    """The date in "Heron minutes, 15 May" is not when Heron launches, if the launch comes up further down."""
+    passage = spot.lead.passage
+    in_heading = not any(sentence.start < spot.span.end <= sentence.end for sentence in passage.sentences())
+    elsewhere = " ".join(
+        lead.passage.text for lead in evidence.leads if lead.passage.source == passage.source
+    )
+    return in_heading and bool(evidence.held(elsewhere) - evidence.held(in_setting(passage)))
+
+
+def _led_up_to(spot: _Spot, sentences: int) -> Excerpt:
+    """The quote with the sentences before it in its paragraph, which tend to say what its "it" is."""
+    passage, quote = spot.lead.passage, spot.quote
+    line = passage.start + passage.text.rfind("\n", 0, quote.start - passage.start)
+    before = [s for s in passage.sentences() if line < s.start and s.end <= quote.start][-sentences:]
     return passage.slice(before[0].start if before else quote.start, quote.end)
 
 
 def _looked_at_closely(inquiry: Inquiry, evidence: Evidence, pointer: Pointer) -> Pointer:
     """Headings, lists and code in a passage make the reader doubt what it sees well without them."""
-    close = _led_up_to(pointer.lead.passage, pointer.quote, 2)
-    (span,) = inquiry.door.point(evidence.question, [close.text])
+    (span,) = inquiry.door.point(evidence.question, [_led_up_to(pointer, 2).text])
     return replace(pointer, margin=max(pointer.margin, span.margin))
 
 
@@ -103,7 +137,7 @@ def _around(passage: Excerpt, start: int, end: int) -> Excerpt:
     if not touched:
         return passage
     first, last = touched[0], touched[-1]
-    if first and sentences[last].end - sentences[first].start < SHORT_QUOTE_CHARS:
+    if first and sentences[last].end - sentences[first].start - (end - start) < BARE_CHARS:
         first -= 1  # a bare value has its label on the line before
     return passage.slice(min(start, sentences[first].start), max(end, sentences[last].end))
 
@@ -127,7 +161,7 @@ def _signals(evidence: Evidence, best: Pointer, allies: list[Pointer]) -> dict[s
     matched = sum(evidence.rarity[term] for term in evidence.held(in_setting(lead.passage)))
     return {
         "margin": best.margin,
-        "relevance": lead.best.relevance,
+        "relevance": best.relevance,
         "relevance_lead": min(
             [MOST_RELEVANCE_LEAD, *(lead.best.relevance - r.best.relevance for r in rivals)]
         ),

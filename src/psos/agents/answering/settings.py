@@ -23,6 +23,7 @@ class Language(Record):
     references: Words
     continuations: Words
     every_document: re.Pattern[str]
+    changes: re.Pattern[str]
     mentions: re.Pattern[str]
     about_documents: Terms
 
@@ -51,6 +52,7 @@ class EvidenceSettings(Record):
     relevant: float
     answers: float
     dissent_margin: float
+    akin: float
     mentioned: float
     foreign_coverage: float
 

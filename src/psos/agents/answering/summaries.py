@@ -8,7 +8,7 @@ from psos.agents.answering.answer import Answer
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import PROMPT_CHARS, write
 from psos.core.sources import Excerpt, Labelled, Source
-from psos.text.terms import terms
+from psos.text.terms import terms, words
 
 PARTS = 8
 SENTENCES_PER_PART = 400  # looked at; more would not change the pick
@@ -36,6 +36,20 @@ def subject(inquiry: Inquiry, question: str, recent: Collection[str]) -> Source 
         )
         return inquiry.declined(why=advice).but(text="Which document do you mean?")
     return fitting[0] if fitting else None
+
+
+def about(inquiry: Inquiry, question: str) -> Source | None:
+    """The document that a request calls by another word, such as "the lease" for a tenancy agreement."""
+    language = inquiry.settings.language
+    topic = " ".join(
+        word for word in words(question) if set(language.content(word)) - language.about_documents
+    )
+    found = [
+        f
+        for f in inquiry.door.search(topic, 5).passages
+        if (f.closeness or 0) >= inquiry.settings.evidence.akin
+    ]
+    return found[0].passage.source if len({f.passage.source for f in found}) == 1 else None
 
 
 def summarise(inquiry: Inquiry, source: Source) -> Answer:

@@ -8,8 +8,11 @@ from enum import StrEnum
 
 from psos.core.sources import Excerpt, Source
 from psos.errors import PsosError
+from psos.text.numbers import CURRENCY
 from psos.vault.library.content import Column as Column
 from psos.vault.library.content import Table
+
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 
 
 class Doubtful(PsosError):
@@ -71,11 +74,22 @@ class Sheet:
         return Excerpt(self.source, start, self._text[start : end if end >= 0 else None])
 
     def holds(self, excerpt: Excerpt) -> bool:
-        return (
-            excerpt.source == self.source
-            and self.size > 0
-            and self._lines[0] <= excerpt.start < self.row(-1).end
+        """A spreadsheet's own total is no better than ours. An invoice's may include a tax."""
+        whole_file = self.source.path.lower().endswith(SPREADSHEETS)
+        in_rows = self.size > 0 and self._lines[0] <= excerpt.start < self.row(-1).end
+        return excerpt.source == self.source and (whole_file or in_rows)
+
+    def _units(self, column: Column) -> Sequence[str]:
+        """For each row: the unit written with the figure, or else the one in a column of currencies."""
+        written = set(column.units) - {""}
+        if len(written) == 1:  # people often write it on one row only
+            return [*written] * self.size
+        currencies = (
+            c.texts
+            for c in self.columns
+            if any(c.texts) and all(map(CURRENCY.fullmatch, filter(None, c.texts)))
         )
+        return column.units if written else next(currencies, [""] * self.size)
 
     def select(self, conditions: Sequence[Condition]) -> list[int]:
         _require_sure(condition.column for condition in conditions)
@@ -91,13 +105,11 @@ class Sheet:
         """A figure for each group and unit, as euros and dollars do not add up. No column: a count."""
         _require_sure((column, by.column if by else None))
         rows = self.select(conditions)
-        units = set(column.units) - {""} if column else set()
-        sole_unit = units.pop() if len(units) == 1 else ""  # people often write it on one row only
+        units = self._units(column) if column else [""] * self.size
         groups = defaultdict(list)
         for row in rows:
             if not column or column.numbers[row] is not None:
-                unit = (column.units[row] or sole_unit) if column and column.units else ""
-                groups[by.labels[row] if by else "", unit].append(row)
+                groups[by.labels[row] if by else "", units[row]].append(row)
         figures = []
         for (group, unit), members in groups.items():
             if not column:

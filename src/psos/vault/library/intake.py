@@ -1,6 +1,7 @@
 """Brings files into the library. The queue is stored, so work that was cut short is taken up again."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -81,7 +82,16 @@ class Intake:
                 outcome.notes.append(Problem(path, f"It stays in the {home.name} domain."))
             queue.append((home, IntakeRow(path=path, collection=collection)))
         self._custody.move(movers.values(), target)
-        self._store([*queue, *((target, IntakeRow(path=p.path, failure=p.reason)) for p in found.failed)])
+        self._store(
+            [
+                *queue,
+                *(
+                    (target, IntakeRow(path=p.path, failure=p.reason))
+                    for p in found.failed
+                    if os.path.lexists(p.path)
+                ),
+            ]
+        )
         return self._work(queue, outcome, watch)
 
     def resume(self, watch: Watch) -> Outcome:

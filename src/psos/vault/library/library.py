@@ -5,6 +5,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import product
+from pathlib import PurePath
 
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -89,9 +90,7 @@ class Library:
         found: dict[str, Document] = {}
         for root in roots:
             if not (inside := self.added_from(root, domains)):
-                raise PsosError(
-                    f"Nothing in {', '.join(d.name for d in self._vault.chosen(domains))} came from {root}."
-                )
+                raise PsosError(self._nothing_from(root, domains))
             found |= {document.id: document for document in inside}
         return list(found.values())
 
@@ -148,6 +147,14 @@ class Library:
 
     def close(self) -> None:
         self._vectors.clear()
+
+    def _nothing_from(self, root: str, domains: Sequence[str]) -> str:
+        name, searched = PurePath(root).name.casefold(), Scope(domains=tuple(domains))
+        hints = [
+            f" Did you mean {d.paths[0]}?" for d in self.documents(searched) if d.name.casefold() == name
+        ]
+        where = ", ".join(domain.name for domain in self.domains(searched))
+        return f"Nothing in {where} came from {root}.{''.join(hints[:1])}"
 
     def _places(self, scope: Scope) -> list[Place]:
         narrowed = self._by_domain(self.documents(scope)) if scope.collection or scope.documents else None

@@ -8,6 +8,7 @@ from psos.text.sentences import HEADING, sentences
 
 MAX_CHARS = 1100  # about what the embedder reads at once
 MIN_CHARS = 300  # a shorter paragraph is joined to the next
+SIGNATURE_CHARS = 80  # so short an ending means nothing by itself
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,11 @@ def cut(text: str, pages: Sequence[int] = ()) -> Iterator[Cut]:
     for start, end in sentences(text):
         on_page = bisect_right(pages, start) or None
         marker = HEADING.match(text, start, end) if start == 0 or text[start - 1] == "\n" else None
-        new_paragraph = text.count("\n", last, start) > 1 and last - first >= MIN_CHARS
+        new_paragraph = (
+            text.count("\n", last, start) > 1
+            and last - first >= MIN_CHARS
+            and len(text) - start > SIGNATURE_CHARS
+        )
         new_section = marker is not None and not only_headings
         if not last or new_section or new_paragraph or on_page != page or end - first > MAX_CHARS:
             if last:

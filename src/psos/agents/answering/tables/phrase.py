@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from psos.text.terms import fold, terms
 
-TOKEN = re.compile(r"\d+(?:[-./,]\d+)*|[^\W\d_]+")
+TOKEN = re.compile(r"\d+(?:[-./,]\d+)*|[^\W\d_][^\W_]*")
 LOOK_BACK = 3  # words in which "over", "except" or "per" may stand before what they govern
 
 

@@ -57,7 +57,10 @@ def _figures(
 
 
 def _by_sign(sheet: Sheet, reading: Reading, operation: Operation, column: Column) -> Result:
-    """A bank writes spending as negative, and a list of expenses writes a refund so. Neither is guessed."""
+    """A bank writes spending as negative, and a list of expenses writes a refund so.
+
+    Mostly negative rows are a bank's. Otherwise both signs are shown, and neither is guessed.
+    """
     sizes = column.model_copy(
         update={"numbers": tuple(None if n is None else abs(n) for n in column.numbers)}
     )
@@ -71,6 +74,11 @@ def _by_sign(sheet: Sheet, reading: Reading, operation: Operation, column: Colum
         )
         if (result := work_out(sheet, narrowed, operation, sizes)).lines:
             sides[side] = result
+    numbers = [number for number in column.numbers if number]
+    wanted, other = ("negative", "positive") if reading.flow == "out" else ("positive", "negative")
+    if wanted in sides and 2 * sum(number < 0 for number in numbers) > len(numbers):
+        left_out = f" The {other} rows are left out." if other in sides else ""
+        return replace(sides[wanted], method=sides[wanted].method + left_out)
     label = "{side} rows: " if len(sides) > 1 else ""
     lines = [
         label.format(side=side.capitalize()) + line for side, result in sides.items() for line in result.lines

@@ -96,6 +96,8 @@ def _answer(inquiry: Inquiry, question: str, meant: list[_Candidate], sounds_lik
         return None
     if figures := [result for result in results if result and result.lines]:
         return report(figures, min(sure, MOST_CONFIDENCE))
+    if choice.best == LOOKUP and not sounds_like_one:
+        return None
     wanted = (
         " and ".join(condition.wording for condition in meant[0].reading.conditions) or "a figure for that"
     )

@@ -1,6 +1,6 @@
 """The `ask` command."""
 
-from psos.agents.answering.answer import Answer, Status
+from psos.agents.answering.answer import Answer, Citation, Status
 from psos.app.cli.command import DONE, FAILED, Call, Command, option
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
@@ -9,15 +9,18 @@ from psos.core.identity.profile import DEFAULT_AGENT
 from psos.errors import PsosError
 
 
+def _citation(cited: Citation) -> dict[str, object]:
+    return {"source": cited.source, "page": cited.page, "quote": cited.quote, "date": cited.dated}
+
+
 def as_json(question: str, answer: Answer) -> dict[str, object]:
     return {
         "question": question,
         "answer": answer.text,
         "status": answer.status,
         "confidence": round(answer.confidence, 3),
-        "citations": [
-            {"source": c.source, "page": c.page, "quote": c.quote, "date": c.dated} for c in answer.citations
-        ],
+        "citations": list(map(_citation, answer.citations)),
+        "nearest": _citation(answer.nearest) if answer.nearest else None,
         "note": answer.note,
         "understood_as": answer.understood_as or None,
         "release": answer.release,
@@ -39,12 +42,13 @@ def as_text(answer: Answer) -> str:
 
 
 def ask(host: Host, call: Call) -> int:
-    scope, status, batch = scope_of(host, call), DONE, call.args.question == "-"
+    typed = " ".join(call.args.question)
+    scope, status, batch = scope_of(host, call), DONE, typed == "-"
     if batch:
         host.asking.warm_up(call.watch, call.args.agent)
     else:
         host.asking.preload(call.watch, call.args.agent)
-    for question in call.items(call.args.question):
+    for question in call.items(typed):
         try:
             asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent)
         except PsosError as error:
@@ -64,7 +68,7 @@ COMMANDS = (
         "ask",
         "answer from your documents, with quotes",
         (
-            option("question", help="or - to read one per line"),
+            option("question", nargs="+", help="or - to read one per line"),
             option("--agent", default=DEFAULT_AGENT),
             *SCOPE_OPTIONS,
         ),

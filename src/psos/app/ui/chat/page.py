@@ -25,6 +25,7 @@ class ChatPage(QWidget):
         self._desk, self._conversations, self._loads = desk, desk.host.conversations, Latest(desk.background)
         self._chat: str | None = None
         self._answering: Watch | None = None
+        self._waiting = False  # Enter was pressed during an answer
         self._live: Turn | None = None  # the turn being written, in this chat or another
         self.chats, self.composer = ChatList(desk, self.begin), Composer(desk)
         self.transcript = Transcript(desk, self._retry)
@@ -111,6 +112,7 @@ class ChatPage(QWidget):
 
     def _send(self) -> None:
         chat, question, setup = self._chat, self.composer.input.toPlainText(), self.composer.setup
+        self._waiting = self._answering is not None
         if question.strip() and not self._answering:
             self.composer.input.clear()
             self._answer(
@@ -140,6 +142,8 @@ class ChatPage(QWidget):
         def answered(turn: Turn) -> None:
             drafted(turn)
             self._rest()
+            if self._waiting:
+                self._send()
 
         def refused(problem: str) -> None:
             if not self._live and not self.composer.input.toPlainText():
@@ -161,6 +165,7 @@ class ChatPage(QWidget):
             view.report(str(progress))
 
     def _stop(self) -> None:
+        self._waiting = False
         if self._answering:
             self._answering.cancel()
 

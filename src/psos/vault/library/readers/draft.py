@@ -12,7 +12,7 @@ from psos.vault.library.readers.tables.grid import write_tables
 
 _LIKE_A_HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 _NO_TITLE = re.compile(
-    r"(?:untitled|unbenannt|sin título|sans titre|(?:word )?do[ck]ument|anonymous|unknown|title)[- \d]*"
+    r"(?:untitled|unbenannt|sin título|sans titre|(?:word )?do[ck]ument|\(?anonymous\)?|unknown|title)[- \d]*"
     r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|xlsx?|odt|rtf|txt|tex|dvi|indd|html?)|[\W\d]*",
     re.IGNORECASE,
 )
