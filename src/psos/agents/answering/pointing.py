@@ -48,7 +48,7 @@ def same_answer(first: str, second: str) -> bool:
 def point(inquiry: Inquiry, evidence: Evidence) -> Pointing | None:
     limits, leads = inquiry.settings.evidence, _worth_reading(inquiry, evidence)
     spots = _read(inquiry, evidence, [(lead, lead.passage) for lead in leads])
-    # Rows, lists and titles mislead the reader. If it passed over the reranker's choice, it is shown that alone.
+    # Lists and titles mislead the reader. If it passed over the reranker's choice, it is shown that alone.
     if leads and not any(spot.quote.holds(leads[0].best.excerpt) for spot in spots):
         spots += _read(inquiry, evidence, [(leads[0], leads[0].best.excerpt)])
     spots = [spot for spot in spots if not _only_a_title(evidence, spot)]
