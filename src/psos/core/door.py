@@ -118,9 +118,9 @@ class Door:
 
     def prepare(self, program: str) -> None:
         """Load the model and read a program's fixed part, ahead of its first use."""
-        blank = dict.fromkeys(self.release.programs[program].names, "")
+        blank: dict[str, Value] = dict.fromkeys(self.release.programs[program].names, "")
         nothing = replace(self.release.programs[program].sampling(), max_tokens=0)
-        self._lineup.generate(self._prompt(program, dict(blank)), nothing)
+        self._lineup.generate(self._prompt(program, blank), nothing)
 
     def _prompt(
         self, program: str, values: dict[str, Value], history: Sequence[tuple[str, Value]] = ()

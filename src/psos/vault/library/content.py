@@ -4,20 +4,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from psos.errors import PsosError
+from psos.records import Record
 
 
 class Unreadable(PsosError):
     """A file cannot be read. The message gives the cause; the caller knows which file it was."""
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Column(_Record):
+class Column(Record):
     """One column, with a cell for each row of its table. An empty cell is "" or None."""
 
     name: str
@@ -29,7 +24,7 @@ class Column(_Record):
     doubt: str = ""  # why the column cannot be computed with, naming a row and its value
 
 
-class Table(_Record):
+class Table(Record):
     """Data rows only: no title, header, empty row, subtotal or total."""
 
     name: str
@@ -37,7 +32,7 @@ class Table(_Record):
     lines: tuple[int, ...]  # where each row's line starts in `Content.text`
 
 
-class Content(_Record):
+class Content(Record):
     """The text that a person sees in a file.
 
     A blank line ends a paragraph, and a single newline is a real break (a list item, a table row, a
