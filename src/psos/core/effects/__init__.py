@@ -1,0 +1,1 @@
+"""What changes the world: journalled files, the sandbox, the web and mail."""
