@@ -38,6 +38,7 @@ def main(arguments: "list[str]") -> NoReturn:
 def run_tests(environment: Environment, arguments: "list[str]") -> NoReturn:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     system_packages.provide(system_packages.missing_for_window)
+    system_packages.offer(system_packages.missing_for_sandbox, "The tests that run commands will be skipped.")
     environment.prepare(extras=["test"])
     models = Path(os.environ.get("PSOS_TEST_MODELS") or cache_folder() / "test-models")
     os.environ["PSOS_TEST_MODELS"] = str(models.absolute())

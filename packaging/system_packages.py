@@ -80,6 +80,13 @@ def missing_for_window() -> list[Need]:
     return needs
 
 
+def missing_for_sandbox() -> list[Need]:
+    if sys.platform != "linux":
+        return []
+    programs = {"bwrap": "bubblewrap", "git": "git"}
+    return [Need(package, package) for program, package in programs.items() if not shutil.which(program)]
+
+
 def qt_libraries(variables: Mapping[str, str]) -> dict[str, str]:
     """The libraries for the display that Qt will choose, so that an unused one never blocks a start."""
     display = variables.get("QT_QPA_PLATFORM") or ("wayland" if variables.get("WAYLAND_DISPLAY") else "xcb")
@@ -101,6 +108,14 @@ def provide(missing: Callable[[], list[Need]]) -> None:
         needs = missing()
     if needs:
         raise SetupError(_advice(needs))
+
+
+def offer(missing: Callable[[], list[Need]], without: str) -> None:
+    """Provide what the program can do without, or else say what is lost and go on."""
+    try:
+        provide(missing)
+    except SetupError as error:
+        say(f"{without} {error}")
 
 
 def _advice(needs: list[Need]) -> str:

@@ -61,6 +61,20 @@ def test_apt_is_left_alone_when_nothing_is_missing(apt_log):
     assert not apt_log.exists()
 
 
+def test_bubblewrap_and_git_are_installed_where_that_is_allowed(programs, apt_log, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    system_packages.offer(system_packages.missing_for_sandbox, "")
+    assert apt_log.read_text().endswith("--no-install-recommends bubblewrap git\n")
+
+
+def test_a_sandbox_that_cannot_be_installed_stops_nothing(programs, monkeypatch, capsys):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    programs("git", "")
+    programs("apt-get", "exit 100")
+    system_packages.offer(system_packages.missing_for_sandbox, "Commands are off.")
+    assert "Commands are off." in capsys.readouterr().err
+
+
 def test_only_libraries_that_do_not_load_are_missing(monkeypatch):
     libraries = {"libc.so.6": "libc6", "libabsent.so.0": "libabsent0"}
     monkeypatch.setattr(system_packages, "qt_libraries", lambda variables: libraries)

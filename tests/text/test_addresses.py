@@ -1,6 +1,6 @@
 import pytest
 
-from psos.text.addresses import addresses, urls
+from psos.text.addresses import addresses, is_loopback, urls
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,8 @@ def test_mail_addresses_are_found_without_the_punctuation_around_them(text, foun
 )
 def test_web_addresses_are_found_without_the_punctuation_around_them(text, found):
     assert urls(text) == found
+
+
+def test_a_name_that_only_starts_like_this_machines_is_not_loopback():
+    assert all(map(is_loopback, ["127.0.0.1", "::1", "LocalHost"]))
+    assert not any(map(is_loopback, ["127.0.0.1.example.org", "localhost.example.org", "192.0.2.1", ""]))

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from psos.app.places import Places
+from psos.core.effects import sandbox
 from psos.core.governance.audit import Audit
 from psos.core.inference.catalogue import fitting, memory_gb
 from psos.errors import PsosError
@@ -43,11 +44,14 @@ class Checkup:
     recommended_model: str
     keyring: str | None
     sandbox: str | None
+    sandbox_unavailable: str | None  # Not among the problems, since all else works without it.
     problems: list[str]
 
     def lines(self) -> list[str]:
         facts = asdict(self)
         facts = facts.pop("hardware") | facts
+        if reason := facts.pop("sandbox_unavailable"):
+            facts["sandbox"] = f"none. {reason}"
         shown = {
             name: ", ".join(value) if isinstance(value, list) else value for name, value in facts.items()
         }
@@ -88,7 +92,7 @@ def examine(places: Places) -> Checkup:
         problems.append("llama-cpp-python does not run on this machine. Install it again, to build it here.")
     elif platform.machine().lower() in ("x86_64", "amd64") and "AVX2" not in features:
         problems.append("This processor, or this build, lacks AVX2, which vector search needs.")
-    keyring = system_keyring.backend()
+    keyring, no_sandbox = system_keyring.backend(), sandbox.unavailable()
     return Checkup(
         version=version(),
         hardware=hardware,
@@ -97,7 +101,8 @@ def examine(places: Places) -> Checkup:
         models=sorted(file.name for file in places.models.glob("*.gguf")),
         recommended_model=fitting(memory_gb())[0].name,
         keyring=keyring.name if keyring else None,
-        sandbox=shutil.which("bwrap"),
+        sandbox=None if no_sandbox else shutil.which("bwrap"),
+        sandbox_unavailable=no_sandbox,
         problems=problems,
     )
 

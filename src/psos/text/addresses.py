@@ -1,5 +1,6 @@
 """Mail and web addresses, as they are typed in a sentence."""
 
+import ipaddress
 import re
 
 _URL = re.compile(r"\bhttps?://[^\s<>\"`“”‘«»]+", re.IGNORECASE)
@@ -19,6 +20,14 @@ def urls(text: str) -> list[str]:
     """Each http or https address once, in order."""
     trimmed = (_without_punctuation(found) for found in _URL.findall(text))
     return list(dict.fromkeys(url for url in trimmed if url.partition("://")[2]))
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host is this machine, by its spelling alone."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def _without_punctuation(url: str) -> str:
