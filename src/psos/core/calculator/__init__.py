@@ -1,0 +1,1 @@
+"""Exact answers to arithmetic, conversions of units and questions about the calendar."""
