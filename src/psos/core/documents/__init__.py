@@ -1,0 +1,1 @@
+"""Writers of documents and tables. They return bytes, and write nothing to the disk."""
