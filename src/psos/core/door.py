@@ -6,11 +6,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from psos.core.governance.audit import Audit
-from psos.core.governance.policy import Denied, Policy, Reach, objection
-from psos.core.identity.profile import Action, Profile
+from psos.core.governance.budgets import Amounts
+from psos.core.governance.constitution import Purpose
+from psos.core.governance.guard import Guard
+from psos.core.governance.policy import Deed, Denied, Verdict
+from psos.core.identity.profile import Action
 from psos.core.inference.jobs import Choice, Prompt, Reply, Role, Span
 from psos.core.inference.models import Lineup
+from psos.core.memory.memories import Memories
+from psos.core.memory.memory import Memory
 from psos.core.release.release import Release
 from psos.core.sources import Excerpt, Findings, Found, Labelled, Source
 from psos.core.tables.sheet import Sheet
@@ -28,21 +32,19 @@ class Door:
 
     def __init__(
         self,
-        agent: Profile,
         release: Release,
-        policy: Policy,
-        audit: Audit,
+        guard: Guard,
         library: Library,
         scope: Scope,
         lineup: Lineup,
+        memories: Memories,
     ) -> None:
         self.release = release
         self.watch: Watch = lineup.watch
         self.prompt_tokens = 0
         self.derived_from: set[str] = set()  # the documents whose text has gone into a prompt
-        self._agent, self._policy, self._audit = agent, policy, audit
-        self._library, self._scope, self._lineup = library, scope, lineup
-        self._written_tokens = 0
+        self._guard, self._library, self._lineup, self._memories = guard, library, lineup, memories
+        self._scope = scope if scope.domains else self._narrowed(scope)
 
     @property
     def domains(self) -> list[str]:
@@ -85,6 +87,18 @@ class Door:
         text = home.text(document.id)
         return [Sheet(source, table, text) for table in home.tables(document.id)]
 
+    def memories(self) -> list[Memory]:
+        """What is believed in the domains of this request that may be used for memory."""
+        constitution = self._guard.law().constitution
+        domains = [
+            domain
+            for domain in self._library.domains(self._scope)
+            if Purpose.MEMORY in constitution.purposes(domain.name, domain.compartment)
+        ]
+        if found := self._memories.believed(domains):
+            self._pass(Action.READ, domains, part="memories")
+        return found
+
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         self._pass(Action.INFER, model=self._lineup.model(Role.EMBEDDING).fingerprint)
         return self._lineup.embedder().embed(texts)
@@ -108,12 +122,13 @@ class Door:
         prompt = self._prompt(program, values, history)
         reply = self._lineup.generate(prompt, self.release.programs[program].sampling(grammar), on_partial)
         self.prompt_tokens += reply.prompt_tokens
-        self._written_tokens += len(reply.logprobs)
+        self._guard.spend(Amounts(tokens=reply.prompt_tokens + len(reply.logprobs)))
         return reply
 
     def choose(self, program: str, values: dict[str, Value], choices: Sequence[str]) -> Choice:
         choice = self._lineup.choose(self._prompt(program, values), tuple(choices))
         self.prompt_tokens += choice.prompt_tokens
+        self._guard.spend(Amounts(tokens=choice.prompt_tokens))
         return choice
 
     def prepare(self, program: str) -> None:
@@ -137,7 +152,11 @@ class Door:
             Action.INFER, list(domains), model=model, program=program, documents=" ".join(sorted(documents))
         )
         texts = {name: self.use(value) for name, value in values.items()}
-        return self.release.programs[program].render(program, texts, [(q, self.use(a)) for q, a in history])
+        earlier = [(question, self.use(answer)) for question, answer in history]
+        guidance = (
+            str(self._guard.law().constitution.guidance) if self.release.programs[program].guided else ""
+        )
+        return self.release.programs[program].render(program, texts, earlier, guidance)
 
     def _granted(self, source: Source) -> Document:
         """The document behind a label, which an agent could have made up."""
@@ -146,8 +165,7 @@ class Door:
                 self._scope.model_copy(update={"documents": (source.document,)})
             ):
                 return document
-        self._audit.record(self._agent.name, Action.READ, allowed=False, release=self.release.id)
-        raise Denied("That document is not among those that this question may use.")
+        raise self._guard.refusal(Action.READ, "That document is not among those that this question may use.")
 
     def _opened(self, action: Action, source: Source) -> Document:
         document = self._granted(source)
@@ -155,20 +173,24 @@ class Door:
         return document
 
     def _pass(self, action: Action, domains: Sequence[Domain] = (), **facts: str) -> None:
-        self.watch.check()
-        named = self._library.domains(self._scope) if self._scope.domains else []
-        reaches = tuple(Reach(d.name, d.compartment, included=d in named) for d in domains)
-        reason = objection(
-            self._policy, self._agent, action, reaches, self.prompt_tokens + self._written_tokens
+        if (ruling := self._guard.judge(Deed(action), domains, None, **facts)).verdict is Verdict.ASK:
+            self._must_ask(ruling.why)
+
+    def _must_ask(self, why: str) -> None:
+        """Only reading can need leave here, and the owner's own question about their library gives it."""
+
+    def _narrowed(self, scope: Scope) -> Scope:
+        """A request that names no domain gets those that the agent may use for its purpose."""
+        law, usual = self._guard.law(), self._library.domains(scope)
+        permitted = tuple(
+            domain.name
+            for domain in usual
+            if law.agent.covers(domain.name)
+            and self._guard.purpose in law.constitution.purposes(domain.name, False)
         )
-        facts |= {
-            "release": self.release.id,
-            "policy": str(self._policy.version),
-            "domains": " ".join(domain.id for domain in domains),
-        }
-        self._audit.record(self._agent.name, action, reason is None, **{k: v for k, v in facts.items() if v})
-        if reason:
-            raise Denied(reason)
+        if not permitted:
+            raise Denied(f"Your constitution lets no domain be used for {self._guard.purpose}.")
+        return scope if len(permitted) == len(usual) else scope.but(domains=permitted)
 
 
 def _excerpt(source: Source, passage: PassageRow) -> Excerpt:

@@ -13,7 +13,7 @@ from psos.vault.library.documents import Document
 
 @dataclass(frozen=True)
 class Source:
-    document: str
+    document: str  # "" for a file that is not in the library
     domain: str
     path: str
     title: str
@@ -77,7 +77,7 @@ class Labelled:
 
     @classmethod
     def of(cls, text: str, sources: Iterable[Source]) -> Self:
-        return cls(text, frozenset(source.document for source in sources))
+        return cls(text, frozenset(source.document for source in sources if source.document))
 
 
 @dataclass(frozen=True)

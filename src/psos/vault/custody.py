@@ -1,11 +1,13 @@
 """Forgetting and moving documents, together with all that derives from them."""
 
 import threading
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from psos.text.counting import counted
 from psos.vault.chats import Chats, Derived
+from psos.vault.derivatives import Derivative, Derivatives
 from psos.vault.library.documents import Document, Documents
 from psos.vault.library.library import Library, is_under
 from psos.vault.rows import TurnRow
@@ -21,6 +23,7 @@ class Loss:
     copies: Sequence[tuple[Document, str]] = ()  # a path goes, and its document stays under another
     domain: str = ""
     chats: int = 0
+    dossiers: Sequence[Derivative] = ()  # tasks, drafts, memories and the like
 
     @property
     def paths(self) -> list[str]:
@@ -34,16 +37,18 @@ class Loss:
         parts.append(counted(len(self.documents), "document"))
         parts += [counted(self.chats, "chat")] if self.chats else []
         parts += [f"{counted(len(self.answers), 'answer')} in your chats"] if self.answers else []
+        parts += [counted(count, kind) for kind, count in Counter(d.kind for d in self.dossiers).items()]
         return ", ".join(parts)
 
 
 class Custody:
     def __init__(self, vault: Vault, library: Library, chats: Chats) -> None:
         self._vault, self._library, self._chats = vault, library, chats
+        self.derivatives = Derivatives(vault)
         self._lock = threading.RLock()  # no answer is saved in the middle of a move or a removal
 
     def loss_of(self, documents: Sequence[Document]) -> Loss:
-        return Loss(documents, self._chats.derived_from([document.id for document in documents]))
+        return self._derived(documents, [document.id for document in documents])
 
     def loss_of_paths(self, roots: Sequence[str], domains: Sequence[str] = ()) -> Loss:
         whole, copies = [], []
@@ -53,17 +58,20 @@ class Custody:
                 whole.append(document)
             else:
                 copies += [(document, path) for path in named]
-        return Loss(whole, self.loss_of(whole).answers, copies)
+        return replace(self.loss_of(whole), copies=copies)
 
     def loss_of_domain(self, name: str) -> Loss:
         if name in self._vault.damaged:
             # Its list of documents is unreadable, so every answer from a document that is nowhere else goes.
             known = {document.id for document in self._library.documents()}
-            return Loss((), self._chats.derived_from(self._chats.all_sources() - known), domain=name)
+            drawn_on = self._chats.all_sources() | self.derivatives.all_sources()
+            return replace(self._derived((), drawn_on - known), domain=name)
         domain = self._vault.domain(name)
         documents = Documents(domain).all()
         chats = sum(chat.domain == domain.name for chat in self._chats.find())
-        return Loss(documents, self.loss_of(documents).answers, domain=domain.name, chats=chats)
+        loss = self.loss_of(documents)
+        dossiers = list(dict.fromkeys([*loss.dossiers, *self.derivatives.kept_in(domain)]))
+        return replace(loss, domain=domain.name, chats=chats, dossiers=dossiers)
 
     def forget(self, shown: Loss) -> None:
         """Reckoned afresh, as documents may have moved, and answers been given, since the loss was shown.
@@ -77,6 +85,7 @@ class Custody:
                 else self.loss_of(self._current(shown.documents))
             )
             self._chats.erase(loss.answers)
+            self.derivatives.erase(loss.dossiers)
             if not loss.domain:
                 for document, path in shown.copies:
                     self._library.unlink(self._library.document(document.id), path)
@@ -90,13 +99,20 @@ class Custody:
         """Chats that quote a document follow it into a compartment. A crash leaves two copies, never none."""
         with self._lock:
             moving = [document for document in self._current(documents) if document.domain != target.name]
-            for chat in (
-                {derived.chat for derived in self.loss_of(moving).answers} if target.compartment else ()
-            ):
-                self._follow(chat, target)
+            if target.compartment:
+                following = self.loss_of(moving)
+                for chat in {derived.chat for derived in following.answers}:
+                    self._follow(chat, target)
+                for dossier in following.dossiers:
+                    self.derivatives.follow(dossier.id, target)
             for document in moving:
-                self._chats.inherit(document.id, self._library.copy(document, target))
+                self.inherit(document.id, self._library.copy(document, target))
             self._library.remove(moving)
+
+    def inherit(self, former: str, heir: str) -> None:
+        """What derives from one document now derives from another, which has taken its place."""
+        self._chats.inherit(former, heir)
+        self.derivatives.inherit(former, heir)
 
     def keep(self, turn: TurnRow, sources: Collection[str]) -> None:
         """Save an answer with its sources, which may have been moved or forgotten while it was written."""
@@ -107,6 +123,9 @@ class Custody:
             for compartment in {domain for domain in homes.values() if domain.compartment}:
                 self._follow(turn.chat, compartment)
             self._chats.save(turn, homes)
+
+    def _derived(self, documents: Sequence[Document], ids: Collection[str]) -> Loss:
+        return Loss(documents, self._chats.derived_from(ids), dossiers=self.derivatives.of(ids))
 
     def _follow(self, chat: str, compartment: Domain) -> None:
         if not self._vault.domain(self._chats.get(chat).domain).compartment:

@@ -20,6 +20,10 @@ class Entries(Generic[R]):
             rows = session.exec(select(EntryRow).where(EntryRow.kind == self._kind))
             return {row.name: self._shape.model_validate_json(row.body) for row in rows}
 
+    def names(self) -> list[str]:
+        with self._store.reading() as session:
+            return list(session.exec(select(EntryRow.name).where(EntryRow.kind == self._kind)))
+
     def get(self, name: str) -> R | None:
         with self._store.reading() as session:
             row = session.get(EntryRow, (self._kind, name))

@@ -112,3 +112,31 @@ class DerivationRow(SQLModel, table=True):
     __tablename__ = "derivation"
     turn: str = Field(primary_key=True)
     document: str = Field(primary_key=True)
+
+
+class DossierRow(SQLModel, table=True):
+    """A task, act, episode, memory, draft or agenda item, as JSON."""
+
+    __tablename__ = "dossier"
+    id: str = Field(primary_key=True)
+    kind: str
+    parent: str | None
+    made: float
+    state: str
+    title: str
+    body: str
+
+
+class DossierSourceRow(SQLModel, table=True):
+    __tablename__ = "dossier_source"
+    dossier: str = Field(primary_key=True)
+    document: str = Field(primary_key=True)
+
+
+class AttachmentRow(SQLModel, table=True):
+    """A file's bytes, kept so that a change can be made later, or undone."""
+
+    __tablename__ = "attachment"
+    dossier: str = Field(primary_key=True)
+    digest: str = Field(primary_key=True)
+    data: bytes

@@ -5,6 +5,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Self
 
+from psos.core.links import Link
 from psos.core.sources import Excerpt
 from psos.records import Record
 
@@ -14,6 +15,8 @@ class Status(StrEnum):
     ANSWERED = "answered"
     DECLINED = "declined"
     UNVERIFIED = "unverified"  # general chat
+    RECORDED = "recorded"  # read from memories, or from the agent's own records
+    TASK = "task"
     STOPPED = "stopped"
     FAILED = "failed"
     ERASED = "erased"  # a document that it derived from was forgotten
@@ -50,9 +53,8 @@ class Answer(Record):
     understood_as: str = ""  # a follow-up question, made to stand alone
     reasoning: str = ""
     release: str = ""
-
-    def but(self, **changes: object) -> "Answer":
-        return self.model_copy(update=changes)
+    task: str = ""  # the task that the message started
+    links: tuple[Link, ...] = ()  # the records that it was read from
 
 
 Show = Callable[[Answer], None]

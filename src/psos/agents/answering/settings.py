@@ -107,7 +107,7 @@ class TableWords(Record):
     last: Words
 
 
-class Settings(Record):
+class Settings(Record, extra="ignore"):
     confidence_shift: float
     confidence: Confidence
     evidence: EvidenceSettings

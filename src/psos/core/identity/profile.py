@@ -1,11 +1,12 @@
-"""An agent's profile: its name, its mission, and the most that it may be allowed."""
+"""An agent's profile: its goals, its scope, and the most that it may be allowed. The owner signs it."""
 
+import secrets
 from enum import StrEnum
 
 from psos import resources
+from psos.core.identity.signing import SignedEntries, Signer
 from psos.errors import PsosError
 from psos.records import Record
-from psos.vault.entries import Entries
 from psos.vault.store import Store
 
 DEFAULT_AGENT = "daily"
@@ -13,31 +14,80 @@ EVERY_DOMAIN = "*"
 
 
 class Action(StrEnum):
+    PLAN = "plan"
     READ = "read"
+    WRITE = "write"
+    TEST = "test"  # run code or a command
+    RECOVER = "recover"  # repair a step that failed
+    INSTALL = "install"
+    NETWORK = "network"
+    MESSAGE = "message"
+    DEPLOY = "deploy"
+    SPEND = "spend"
     CALCULATE = "calculate"
     INFER = "infer"
 
 
+class Goals(Record):
+    """Five layers, of which the earlier wins. The fourth, the task's, is each task's contract."""
+
+    safety: tuple[str, ...] = ()
+    mission: str = ""
+    owner: str = ""
+    improvement: str = ""
+    not_for: tuple[str, ...] = ()
+    stop_when: tuple[str, ...] = ()
+    never_changes: tuple[str, ...] = ()
+
+
+class Remit(Record):
+    """The agent's scope."""
+
+    domains: tuple[str, ...] = ()
+    domains_out: tuple[str, ...] = ()
+    task_kinds: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    permissions: tuple[Action, ...] = ()
+    irreversible: bool = False  # the risk ceiling: whether it may ever do what cannot be undone
+
+
 class Profile(Record):
     name: str
-    mission: str
-    domains: tuple[str, ...]
-    permissions: tuple[Action, ...]
+    title: str = ""
+    version: int = 1
+    template: str = ""
+    identity: str = ""  # names its key
+    public_key: str = ""
+    goals: Goals = Goals()
+    scope: Remit = Remit()
 
     def covers(self, domain: str) -> bool:
-        return EVERY_DOMAIN in self.domains or domain in self.domains
+        listed = EVERY_DOMAIN in self.scope.domains or domain in self.scope.domains
+        return listed and domain not in self.scope.domains_out
 
 
 class Profiles:
-    """The vault's agents. A shipped profile is copied in once, and from then on the vault's copy counts."""
+    """The vault's agents. A shipped profile is signed in once, and from then on the vault's copy counts."""
 
-    def __init__(self, system: Store) -> None:
-        self._entries = Entries(system, "profile", Profile)
+    def __init__(self, system: Store, signer: Signer) -> None:
+        self._entries = SignedEntries(system, signer, "profile", Profile)
         for name, template in resources.load_all("agents").items():
-            if not self._entries.get(name):
-                self._entries.put(name, Profile(**template))
+            if name not in self.names():
+                identity = secrets.token_hex(8)
+                key = signer.of_agent(identity).public_key
+                self._entries.put(name, Profile(**template, template=name, identity=identity, public_key=key))
+
+    def names(self) -> list[str]:
+        return self._entries.names()
 
     def get(self, name: str) -> Profile:
         if profile := self._entries.get(name):
             return profile
-        raise PsosError(f"There is no agent named “{name}”. There is: {', '.join(self._entries.all())}.")
+        raise PsosError(f"There is no agent named “{name}”. There is: {', '.join(self.names())}.")
+
+    def revise(self, profile: Profile) -> Profile:
+        revised = profile.but(version=self.get(profile.name).version + 1)
+        self._entries.put(profile.name, revised)
+        return revised

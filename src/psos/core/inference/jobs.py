@@ -15,7 +15,8 @@ class Role(StrEnum):
 
 class Priority(IntEnum):
     OWNER = 0
-    BACKGROUND = 1
+    TASK = 1
+    BACKGROUND = 2
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Prompt:
     program: str  # each program keeps its own cached prefix
     messages: tuple[Message, ...]
     lead: str = ""  # words put into the model's mouth
-    # How many of the first messages hold none of the owner's text. Only these are cached on disk.
-    public: int = 0
+    public: int = 0  # how many of the first messages are the program's own
+    cached: bool = True  # those hold none of the owner's text, and so may be kept on disk
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from string import Template
 from psos.core.inference.jobs import Message, Prompt, Sampling
 from psos.records import Record
 
+SHOWN_AS_CHAT = 4
+
 
 class Segment(Record):
     name: str
@@ -27,20 +29,38 @@ class Program(Record):
     max_tokens: int = 64
     temperature: float = 0.0
     stop: tuple[str, ...] = ()
+    guided: bool = False  # the constitution's guidance is added, as a protected segment
+    compact: bool = False  # most examples are listed in one message, which takes fewer tokens
 
     @property
     def names(self) -> list[str]:
         return Template(self.request).get_identifiers()
 
-    def render(self, name: str, values: Mapping[str, str], history: Sequence[tuple[str, str]] = ()) -> Prompt:
+    def render(
+        self,
+        name: str,
+        values: Mapping[str, str],
+        history: Sequence[tuple[str, str]] = (),
+        guidance: str = "",
+    ) -> Prompt:
         request = Template(self.request)
-        fixed = [Message("system", " ".join(segment.text for segment in self.segments))]
-        for example in self.examples:
-            fixed += _exchange(request.substitute(example.given), f"{self.lead} {example.reply}".lstrip())
+        system = " ".join(filter(None, [*(segment.text for segment in self.segments), guidance]))
+        shown = [(request.substitute(e.given), f"{self.lead} {e.reply}".lstrip()) for e in self.examples]
+        if self.compact:
+            listed, shown = shown[:-SHOWN_AS_CHAT], shown[-SHOWN_AS_CHAT:]
+            system += "".join(
+                f"\n{said} => {e.reply}" for (said, _), e in zip(listed, self.examples, strict=False)
+            )
+        examples = [message for exchange in shown for message in _exchange(*exchange)]
         earlier = [message for exchange in history for message in _exchange(*exchange)]
-        return Prompt(
-            name, (*fixed, *earlier, Message("user", request.substitute(values))), self.lead, len(fixed)
+        messages = (
+            Message("system", system),
+            *examples,
+            *earlier,
+            Message("user", request.substitute(values)),
         )
+        # Guidance is the owner's text, so a prompt that holds it is never cached on disk.
+        return Prompt(name, messages, self.lead, 1 + len(examples), cached=not guidance)
 
     def sampling(self, grammar: str = "") -> Sampling:
         return Sampling(self.max_tokens, self.temperature, self.stop, grammar)

@@ -13,7 +13,6 @@ from sqlmodel import col, delete, select
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.counting import counted
-from psos.vault.chats import Chats
 from psos.vault.custody import Custody
 from psos.vault.library import folders
 from psos.vault.library.content import Content, Unreadable
@@ -46,14 +45,8 @@ class Outcome:
 
 
 class Intake:
-    def __init__(self, vault: Vault, library: Library, chats: Chats, custody: Custody, read: Read) -> None:
-        self._vault, self._library, self._chats, self._custody, self._read = (
-            vault,
-            library,
-            chats,
-            custody,
-            read,
-        )
+    def __init__(self, vault: Vault, library: Library, custody: Custody, read: Read) -> None:
+        self._vault, self._library, self._custody, self._read = vault, library, custody, read
         self._one_file = threading.Lock()
 
     def add(
@@ -160,7 +153,7 @@ class Intake:
         former = documents.at(row.path)
         if document := documents.with_digest(digest):
             if replaced := documents.link(row.path, document):
-                self._chats.inherit(replaced, document)
+                self._custody.inherit(replaced, document)
             outcome.unchanged.append(row.path)
         else:
             modified = _day_changed(file)

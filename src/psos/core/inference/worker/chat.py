@@ -111,9 +111,8 @@ class ChatModel:
 
     def _read(self, prompt: Prompt, tokens: list[int]) -> Generator[None, None, int]:
         # Cut from a rendering that holds no owner's text, so that none can reach the disk.
-        blank = (
-            self._tokens([*prompt.messages[: prompt.public], Message("user", "")]) if prompt.public else []
-        )
+        fixed = prompt.messages[: prompt.public] if prompt.cached else ()
+        blank = self._tokens([*fixed, Message("user", "")]) if fixed else []
         public, read = blank[: min(shared_length(blank, tokens), len(tokens) - 1)], 0
         for steps in (
             self._prefixes.restore(prompt.program, public),

@@ -11,7 +11,7 @@ import llama_cpp as lc
 from psos.core.inference.worker.native import Model
 
 SEQUENCES = 8
-FILES_KEPT = 16
+KEPT_BYTES = 3_000_000_000
 # A job can be paused or cancelled only between batches, so one must take under a second.
 CPU_BATCH, GPU_BATCH = 32, 512
 
@@ -111,5 +111,7 @@ class Prefixes:
         ):
             partial.replace(file)
         partial.unlink(missing_ok=True)
-        for old in sorted(self._folder.glob("*.prefix"), key=lambda path: -path.stat().st_mtime)[FILES_KEPT:]:
-            old.unlink()
+        kept = 0
+        for old in sorted(self._folder.glob("*.prefix"), key=lambda path: -path.stat().st_mtime):
+            if (kept := kept + old.stat().st_size) > KEPT_BYTES:
+                old.unlink()

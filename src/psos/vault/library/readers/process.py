@@ -1,6 +1,7 @@
 """Runs the readers in a child process, so that one bad file costs only that file."""
 
 import multiprocessing
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -28,10 +29,19 @@ class ReaderProcess:
         self._seconds_to_read = seconds_to_read
         self._memory_bytes = memory_bytes
         self._child: _Child | None = None
+        self._turn = threading.Lock()
 
     def read(self, name: str, data: bytes, watch: Watch) -> Content:
-        watch.check()
         limits.check_size(len(data))
+        while not self._turn.acquire(timeout=_POLL_SECONDS):
+            watch.check()
+        try:
+            return self._read(name, data, watch)
+        finally:
+            self._turn.release()
+
+    def _read(self, name: str, data: bytes, watch: Watch) -> Content:
+        watch.check()
         if self._child is None or not self._child.is_alive():
             self.close()
             self._child = _Child(self._reader)

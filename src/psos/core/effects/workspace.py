@@ -1,0 +1,105 @@
+"""The folder that the owner handed over. No path leads out of it, and no link is followed."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from psos.errors import PsosError
+from psos.vault.library.readers import limits
+
+MAX_ENTRIES = 100_000
+MAX_NAME_BYTES = 255
+GIT = ".git"
+# Made by tools, and large. They are neither listed nor copied into the sandbox.
+GENERATED = frozenset(
+    {"__pycache__", "node_modules", ".venv", "venv", ".pytest_cache", ".mypy_cache", ".tox"}
+)
+
+
+class Outside(PsosError):
+    pass
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str  # from the workspace's root, with forward slashes
+    size: int = 0
+    modified: float = 0.0
+    is_folder: bool = False
+    is_special: bool = False  # a link or a device, which is never listed
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    @property
+    def stem(self) -> str:
+        return self.name if self.is_folder else posixpath.splitext(self.name)[0]
+
+    @property
+    def suffix(self) -> str:
+        """In lower case."""
+        return self.name[len(self.stem) :].lower()
+
+
+class Workspace:
+    def __init__(self, root: str) -> None:
+        self.root = Path(root)
+
+    def relative(self, typed: str) -> str:
+        """A path in its one spelling. "" is the workspace itself."""
+        path = PurePath(os.path.expanduser(typed.replace("\\", "/")))  # noqa: PTH111 (it never raises)
+        whole = PurePath(os.path.normpath(self.root / path))
+        if not whole.is_relative_to(self.root):
+            raise Outside(f"{typed} is outside the task's folder.")
+        parts = whole.relative_to(self.root).parts
+        if "\0" in typed or any(len(os.fsencode(part)) > MAX_NAME_BYTES for part in parts):
+            raise PsosError(f"“{typed[:60]}” cannot be a file's name.")
+        return "/".join(parts)
+
+    def locate(self, path: str) -> Path:
+        if not self.root.is_dir():
+            raise PsosError(f"The folder {self.root} is not there.")
+        whole = self.root / self.relative(path)
+        if os.path.realpath(whole) != str(whole) or whole.is_symlink():
+            raise Outside(f"{path} is reached through a link, and links are never followed.")
+        return whole
+
+    def read(self, path: str) -> bytes:
+        file = self.locate(path)
+        if not file.is_file():
+            raise PsosError(f"There is no file {path}.")
+        if file.stat().st_size > limits.MAX_FILE_BYTES:
+            raise PsosError(f"{path} is larger than the limit of {limits.MAX_FILE_BYTES // limits.MIB} MiB.")
+        return file.read_bytes()
+
+    def entries(self, left_out: Callable[[Entry], bool], under: str = "") -> list[Entry]:
+        found = []
+        for entry in self._walk(self.locate(under), under, left_out):
+            found.append(entry)
+            if len(found) > MAX_ENTRIES:
+                raise PsosError(f"The folder holds over {MAX_ENTRIES:,} files. Hand over a smaller one.")
+        return sorted(found, key=lambda entry: entry.path.casefold())
+
+    def _walk(self, start: Path, under: str, left_out: Callable[[Entry], bool]) -> Iterator[Entry]:
+        waiting = [(start, under)]
+        while waiting:
+            folder, prefix = waiting.pop()
+            try:
+                children = list(os.scandir(folder))
+            except PermissionError:
+                continue
+            for child in children:
+                is_folder = child.is_dir(follow_symlinks=False)
+                is_special = not (is_folder or child.is_file(follow_symlinks=False))
+                facts, path = child.stat(follow_symlinks=False), posixpath.join(prefix, child.name)
+                entry = Entry(path, facts.st_size, facts.st_mtime, is_folder, is_special)
+                if not left_out(entry) and not is_special:
+                    yield entry
+                    waiting += [(Path(child.path), path)] * is_folder

@@ -1,0 +1,11 @@
+"""Pointers from a statement to the record that bears it out."""
+
+from typing import Literal
+
+from psos.records import Record
+
+
+class Link(Record):
+    kind: Literal["task", "memory", "item", "tool", "agent", "constitution", "release", "audit"]
+    id: str
+    label: str = ""

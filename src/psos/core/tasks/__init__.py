@@ -1,0 +1,1 @@
+"""Tasks as the core keeps them: their contracts, their acts, and the door that an agent works through."""

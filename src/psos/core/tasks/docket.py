@@ -1,0 +1,171 @@
+"""One task's record, as an agent may change it. The agent proposes, and only this says "done"."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from psos.core.governance.budgets import Amounts, Meter
+from psos.core.governance.evaluator import Finding
+from psos.core.governance.guard import Guard
+from psos.core.identity.profile import Action
+from psos.core.memory.memory import Episode, Use
+from psos.core.tasks.manifest import Manifest
+from psos.core.tasks.records import Records
+from psos.core.tasks.task import Gate, Outcome, Question, State, Step, Task
+from psos.errors import PsosError
+from psos.text.terms import fold
+from psos.vault.vault import Domain
+
+MAX_STEPS = 20
+TOKEN = re.compile(r"\w+")
+
+
+class Docket:
+    def __init__(
+        self,
+        task: Task,
+        records: Records,
+        guard: Guard,
+        model: str,
+        sources: set[str],
+        show: Callable[[Task], None],
+    ) -> None:
+        """`sources` grows as documents are drawn on."""
+        self.task, self._records, self._guard = task, records, guard
+        self._model, self.sources, self._show = model, sources, show
+        self._meter = guard.meter = Meter(guard.governance.governor, task.spent)
+        guard.ceiling = task.ceiling
+
+    @property
+    def step(self) -> Step:
+        return self.task.steps[self.task.at]
+
+    @property
+    def tool(self) -> Manifest | None:
+        """The one that may act now."""
+        return self._records.tools.get(self.step.tool) if self.task.at < len(self.task.steps) else None
+
+    @property
+    def home(self) -> Domain:
+        return self._records.vault.domain(self.task.domain)
+
+    @property
+    def earlier(self) -> list[Step]:
+        """The steps before this one that have an outcome, from the task that it follows too."""
+        former = self._records.tasks.find(self.task.follows) if self.task.follows else None
+        if former and (former.state is not State.DONE or former.domain != self.task.domain):
+            former = None
+        if former and not self.task.at:
+            self.sources |= former.sources
+        steps = (*(former.steps if former and not self.task.at else ()), *self.task.steps[: self.task.at])
+        return [step for step in steps if step.outcome and step.state == "done"]
+
+    def owner_said(self, text: str) -> bool:
+        """Whether each of its words is the owner's own."""
+        said = " ".join((self.task.contract.request, *self.task.replies))
+        return set(TOKEN.findall(fold(text))) <= set(TOKEN.findall(fold(said)))
+
+    def plan(self, steps: Sequence[Step]) -> None:
+        """In place of the step in hand, if there is one. Every word in it must be the owner's, or from a memory."""
+        planned = (*self.task.steps[: self.task.at], *steps, *self.task.steps[self.task.at + 1 :])
+        if len(planned) > MAX_STEPS:
+            raise PsosError(f"A task has up to {MAX_STEPS} steps. Split the request.")
+        for step in steps:
+            own = [step.words, *(v for slot, v in step.arguments.items() if slot not in step.recalled)]
+            if step.outcome or step.state != "planned" or not self.owner_said(" ".join(own)):
+                raise self._guard.refusal(Action.PLAN, "A plan may hold only the owner's own words.")
+        tools = [self._records.tools[step.tool] for step in planned if step.tool]
+        contract = self.task.contract.but(
+            deliverables=tuple(dict.fromkeys(tool.effects for tool in tools)),
+            checks=tuple(dict.fromkeys(tool.check for tool in tools)),
+            actions=tuple(dict.fromkeys(action for tool in tools for action in tool.actions)),
+        )
+        self._save(self.task.but(steps=planned, contract=contract, unplanned=""))
+
+    def lower(self, level: int, because: str) -> None:
+        """An agent may lower its own level for the rest of a task, and never raise it."""
+        if level < self._guard.law().autonomy.level:
+            self._guard.ceiling = level
+            self._guard.record("lower level", level=str(level))
+            self._save(self.task.but(ceiling=level, lowered_because=because))
+
+    def begin(self, gate: Gate) -> None:
+        self._guard.record("step", tool=self.step.tool, gate=gate)
+        if self.step.state != "doing":
+            self._guard.spend(Amounts(steps=1))
+        self._save(self.task.with_step(state="doing", gate=gate))
+
+    def hold(self, outcome: Outcome | None) -> None:
+        """Stored before its act is made, so that after a crash the act is finished and not drafted again."""
+        self._save(self.task.with_step(outcome=outcome))
+
+    def close_step(self, findings: Sequence[Finding]) -> None:
+        """For the door alone, which has them from the evaluator."""
+        passed = all(finding.ok for finding in findings)
+        self._guard.record("verify", passed, tool=self.step.tool)
+        self._save(self.task.with_step(findings=tuple(findings), state="done" if passed else "doing"))
+
+    def retry(self, failure: str) -> None:
+        failures = (*self.step.failures, failure)
+        self._save(self.task.with_step(failures=failures, outcome=None, findings=(), state="planned"))
+
+    def skip(self) -> None:
+        self._save(self.task.with_step(state="skipped", outcome=None))
+
+    def wait(self, question: Question | None = None) -> None:
+        task = self.task.with_step(gate=Gate.ASK) if question else self.task
+        summary = question.text if question else "Waiting for your approval."
+        self._save(task.but(state=State.WAITING, question=question, summary=summary, asked=task.asked + 1))
+
+    def pause(self, why: str) -> None:
+        self._save(self.task.but(state=State.PAUSED, summary=why))
+
+    def give_up(self, problem: str, gate: Gate | None = None) -> None:
+        """Failed, if a check did not pass. Otherwise blocked, by what `problem` names."""
+        task, checked = self.task, False
+        if task.at < len(task.steps):
+            checked = any(not finding.ok for finding in self.step.findings)
+            task = task.with_step(state="failed", problem=problem, gate=gate or self.step.gate)
+        self._records.approvals.withdraw(task.id)
+        self._end(task.but(state=State.FAILED if checked else State.BLOCKED, summary=problem))
+
+    def finish(self) -> None:
+        steps = self.task.steps
+        if not steps or self.task.at < len(steps):
+            raise self._guard.refusal(
+                Action.PLAN, "A task is done only when every step has passed its checks."
+            )
+        said = [step.outcome.said for step in steps if step.outcome]
+        if not said:
+            return self._end(self.task.but(state=State.BLOCKED, summary="You skipped every step."))
+        said += [f"Skipped: {step.words}" for step in steps if step.state == "skipped"]
+        self._guard.governance.known_good.confirm(self.task.agent, self._model, self.task.release)
+        return self._end(self.task.but(state=State.DONE, summary="\n".join(said)))
+
+    def _end(self, task: Task) -> None:
+        self._guard.record("end task", state=task.state)
+        self._save(task)
+        uses = tuple(
+            Use(
+                tool=tool.name,
+                version=tool.version,
+                worked=step.state == "done",
+                strength=tool.strength,
+                choices=_choices(step, tool),
+            )
+            for step in task.steps
+            if step.state in ("done", "failed") and (tool := self._records.tools.get(step.tool))
+        )
+        episode = {"parent": task.id, "state": task.state.value, "agent": task.agent, "model": self._model}
+        self._records.episodes.add(Episode.model_validate(episode | {"uses": uses}))
+
+    def _save(self, task: Task) -> None:
+        sources = task.sources | self.sources
+        self.task = self._records.tasks.save(task.but(spent=self._meter.settle(), sources=sources))
+        self._show(self.task)
+
+
+def _choices(step: Step, tool: Manifest) -> dict[str, str]:
+    said = {slot: value for slot, value in step.arguments.items() if slot not in step.recalled}
+    if found := re.search(r"\.\w+$", said.get("into", "")):
+        said["format"] = found[0]
+    return {slot: fold(said[slot]) for slot in tool.habits if said.get(slot)}

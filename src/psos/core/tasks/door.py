@@ -1,0 +1,188 @@
+"""The door for a task: all that the plain door offers, and the workspace, the sandbox and effects."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from psos.core.door import Door
+from psos.core.effects import changes, interpreter, sandbox, web
+from psos.core.effects.changes import Edit, Kind
+from psos.core.effects.journal import Stale
+from psos.core.effects.sandbox import File, Ran
+from psos.core.effects.workspace import Outside
+from psos.core.governance.credentials import MAIL
+from psos.core.governance.evaluator import Evaluator, Finding
+from psos.core.governance.guard import Guard
+from psos.core.governance.policy import Deed
+from psos.core.identity.competence import Competence, competence
+from psos.core.identity.profile import Action
+from psos.core.inference.jobs import Role
+from psos.core.inference.models import Lineup
+from psos.core.memory.admission import admitted
+from psos.core.memory.memory import Memory
+from psos.core.release.release import Release
+from psos.core.schedule.agenda import Item
+from psos.core.tasks.acts import Changes, Leave, Letter, Note, Run
+from psos.core.tasks.docket import Docket
+from psos.core.tasks.files import Files
+from psos.core.tasks.gateway import Gateway
+from psos.core.tasks.records import Records
+from psos.core.tasks.task import Mode, Task
+from psos.errors import PsosError
+from psos.vault.dossiers import digest_of
+from psos.vault.library.library import Library
+
+Trial = Callable[[Mapping[str, bytes]], Ran]  # takes the files to put in place of the workspace's own
+
+
+class TaskDoor(Door):
+    def __init__(
+        self,
+        release: Release,
+        guard: Guard,
+        library: Library,
+        lineup: Lineup,
+        records: Records,
+        task: Task,
+        show: Callable[[Task], None],
+    ) -> None:
+        super().__init__(release, guard, library, task.contract.scope, lineup, records.memories)
+        self._records, self._model = records, lineup.model(Role.CHAT).fingerprint
+        self.tools = records.tools
+        self.docket = Docket(
+            task.but(release=release.id), records, guard, self._model, self.derived_from, show
+        )
+        shut = [d.name for d in records.vault.domains() if d.compartment and d.name != task.domain]
+        kept = (
+            library.documents(task.contract.scope.but(domains=shut, collection="", documents=()))
+            if shut
+            else []
+        )
+        closed = {path for document in kept for path in document.paths}
+        self.files = Files(self.docket, guard, records.read, closed, self._ask_to_read)
+        self._gateway = Gateway(self.docket, self.files, guard, records, library)
+
+    def competence(self, tool: str) -> Competence:
+        return competence(self._records.episodes.all(limit=500), self.tools[tool], self._model)
+
+    def require_tools(self) -> None:
+        """So that a plan which the rules forbid is refused before any of it is done."""
+        task = self.docket.task
+        for step in task.steps[task.at :]:
+            self._guard.judge(Deed(Action.PLAN, tool=step.tool), [self.docket.home])
+
+    def ask_to_follow_plan(self) -> None:
+        steps = self.docket.task.steps
+        lines = tuple(f"{at}. {self.tools[s.tool].summary}: “{s.words}”" for at, s in enumerate(steps, 1))
+        if self.docket.task.contract.mode is Mode.COPILOT:
+            at = self.docket.task.at
+            self._gateway.ask_leave(
+                Leave(action=Action.PLAN, heading="Take this step", lines=(lines[at],)), True
+            )
+        else:
+            self._gateway.ask_leave(Leave(action=Action.PLAN, heading="Follow this plan", lines=lines))
+
+    def ask_to_repair(self) -> None:
+        step = self.docket.step
+        lines = (f"“{step.words}”", *step.failures)
+        self._gateway.ask_leave(Leave(action=Action.RECOVER, heading="Try this step again", lines=lines))
+
+    @contextmanager
+    def sandbox(
+        self,
+        command: Callable[[Sequence[str]], Sequence[str]],
+        shown: str,
+        action: Action = Action.TEST,
+        times: int = 1,
+    ) -> Iterator[tuple[str, Trial]]:
+        """Gives the act, and the means to run a command on copies. `command` is told what is withheld."""
+        if reason := sandbox.unavailable():
+            raise PsosError(reason)
+        act = self._gateway.begin(self._gateway.propose(Run(action=action, command=shown, times=times)))
+        statuses: list[int] = []
+
+        def trial(replaced: Mapping[str, bytes]) -> Ran:
+            if len(statuses) >= times:
+                raise self._guard.refusal(action, "That command has run as often as was agreed.")
+            files, folders, withheld = self.files.copy(with_git=self.docket.step.tool == "git")
+            copy = ((path, File(replaced.get(path, file.data), file.executable)) for path, file in files)
+            ran = sandbox.run(command(withheld), copy, self.watch, folders=folders)
+            statuses.append(ran.status)
+            return ran
+
+        yield act.id, trial
+        self._gateway.end(act.but(status=statuses[-1] if statuses else None))
+
+    def run_python(self, code: str, inputs: Mapping[str, object]) -> str:
+        act = self._gateway.begin(self._gateway.propose(Run(code=code)))
+        try:
+            return interpreter.run_python(code, inputs, self.watch)
+        finally:
+            self._gateway.end(act)
+
+    def fetch(self, url: str) -> web.Page:
+        return self._gateway.fetch(url)
+
+    def propose_edits(self, edits: Sequence[Edit], described: str = "") -> str:
+        """The act's id, or "" if all is already as wanted."""
+        workspace = self.files.workspace
+        for edit in edits:
+            self.files.whole(edit.to or edit.path, Action.WRITE)
+            if edit.kind is Kind.COPY:
+                self.files.locate(edit.path)
+        try:
+            drafted = changes.draft(workspace, edits)
+        except Outside as outside:
+            raise self._guard.refusal(Action.WRITE, str(outside)) from None
+        for change in drafted:
+            if (
+                change.before
+                and self.files.digests.get(change.path, change.before.digest) != change.before.digest
+            ):
+                raise Stale(f"{change.path} changed while this step was working on it.")
+        guessed = next((edit.to or edit.path for edit in edits if edit.guessed), "")
+        effect = Changes(changes=tuple(drafted), guessed=guessed, described=described)
+        return (
+            self._gateway.propose(effect, changes.contents(workspace, edits, drafted)).id if drafted else ""
+        )
+
+    def propose_letter(self, to: Sequence[str], subject: str, body: str, attach: Sequence[str]) -> str:
+        if MAIL not in self._guard.governance.credentials.accounts():
+            raise PsosError("There is no mail account yet. Add one in Settings, or with `psos account mail`.")
+        files = [(path.rpartition("/")[2], self.files.data(path)) for path in attach]
+        letter = Letter(
+            to=tuple(to),
+            subject=subject,
+            body=body,
+            attachments=tuple((name, digest_of(data)) for name, data in files),
+            size=len(body) + sum(len(data) for _, data in files),
+        )
+        return self._gateway.propose(letter, (data for _, data in files)).id
+
+    def propose_note(self, note: Item | Memory) -> str:
+        task = self.docket.task
+        if isinstance(note, Item):
+            item = note.but(domain=task.domain, agent=task.agent, workspace=task.contract.workspace)
+            return self._gateway.propose(Note(item=item)).id
+        return self._gateway.propose(
+            Note(memory=admitted(note.but(domain=task.domain, events=(task.id,))))
+        ).id
+
+    def conclude_step(self) -> bool:
+        """Makes the step's act, has the evaluator look at the result, and says whether it passed."""
+        outcome, findings = self.docket.step.outcome, []
+        assert outcome, "a step is concluded only once its outcome is stored"
+        if outcome.act:
+            self._gateway.make(outcome.act)
+            there = self._gateway.is_there(outcome.act)
+            findings.append(Finding(what=f"The change is {'' if there else 'not '}in place", ok=there))
+        evaluator = Evaluator(self.files.content, lambda act: self._records.acts.get(act).status)
+        findings += map(evaluator.examine, outcome.checks)
+        self.docket.close_step(findings)
+        return all(finding.ok for finding in findings)
+
+    def _ask_to_read(self) -> None:
+        where = self.docket.task.contract.workspace or "Your library"
+        self._gateway.ask_leave(Leave(action=Action.READ, heading="Read for this task", lines=(where,)))
+
+    def _must_ask(self, why: str) -> None:
+        self._ask_to_read()

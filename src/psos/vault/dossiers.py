@@ -1,0 +1,153 @@
+"""Records that hold the owner's text, such as tasks and memories. Each lives in one domain."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Collection, Iterable
+from typing import ClassVar, Generic, TypeVar
+
+from pydantic import Field
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import col, delete, select
+
+from psos.errors import PsosError
+from psos.records import Record
+from psos.vault.rows import AttachmentRow, DocumentRow, DossierRow, DossierSourceRow
+from psos.vault.store import among
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
+
+
+class Dossier(Record):
+    """Stored as JSON, so a field is never renamed or dropped."""
+
+    kind: ClassVar[str]
+    id: str = Field(default_factory=lambda: secrets.token_hex(5))
+    domain: str = DEFAULT_DOMAIN  # where it is first put; when it is read, where it is now
+    parent: str | None = None  # it lives beside its parent, and goes with it
+    made: float = Field(default_factory=time.time)
+    state: str = ""
+    sources: frozenset[str] = frozenset()  # the documents that it derives from
+
+    @property
+    def title(self) -> str:
+        return ""
+
+
+D = TypeVar("D", bound=Dossier)
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def home_of(vault: Vault, dossier: str) -> Domain | None:
+    # A move into a compartment that was cut short leaves two copies, and the one inside counts.
+    for domain in sorted(vault.domains(), key=lambda domain: not domain.compartment):
+        with domain.store.reading() as session:
+            if session.exec(select(DossierRow.id).where(DossierRow.id == dossier)).first():
+                return domain
+    return None
+
+
+class Dossiers(Generic[D]):
+    def __init__(self, vault: Vault, shape: type[D]) -> None:
+        self._vault, self._shape = vault, shape
+
+    def add(self, dossier: D) -> D:
+        home = self._home(dossier.parent) if dossier.parent else self._vault.domain(dossier.domain)
+        return self._write(home, dossier)
+
+    def save(self, dossier: D) -> D:
+        """Raises if it has been removed meanwhile, so that nothing forgotten comes back."""
+        return self._write(self._home(dossier.id), dossier)
+
+    def find(self, dossier: str) -> D | None:
+        home = home_of(self._vault, dossier)
+        return next(iter(self._read(home, DossierRow.id == dossier)), None) if home else None
+
+    def get(self, dossier: str) -> D:
+        if found := self.find(dossier.strip().lower()):
+            return found
+        raise PsosError(f"There is no {self._shape.kind} “{dossier}”.")
+
+    def all(
+        self,
+        *states: str,
+        parent: str = "",
+        since: float = 0,
+        domains: Iterable[Domain] | None = None,
+        limit: int | None = None,
+    ) -> list[D]:
+        """Oldest first. With a `limit`, only so many of the newest."""
+        conditions: list[object] = [DossierRow.made >= since]
+        conditions += [among(DossierRow.state, states)] if states else []
+        conditions += [DossierRow.parent == parent] if parent else []
+        homes = self._vault.domains() if domains is None else domains
+        found = {d.id: d for home in homes for d in self._read(home, *conditions, limit=limit)}
+        return sorted(found.values(), key=lambda dossier: dossier.made)[-(limit or 0) :]
+
+    def remove(self, dossier: str) -> None:
+        if home := home_of(self._vault, dossier):
+            with home.store.writing() as session:
+                session.exec(delete(DossierRow).where(col(DossierRow.id) == dossier))
+            home.store.purge()
+
+    def attach(self, dossier: str, contents: Iterable[bytes]) -> None:
+        """In one transaction. Each can then be fetched by its `digest_of`."""
+        with self._home(dossier).store.writing() as session:
+            for data in contents:
+                row = insert(AttachmentRow).values(dossier=dossier, digest=digest_of(data), data=data)
+                session.exec(row.on_conflict_do_nothing())
+
+    def attachment(self, dossier: str, digest: str) -> bytes:
+        with self._home(dossier).store.reading() as session:
+            if row := session.get(AttachmentRow, (dossier, digest)):
+                return row.data
+        raise PsosError("The vault no longer holds its copy of that file.")
+
+    def _home(self, dossier: str) -> Domain:
+        if home := home_of(self._vault, dossier):
+            return home
+        raise PsosError(f"This {self._shape.kind} has been removed.")
+
+    def _write(self, home: Domain, dossier: D) -> D:
+        self._require(dossier.sources)
+        row = DossierRow(
+            id=dossier.id,
+            kind=dossier.kind,
+            parent=dossier.parent,
+            made=dossier.made,
+            state=dossier.state,
+            title=dossier.title,
+            body=dossier.model_dump_json(exclude={"domain", "sources"}),
+        )
+        with home.store.writing() as session:
+            session.merge(row)
+            session.flush()
+            for document in dossier.sources:
+                session.merge(DossierSourceRow(dossier=dossier.id, document=document))
+        return dossier.but(domain=home.name)
+
+    def _require(self, documents: Collection[str]) -> None:
+        missing = set(documents)
+        for domain in self._vault.domains() if missing else ():
+            with domain.store.reading() as session:
+                missing -= set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, missing))))
+        if missing:
+            raise PsosError(f"A document that this {self._shape.kind} draws on has been removed.")
+
+    def _read(self, home: Domain, *conditions: object, limit: int | None = None) -> list[D]:
+        query = select(DossierRow).where(DossierRow.kind == self._shape.kind, *conditions)  # type: ignore[arg-type]
+        with home.store.reading() as session:
+            rows = session.exec(query.order_by(col(DossierRow.made).desc()).limit(limit)).all()
+            sources: dict[str, set[str]] = {row.id: set() for row in rows}
+            for link in session.exec(
+                select(DossierSourceRow).where(among(DossierSourceRow.dossier, sources))
+            ):
+                sources[link.dossier].add(link.document)
+        return [
+            self._shape.model_validate_json(row.body).but(
+                domain=home.name, sources=frozenset(sources[row.id])
+            )
+            for row in rows
+        ]
