@@ -1,0 +1,1 @@
+"""Writing help: drafts from sources, and revisions of the owner's text."""
