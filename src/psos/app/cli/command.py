@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from psos.app.host import Host
 from psos.app.places import Places
 from psos.progress import Watch
 
-DONE, FAILED, WRONG_USAGE = 0, 1, 2
+DONE, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
 Option = tuple[tuple[str, ...], dict[str, Any]]
 
 
@@ -26,6 +27,15 @@ def option(*names: str, **settings: Any) -> Option:
 def real_path(typed: str) -> str:
     """Resolved where it was typed, since the command may run in another process."""
     return os.path.realpath(Path(typed).expanduser())
+
+
+def moment(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(int(timestamp)).astimezone()
+
+
+def worst(*statuses: int) -> int:
+    """Of several items: a failure counts for more than a wait."""
+    return FAILED if FAILED in statuses else max(statuses, default=DONE)
 
 
 @dataclass(frozen=True)

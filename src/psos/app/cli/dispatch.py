@@ -26,7 +26,8 @@ HANDOVER_SECONDS = 20  # a host that is starting or ending holds the vault, but 
 
 def parser() -> ArgumentParser:
     root = ArgumentParser(
-        prog="psos", description="Ask your own documents. Without a command, the window opens."
+        prog="psos",
+        description="Ask your documents, and have your work done. Without a command, the window opens.",
     )
     root.add_argument("--version", action="version", version=f"psos {doctor.version()}")
     levels: dict[str, Any] = {"": root.add_subparsers(required=True, metavar="COMMAND")}

@@ -14,7 +14,12 @@ def main() -> None:
         from psos.app.ui.start import open_window
 
         sys.exit(open_window(Places.from_environment()))
-    from psos.app.cli.dispatch import run
     from psos.app.cli.terminal import Terminal
+
+    if sys.argv[1:] in (["stop"], ["stop", "--json"]):  # the other commands take a second to load
+        from psos.app.cli.stopping import stop
+
+        sys.exit(stop(Places.from_environment(), Terminal(), as_json="--json" in sys.argv))
+    from psos.app.cli.dispatch import run
 
     sys.exit(run(sys.argv[1:], Places.from_environment(), Terminal()))

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.governance.policy import Denied
+from psos.core.governance.stop_request import REQUEST_FILE
+from psos.core.governance.stop_request import request as request
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
 from psos.vault.store import Store
 
-REQUEST_FILE = "stop.request"
 POLL_SECONDS = 0.1
 
 
@@ -24,10 +25,6 @@ class Halted(Denied):
 
 class _Latch(Record):
     since: float
-
-
-def request(home: Path) -> None:
-    (home / REQUEST_FILE).touch()
 
 
 class Stop:

@@ -1,10 +1,28 @@
 """Every command, in the order of the help text."""
 
-from psos.app.cli.commands import asking, bench, chats, library, models, upkeep, vault
+from psos.app.cli.commands import (
+    accounts,
+    agenda,
+    agents,
+    asking,
+    bench,
+    chats,
+    constitution,
+    library,
+    memories,
+    models,
+    tasks,
+    upkeep,
+    vault,
+)
 
 COMMANDS = {
     command.name: command
-    for module in (vault, models, library, asking, chats, upkeep, bench)
+    for module in (
+        *(vault, models, library, asking, chats),
+        *(tasks, agenda, constitution, agents, memories, accounts),
+        *(upkeep, bench),
+    )
     for command in module.COMMANDS
 }
 GROUPS = {
@@ -14,6 +32,13 @@ GROUPS = {
     "library": "list, view and move documents",
     "collection": "group documents",
     "chat": "hold, find and manage conversations",
+    "task": "list, inspect, steer and resume tasks",
+    "todo": "keep to-dos and reminders",
+    "schedule": "have a task done later, or regularly",
+    "constitution": "read, change and try out your rules",
+    "agent": "list agents, and set their goals and permissions",
+    "memory": "see and change what agents remember",
+    "account": "keep the mail server and web tokens that tasks may use",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }

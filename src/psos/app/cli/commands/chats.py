@@ -1,50 +1,74 @@
 """Commands for saved conversations."""
 
+from argparse import BooleanOptionalAction
+from contextlib import suppress
 from datetime import datetime
 
 from psos.agents.answering.answer import Status
-from psos.app.cli.command import DONE, FAILED, Call, Command, option
+from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path, worst
+from psos.app.cli.commands import task_reports
 from psos.app.cli.commands.asking import as_json, as_text
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.conversations import Setup, Turn
 from psos.app.host import Host
+from psos.core.tasks.task import Mode
+from psos.errors import PsosError
 from psos.vault.library.library import Scope
 
 CHAT = option("chat", metavar="ID")
 SETUP_OPTIONS = (
     option("--general", action="store_true", help="ask the model alone, unverified"),
+    option("--workspace", type=real_path, metavar="DIR", help="the folder that its tasks work in"),
+    option("--copilot", action=BooleanOptionalAction, help="agree to each step of a task, or skip it"),
     *SCOPE_OPTIONS,
 )
 
 
 def _setup(host: Host, call: Call, chat: str | None) -> Setup:
-    """A chat keeps its scope unless another is named."""
-    scope = scope_of(host, call)
-    if chat and scope == Scope():
-        scope = host.conversations.setup(chat).scope
-    return Setup(scope=scope, general=call.args.general)
+    """A chat keeps its scope, its folder and its mode unless others are named."""
+    args, scope = call.args, scope_of(host, call)
+    kept = host.conversations.setup(chat) if chat else Setup()
+    return kept.but(
+        scope=kept.scope if scope == Scope() else scope,
+        general=args.general,
+        workspace=args.workspace or kept.workspace,
+        mode=kept.mode if args.copilot is None else Mode.COPILOT if args.copilot else Mode.DELEGATE,
+    )
 
 
-def _report(call: Call, turn: Turn) -> int:
-    call.result(as_json(turn.question, turn.answer) | {"chat": turn.chat}, as_text(turn.answer))
+def _told(host: Host, call: Call, turn: Turn) -> tuple[dict[str, object], str, int]:
+    """As JSON, as text and as an exit status. A task is told as it stands now."""
+    answer = turn.answer
+    fields = as_json(turn.question, answer) | {"task": None, "links": answer.links}
+    if answer.task:
+        with suppress(PsosError):  # it may have been deleted since
+            status = host.tasks.status(answer.task)
+            text = task_reports.as_text(host, call, status)
+            return fields | {"task": task_reports.as_json(status)}, text, task_reports.exit_status(status)
+    text = "\n".join(filter(None, (as_text(answer), task_reports.linked(answer.links))))
+    return fields, text, FAILED if answer.status is Status.FAILED else DONE
+
+
+def _report(host: Host, call: Call, turn: Turn) -> int:
+    fields, text, status = _told(host, call, turn)
+    call.result(fields | {"chat": turn.chat}, text)
     call.watch.check()
-    return FAILED if turn.answer.status is Status.FAILED else DONE
+    return status
 
 
 def say(host: Host, call: Call) -> int:
     chat, status = call.args.chat, DONE
     for message in call.items(call.args.message):
         turn = host.conversations.say(chat, message, _setup(host, call, chat), call.watch)
-        chat, status = turn.chat, max(status, _report(call, turn))
+        chat, status = turn.chat, worst(status, _report(host, call, turn))
     if chat and not call.args.chat:
         call.console.err(f"To go on: psos chat say --chat {chat} …")
     return status
 
 
 def retry(host: Host, call: Call) -> int:
-    return _report(
-        call, host.conversations.retry(call.args.chat, _setup(host, call, call.args.chat), call.watch)
-    )
+    chat = call.args.chat
+    return _report(host, call, host.conversations.retry(chat, _setup(host, call, chat), call.watch))
 
 
 def find(host: Host, call: Call) -> None:
@@ -62,10 +86,10 @@ def find(host: Host, call: Call) -> None:
 
 
 def show(host: Host, call: Call) -> None:
-    turns = host.conversations.turns(call.args.chat)
+    turns = [(turn.question, *_told(host, call, turn)) for turn in host.conversations.turns(call.args.chat)]
     call.result(
-        [as_json(turn.question, turn.answer) for turn in turns],
-        "\n\n".join(f"> {turn.question}\n{as_text(turn.answer)}" for turn in turns),
+        [fields for _, fields, _, _ in turns],
+        "\n\n".join(f"> {question}\n{text}" for question, _, text, _ in turns),
     )
 
 
@@ -82,7 +106,7 @@ def delete(host: Host, call: Call) -> None:
 COMMANDS = (
     Command(
         "chat say",
-        "ask in a saved chat, where questions can follow up on each other",
+        "ask, or have something done, in a saved chat where messages can follow up on each other",
         (option("message", help="or - to read one per line"), option("--chat", metavar="ID"), *SETUP_OPTIONS),
         say,
     ),
