@@ -35,6 +35,10 @@ class Watch:
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def quiet(self) -> "Watch":
+        """For a part of the work, which stops with the whole and reports to nobody."""
+        return Watch(_cancelled=self._cancelled)
+
     @property
     def cancelled(self) -> bool:
         return self._cancelled.is_set()

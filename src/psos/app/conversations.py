@@ -10,6 +10,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.app.asking import Asked, Asking, checked
 from psos.core.sources import Labelled
+from psos.core.tasks.task import Mode
 from psos.errors import Cancelled, PsosError, explain
 from psos.progress import Watch
 from psos.records import Record
@@ -26,6 +27,8 @@ SAVE_EVERY_SECONDS = 0.25
 class Setup(Record):
     scope: Scope = Scope()
     general: bool = False  # talk to the model alone, without documents
+    workspace: str = ""  # the folder that its tasks work in
+    mode: Mode = Mode.DELEGATE
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class Conversations:
         if not (rows := self._chats.turns(chat)):
             raise PsosError("This chat has no question yet.")
         self._prepared(chat, rows[-1].question, setup)
-        once = Setup(scope=setup.scope, general=setup.general or without_documents)
+        once = setup.but(general=setup.general or without_documents)
         return self._answer(rows[-1], rows[:-1], once, watch, show)
 
     def _prepared(self, chat: str | None, question: str, setup: Setup) -> str:

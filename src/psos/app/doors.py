@@ -1,27 +1,29 @@
 """Hands out doors: the one place where an agent, the owner's scope, a release and models come together."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from psos.app.preferences import Preferences
 from psos.core.door import Door
-from psos.core.governance.audit import Audit
-from psos.core.governance.policy import Policy
-from psos.core.identity.profile import DEFAULT_AGENT, Profiles
+from psos.core.governance.constitution import Purpose
+from psos.core.governance.guard import Governance, Guard
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.client import Engine
 from psos.core.inference.jobs import Priority, Role
 from psos.core.inference.models import Installed, Lineup, Models
 from psos.core.release.release import Release, Releases
+from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.records import Records
+from psos.core.tasks.task import Task
 from psos.progress import Watch
 from psos.vault.library.library import Library, Scope
 
 
 @dataclass(frozen=True)
 class Doors:
-    profiles: Profiles
+    governance: Governance
     releases: Releases
-    policy: Policy
-    audit: Audit
+    records: Records
     library: Library
     engine: Engine
     models: Models
@@ -30,16 +32,32 @@ class Doors:
     def lineup(self, watch: Watch, priority: Priority = Priority.OWNER) -> Lineup:
         return Lineup(self.engine, self.models.active(), self.preferences.current.gpu, watch, priority)
 
-    def open(self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT) -> Door:
+    def open(
+        self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT, purpose: Purpose = Purpose.ANSWERS
+    ) -> Door:
         lineup = self.lineup(watch)
-        return self._door(
-            agent, self.releases.active(agent, lineup.model(Role.CHAT).fingerprint), scope, lineup
+        return self._door(agent, self._release(agent, lineup), scope, lineup, purpose)
+
+    def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
+        lineup = self.lineup(watch, Priority.TASK)
+        release = self._release(task.agent, lineup)
+        guard = self._guard(
+            task.agent, Purpose.TASKS, task.contract.scope, watch, release=release.id, task=task.id
         )
+        return TaskDoor(release, guard, self.library, lineup, self.records, task, show)
 
     def trial(self, models: Mapping[Role, Installed], watch: Watch) -> Door:
         """For testing models that are not active yet, on the base release."""
         lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
-        return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup)
+        return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
-    def _door(self, agent: str, release: Release, scope: Scope, lineup: Lineup) -> Door:
-        return Door(self.profiles.get(agent), release, self.policy, self.audit, self.library, scope, lineup)
+    def _release(self, agent: str, lineup: Lineup) -> Release:
+        return self.releases.active(agent, lineup.model(Role.CHAT).fingerprint)
+
+    def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:
+        included = self.library.domains(scope) if scope.domains else []
+        return Guard(self.governance, agent, purpose, included, watch, **facts)
+
+    def _door(self, agent: str, release: Release, scope: Scope, lineup: Lineup, purpose: Purpose) -> Door:
+        guard = self._guard(agent, purpose, scope, lineup.watch, release=release.id)
+        return Door(release, guard, self.library, scope, lineup, self.records.memories)

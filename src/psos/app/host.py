@@ -10,18 +10,32 @@ from psos import resources
 from psos.app.asking import Asking
 from psos.app.conversations import Conversations
 from psos.app.doors import Doors
+from psos.app.introspection import Introspection
 from psos.app.librarian import Librarian
 from psos.app.model_setup import ModelSetup
 from psos.app.places import Places
 from psos.app.preferences import Preferences
+from psos.app.remembering import Remembering
+from psos.app.rulebook import Rulebook
 from psos.app.security import Security
+from psos.app.tasks import Tasks
+from psos.app.today import Today
+from psos.app.writing import Writing
 from psos.core.governance.audit import OWNER, Audit
-from psos.core.governance.policy import Policy
+from psos.core.governance.autonomy import AutoIndex
+from psos.core.governance.budgets import Governor
+from psos.core.governance.charter import Charter
+from psos.core.governance.credentials import Credentials
+from psos.core.governance.guard import Governance
+from psos.core.governance.known_good import KnownGood
+from psos.core.governance.stop import Stop
 from psos.core.identity.profile import Profiles
+from psos.core.identity.signing import Signer
 from psos.core.inference.client import Engine, WorkerEngine
 from psos.core.inference.models import Models
 from psos.core.inference.shelf import Shelf
 from psos.core.release.release import Releases
+from psos.core.tasks.records import Records
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault import vault as vaults
@@ -84,23 +98,29 @@ class Host:
 
             self.audit = Audit(vault.system, keys)
             parts.callback(self.audit.close)
-            self.preferences = Preferences(vault.system)
-            self.doors = Doors(
-                Profiles(vault.system),
-                Releases(vault.system),
-                Policy(**resources.load("policy")),
-                self.audit,
+            self.stop = Stop(vault.system, places.home, self.audit, self._halted)
+            parts.callback(self.stop.close)
+            self.preferences, releases = Preferences(vault.system), Releases(vault.system)
+            self.doors = doors = Doors(
+                self._governance(releases),
+                releases,
+                Records(vault, self.audit, reader.read),
                 library,
                 self.engine,
                 Models(vault.system),
                 self.preferences,
             )
             custody = Custody(vault, library, chats)
-            intake = Intake(vault, library, chats, custody, reader.read)
-            self.librarian = Librarian(vault, library, intake, custody, self.doors)
-            self.asking = Asking(self.doors)
+            self.librarian = Librarian(
+                vault, library, Intake(vault, library, custody, reader.read), custody, doors
+            )
+            self.asking, self.tasks, self.rulebook = Asking(doors), Tasks(doors), Rulebook(doors)
+            self.introspection, self.memories = Introspection(doors), Remembering(doors.records.memories)
+            self.today = Today(doors, self.tasks, self.working)
+            parts.callback(self.today.scheduler.close)
             self.conversations = Conversations(vault, chats, library, custody, self.asking)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
+            self.writing = Writing(doors)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")
             self._parts = parts.pop_all()
@@ -126,6 +146,27 @@ class Host:
         with self._idle:
             for watch in self._working:
                 watch.cancel()
+
+    def _halted(self) -> None:
+        self.stop_work()
+        self.on_changed()
+
+    def _governance(self, releases: Releases) -> Governance:
+        system, signer = self.vault.system, Signer(self.vault.keys)
+        return Governance(
+            Profiles(system, signer),
+            Charter(system, signer),
+            AutoIndex(system, signer),
+            Governor(system),
+            Credentials(system, self.audit),
+            KnownGood(system, releases, self.audit),
+            self.audit,
+            self.stop,
+            tuple(
+                str(folder.resolve())
+                for folder in (self.places.home, self.places.models, resources.FOLDER.parent)
+            ),
+        )
 
     def close(self) -> None:
         with self._idle:

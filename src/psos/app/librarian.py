@@ -31,7 +31,7 @@ class Librarian:
     ) -> Outcome:
         """When this returns, the files are found by keyword. `embed` lets them be found by meaning too."""
         outcome = self.intake.add(paths, watch, domain, collection)
-        self._doors.audit.record(OWNER, "add", files=str(len(outcome.added)))
+        self._doors.governance.audit.record(OWNER, "add", files=str(len(outcome.added)))
         return outcome
 
     def embed(self, watch: Watch, whole: bool = True) -> None:
@@ -51,24 +51,24 @@ class Librarian:
 
     def original(self, document: Document) -> bytes:
         """For writing outside the vault."""
-        self._doors.audit.record(OWNER, "export", documents=document.id)
+        self._doors.governance.audit.record(OWNER, "export", documents=document.id)
         return self.library.home(document).original(document.id)
 
     def forget(self, loss: Loss) -> None:
         action = "shred" if loss.domain else "forget"
-        self._doors.audit.record(
+        self._doors.governance.audit.record(
             OWNER, action, documents=" ".join(document.id for document in loss.documents)
         )
         self.custody.forget(loss)
 
     def move(self, documents: Sequence[Document], domain: str) -> None:
         target = self._vault.domain(domain)
-        self._doors.audit.record(
+        self._doors.governance.audit.record(
             OWNER, "move", domains=target.id, documents=" ".join(d.id for d in documents)
         )
         self.custody.move(documents, target)
 
     def add_domain(self, name: str, compartment: bool) -> Domain:
         domain = self._vault.add_domain(name, compartment)
-        self._doors.audit.record(OWNER, "add domain", domains=domain.id)
+        self._doors.governance.audit.record(OWNER, "add domain", domains=domain.id)
         return domain

@@ -65,7 +65,7 @@ class ModelSetup:
         if not result.passed:
             raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
         lineup[Role.CHAT] = lineup[Role.CHAT].model_copy(update={"test": str(result)})
-        self._doors.audit.record(OWNER, "activate model", model=candidate.fingerprint)
+        self._doors.governance.audit.record(OWNER, "activate model", model=candidate.fingerprint)
         self._doors.releases.fit(
             DEFAULT_AGENT, lineup[Role.CHAT].fingerprint, Overlay(settings=result.settings)
         )

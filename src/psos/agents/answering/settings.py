@@ -96,6 +96,8 @@ class TableWords(Record):
     joiners: Words
     above: Words
     below: Words
+    at_least: Words
+    at_most: Words
     since: Words
     until: Words
     between: Words

@@ -54,7 +54,10 @@ def about(inquiry: Inquiry, question: str) -> Source | None:
 
 def summarise(inquiry: Inquiry, source: Source) -> Answer:
     inquiry.door.watch.report(f"Going through {source.name}")
-    passages = inquiry.door.passages(source)
+    return summarise_passages(inquiry, source, inquiry.door.passages(source))
+
+
+def summarise_passages(inquiry: Inquiry, source: Source, passages: list[Excerpt]) -> Answer:
     everything = [sentence for passage in passages for sentence in passage.sentences()]
     if not everything:
         return inquiry.declined()

@@ -1,32 +1,25 @@
 """The evaluator: looks at what is really there, and alone can say that a step worked. Doubt means no."""
 
 from collections.abc import Callable
-from typing import Literal
 
+from psos.core.tasks.checks import Check, Finding
 from psos.errors import Cancelled, PsosError
-from psos.records import Record
 from psos.text.counting import counted
+from psos.text.plain import decoded
 from psos.text.terms import words
 from psos.vault.library.content import Content
-
-
-class Check(Record):
-    kind: Literal["says", "rows", "succeeded"]
-    subject: str  # a path, or the act that ran a command
-    phrases: tuple[str, ...] = ()
-    count: int = 0
-
-
-class Finding(Record):
-    what: str
-    ok: bool
 
 
 class Evaluator:
     """It reads files with the library's readers, which share no code with the tools that wrote them."""
 
-    def __init__(self, read: Callable[[str], Content], exit_status: Callable[[str], int | None]) -> None:
-        self._read, self._exit_status = read, exit_status
+    def __init__(
+        self,
+        data: Callable[[str], bytes],
+        content: Callable[[str], Content],
+        exit_status: Callable[[str], int | None],
+    ) -> None:
+        self._data, self._content, self._exit_status = data, content, exit_status
 
     def examine(self, check: Check) -> Finding:
         try:
@@ -40,14 +33,15 @@ class Evaluator:
         if check.kind == "succeeded":
             status = self._exit_status(check.subject)
             return Finding(what=f"{check.phrases[0]} ended with status {status}", ok=status == 0)
-        content = self._read(check.subject)
         if check.kind == "rows":
-            rows = sum(len(table.lines) for table in content.tables)
+            rows = sum(len(table.lines) for table in self._content(check.subject).tables)
             wanted = "" if rows == check.count else f", not {check.count}"
             return Finding(
                 what=f"{check.subject} reads back with {counted(rows, 'row')}{wanted}", ok=not wanted
             )
-        text = "".join(words(content.text))
+        path = check.subject
+        laid_out = path.lower().endswith((".docx", ".pdf", ".xlsx"))
+        text = "".join(words(self._content(path).text if laid_out else decoded(path, self._data(path)).text))
         if missing := [phrase for phrase in check.phrases if "".join(words(phrase)) not in text]:
             return Finding(what=f"{check.subject} reads back without “{missing[0][:60]}”", ok=False)
         return Finding(what=f"{check.subject} reads back with what it should say", ok=True)

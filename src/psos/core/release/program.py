@@ -45,7 +45,7 @@ class Program(Record):
     ) -> Prompt:
         request = Template(self.request)
         system = " ".join(filter(None, [*(segment.text for segment in self.segments), guidance]))
-        shown = [(request.substitute(e.given), f"{self.lead} {e.reply}".lstrip()) for e in self.examples]
+        shown = [(request.substitute(e.given), self._led(e.reply)) for e in self.examples]
         if self.compact:
             listed, shown = shown[:-SHOWN_AS_CHAT], shown[-SHOWN_AS_CHAT:]
             system += "".join(
@@ -61,6 +61,9 @@ class Program(Record):
         )
         # Guidance is the owner's text, so a prompt that holds it is never cached on disk.
         return Prompt(name, messages, self.lead, 1 + len(examples), cached=not guidance)
+
+    def _led(self, reply: str) -> str:
+        return self.lead + reply if self.lead[-1:] in ("", "\n") else f"{self.lead} {reply}"
 
     def sampling(self, grammar: str = "") -> Sampling:
         return Sampling(self.max_tokens, self.temperature, self.stop, grammar)

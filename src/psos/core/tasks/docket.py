@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from psos.core.governance.budgets import Amounts, Meter
-from psos.core.governance.evaluator import Finding
 from psos.core.governance.guard import Guard
 from psos.core.identity.profile import Action
 from psos.core.memory.memory import Episode, Use
+from psos.core.tasks.checks import Finding
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Gate, Outcome, Question, State, Step, Task

@@ -10,7 +10,7 @@ from psos.core.effects.journal import Stale
 from psos.core.effects.sandbox import File, Ran
 from psos.core.effects.workspace import Outside
 from psos.core.governance.credentials import MAIL
-from psos.core.governance.evaluator import Evaluator, Finding
+from psos.core.governance.evaluator import Evaluator
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.competence import Competence, competence
@@ -22,6 +22,7 @@ from psos.core.memory.memory import Memory
 from psos.core.release.release import Release
 from psos.core.schedule.agenda import Item
 from psos.core.tasks.acts import Changes, Leave, Letter, Note, Run
+from psos.core.tasks.checks import Finding
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.core.tasks.gateway import Gateway
@@ -122,6 +123,10 @@ class TaskDoor(Door):
     def fetch(self, url: str) -> web.Page:
         return self._gateway.fetch(url)
 
+    def read(self, name: str, data: bytes) -> str:
+        """The text in something fetched."""
+        return self._records.read(name, data, self.watch).text
+
     def propose_edits(self, edits: Sequence[Edit], described: str = "") -> str:
         """The act's id, or "" if all is already as wanted."""
         workspace = self.files.workspace
@@ -175,7 +180,9 @@ class TaskDoor(Door):
             self._gateway.make(outcome.act)
             there = self._gateway.is_there(outcome.act)
             findings.append(Finding(what=f"The change is {'' if there else 'not '}in place", ok=there))
-        evaluator = Evaluator(self.files.content, lambda act: self._records.acts.get(act).status)
+        evaluator = Evaluator(
+            self.files.data, self.files.content, lambda act: self._records.acts.get(act).status
+        )
         findings += map(evaluator.examine, outcome.checks)
         self.docket.close_step(findings)
         return all(finding.ok for finding in findings)

@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from psos.core.governance.budgets import Amounts
-from psos.core.governance.evaluator import Check, Finding
 from psos.core.identity.profile import Action
+from psos.core.tasks.checks import Check, Finding
 from psos.records import Record
 from psos.vault.dossiers import Dossier
 from psos.vault.library.library import Scope
@@ -57,6 +57,7 @@ class Outcome(Record):
     said: str
     result: str = ""  # for a later step to save or send
     grid: Grid | None = None
+    detail: Grid | None = None  # for a write-up
     title: str = ""  # of the result
     notes: tuple[str, ...] = ()  # how the result was reached, or its sources
     paths: tuple[str, ...] = ()  # what "it" or "them" means in the next step

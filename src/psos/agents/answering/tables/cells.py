@@ -19,6 +19,8 @@ def bound_conditions(phrase: Phrase, column: Column, settings: Settings) -> list
     comparisons = (
         (settings.tables.above, "over", operator.gt),
         (settings.tables.below, "under", operator.lt),
+        (settings.tables.at_least, "at least", operator.ge),
+        (settings.tables.at_most, "at most", operator.le),
     )
     conditions = []
     for at in phrase.free():

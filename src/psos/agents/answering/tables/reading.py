@@ -47,6 +47,8 @@ def read(question: str, sheet: Sheet, settings: Settings, today: date) -> Readin
 
     numeric = [column for column in sheet.columns if column.kind == "number"]
     bounded = [column for column, _ in named if column.kind == "number"] or numeric
+    if len(bounded) > 1:
+        bounded = [column for column in bounded if _is_money(column, cues)]
     conditions = bound_conditions(phrase, bounded[0], settings) if len(bounded) == 1 else []
     conditions += date_conditions(phrase, dates, settings, today) if dates else []
     conditions += word_conditions(phrase, sheet, settings)

@@ -23,6 +23,8 @@ class Result:
     lines: list[str]
     rows: list[int]  # that it rests on
     method: str
+    figures: Sequence[Figure] = ()
+    column: Column | None = None
 
 
 def work_out(sheet: Sheet, reading: Reading, operation: Operation, column: Column | None) -> Result:
@@ -32,7 +34,7 @@ def work_out(sheet: Sheet, reading: Reading, operation: Operation, column: Colum
     by = f" by {reading.grouping.column.name}" if reading.grouping else ""
     lines = [": ".join(filter(None, (figure.group, _spelled(figure)))) for figure in figures]
     rows = sorted(row for figure in figures for row in figure.rows)
-    return Result(sheet, lines, rows, f"{what}{by}, over {_selection(sheet, reading)}.")
+    return Result(sheet, lines, rows, f"{what}{by}, over {_selection(sheet, reading)}.", figures, column)
 
 
 def _figures(

@@ -85,7 +85,7 @@ def _answer(inquiry: Inquiry, question: str, meant: list[_Candidate], sounds_lik
         if sounds_like_one or choice.best != LOOKUP:
             operation = max(Operation, key=choice.probabilities.__getitem__)
             sure = choice.probabilities[operation] / sum(choice.probabilities[name] for name in Operation)
-            results = [_calculate(inquiry, question, found, operation) for found in meant]
+            results = [calculate(inquiry, question, found.sheet, found.reading, operation) for found in meant]
         else:
             sure = choice.probabilities[LOOKUP]
             results = [look_up(found.sheet, found.reading) for found in meant if found.reading.conditions]
@@ -104,8 +104,9 @@ def _answer(inquiry: Inquiry, question: str, meant: list[_Candidate], sounds_lik
     return inquiry.declined(why=Labelled.of(f"No row of {sources[0].name} has {wanted}.", sources[:1]))
 
 
-def _calculate(inquiry: Inquiry, question: str, candidate: _Candidate, operation: Operation) -> Result | None:
-    sheet, reading = candidate.sheet, candidate.reading
+def calculate(
+    inquiry: Inquiry, question: str, sheet: Sheet, reading: Reading, operation: Operation
+) -> Result | None:
     bounded = [condition.column for condition in reading.conditions]
     named = [column for column in reading.asked_for if column.kind == "number"]
     if operation is Operation.COUNT:

@@ -1,0 +1,1 @@
+"""The Daily Working Agent: plans a request, and carries it out step by step."""

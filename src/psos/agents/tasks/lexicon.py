@@ -1,0 +1,67 @@
+"""The words of requests, read from the agent's release."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator
+
+from psos.agents.answering.settings import Language, Terms
+from psos.core.release.release import Release
+from psos.records import Record
+from psos.text.terms import terms
+
+Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda source: re.compile(source, re.IGNORECASE))]
+Spaced = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(listed.split()))]
+
+
+class Lexicon(Record):
+    language: Language
+    cue_weight: float
+    verbs: Spaced
+    other_verbs: Spaced
+    courtesy: Pattern
+    statement: Pattern
+    wish: Pattern
+    question: Pattern
+    detail: Pattern
+    literal: Pattern
+    pronoun: Pattern
+    result: Pattern
+    first: Pattern
+    exception: Pattern
+    narrowing: Pattern
+    plain: Terms
+    loose: Terms
+    everything: Pattern
+    deep: Pattern
+    shallow: Pattern
+    originals: Pattern
+    write_up: Pattern
+    categories: tuple[str, ...]
+    languages: Spaced
+    absorbs: dict[str, tuple[str, ...]]
+    kinds: dict[str, Spaced]
+    formats: dict[str, Pattern]
+
+    @classmethod
+    def of(cls, release: Release) -> Self:
+        own = release.settings["tasks"]
+        assert isinstance(own, dict)
+        return cls.model_validate(own | {"language": release.settings["language"]})
+
+    def bare(self, text: str) -> str:
+        """Without "please", "could you" and the like at its start."""
+        return self.courtesy.sub("", text.strip())
+
+    def verb(self, text: str) -> str:
+        """The verb that a text opens with, if it is an order."""
+        opening = re.match(r"[\w-]+(?![\w.'-]*\w)", self.bare(text).lower())
+        word = opening[0].replace("e-mail", "email") if opening else ""
+        return word if word in self.verbs | self.other_verbs else ""
+
+    def suffixes(self, stem: str) -> frozenset[str]:
+        """Of the kind of file that a word names."""
+        return next((found for names, found in self.kinds.items() if stem in terms(names)), frozenset())
+
+    def format_in(self, text: str) -> str:
+        return next((suffix for suffix, pattern in self.formats.items() if pattern.search(text)), "")

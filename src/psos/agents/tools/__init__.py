@@ -1,0 +1,1 @@
+"""What each tool does. Their manifests are in `resources/tools`."""

@@ -1,0 +1,30 @@
+"""What the owner does with memories."""
+
+from psos.core.governance.audit import OWNER
+from psos.core.memory.memories import Memories, told
+from psos.core.memory.memory import Memory, Standing
+from psos.vault.vault import DEFAULT_DOMAIN
+
+
+class Remembering:
+    def __init__(self, memories: Memories) -> None:
+        self._memories = memories
+        self.get, self.confirm, self.edit, self.forget = (
+            memories.get,
+            memories.confirm,
+            memories.edit,
+            memories.forget,
+        )
+
+    def all(self) -> list[Memory]:
+        """Newest first."""
+        return self._memories.all()[::-1]
+
+    def add(self, text: str, domain: str = DEFAULT_DOMAIN) -> Memory:
+        return self._memories.admit(told(text, domain.strip().lower(), "You added it."))
+
+    def dismiss(self, memory: str) -> Memory:
+        """The owner turns a proposal down, or has seen that a belief was replaced or has expired."""
+        found = self.get(memory)
+        state = Standing.REJECTED if found.state is Standing.PROPOSED else found.state
+        return self._memories.revise(found.but(state=state, seen=True), OWNER)

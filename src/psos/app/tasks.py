@@ -1,0 +1,225 @@
+"""What the owner does with tasks: start, approve, reply, steer, resume and undo."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from psos.agents.tasks.runtime import carry_out
+from psos.app.asking import checked
+from psos.app.doors import Doors
+from psos.core.governance.audit import OWNER
+from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.memory.memory import Episode
+from psos.core.tasks.acts import Act, Stage
+from psos.core.tasks.preview import Preview, preview
+from psos.core.tasks.task import Contract, Mode, State, Task
+from psos.core.tasks.undo import Undone, undo
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+from psos.vault.vault import DEFAULT_DOMAIN
+
+Show = Callable[[Task], None]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that the owner settles about a task, apart from the request."""
+
+    workspace: str = ""
+    mode: Mode = Mode.DELEGATE
+    agent: str = DEFAULT_AGENT
+    domain: str = DEFAULT_DOMAIN  # where it is kept
+    scope: Scope = field(default_factory=Scope)  # of the library
+    follows: str = ""
+
+
+@dataclass(frozen=True)
+class Status:
+    """A task with what can be done about it."""
+
+    task: Task
+    approvals: tuple[Act, ...]
+    can_undo: bool
+
+
+class Tasks:
+    def __init__(self, doors: Doors) -> None:
+        self.on_change: Show = lambda task: None  # called from whichever thread works on the task
+        self._doors, self._records, self._audit = doors, doors.records, doors.governance.audit
+        self._busy: set[str] = set()
+        self._lock = threading.Lock()
+        for task in self._records.tasks.all(State.WORKING):
+            self._records.tasks.save(task.but(state=State.PAUSED, summary="The program ended in mid-task."))
+
+    def get(self, task: str) -> Task:
+        return self._records.tasks.get(task)
+
+    def status(self, task: str) -> Status:
+        acts = self._records.acts.all(parent=(found := self.get(task)).id)
+        waiting = tuple(act for act in acts if act.state is Stage.WAITING)
+        return Status(
+            found, waiting, found.state is not State.WORKING and any(a.leaves_a_trace for a in acts)
+        )
+
+    def recent(self, limit: int = 200) -> list[Task]:
+        """Newest first."""
+        return self._records.tasks.all(limit=limit)[::-1]
+
+    def unfinished(self) -> list[Task]:
+        return self._records.tasks.all(State.WORKING, State.WAITING, State.PAUSED)
+
+    def acts(self, task: str) -> list[Act]:
+        return self._records.acts.all(parent=task)
+
+    def approvals(self) -> list[Act]:
+        return self._records.approvals.pending()
+
+    def preview(self, act: Act, watch: Watch) -> Preview:
+        return preview(act, self._records, watch)
+
+    def open(self, request: str, brief: Brief) -> Task:
+        """The contract is on disk before any model sees the request. `resume` does the work."""
+        governance, home = self._doors.governance, self._records.vault.domain(brief.domain)
+        governance.stop.check()
+        scope = brief.scope
+        if home.compartment and home.name not in scope.domains:
+            scope = scope.but(domains=(*(scope.domains or ()), home.name))
+        request, law = checked(request), governance.law(brief.agent)
+        contract = Contract(
+            request=request,
+            workspace=_workspace(brief.workspace),
+            mode=brief.mode,
+            scope=scope,
+            budget=law.constitution.rules.per_task,
+        )
+        task = Task(
+            domain=home.name, agent=brief.agent, contract=contract, follows=brief.follows, unplanned=request
+        )
+        self._audit.record(OWNER, "start task", task=task.id, domains=home.id)
+        return self._records.tasks.add(task)
+
+    def start(self, request: str, brief: Brief, watch: Watch, show: Show | None = None) -> Task:
+        return self.resume(self.open(request, brief).id, watch, show)
+
+    def resume(self, task: str, watch: Watch, show: Show | None = None) -> Task:
+        return self._work_on(task, lambda found: found, watch, show)
+
+    def decide(self, approval: str, agree: bool, watch: Watch, shown: str | None = None) -> Task:
+        """`shown` is the digest of the effect that the owner had before them."""
+        act = self._records.acts.get(approval)
+
+        def decided(task: Task) -> Task:
+            self._records.approvals.decide(act.id, agree, shown)
+            return task
+
+        if act.state is not Stage.WAITING:
+            raise PsosError(f"That approval is not waiting: it is {act.state}.")
+        return self._work_on(act.parent or "", decided, watch)
+
+    def reply(self, task: str, text: str, watch: Watch) -> Task:
+        """Answers the question that a task has asked."""
+
+        def answered(found: Task) -> Task:
+            if not found.question:
+                raise PsosError("This task has not asked anything.")
+            arguments = found.steps[found.at].arguments | {found.question.slot: checked(text)}
+            return found.with_step(arguments=arguments).but(replies=(*found.replies, text), question=None)
+
+        return self._work_on(task, answered, watch)
+
+    def steer(self, task: str, text: str, watch: Watch) -> Task:
+        """Has the step in hand planned anew, from new words. The steps after it stay."""
+
+        def steered(found: Task) -> Task:
+            if self._records.acts.all(Stage.BEGUN, parent=found.id):
+                raise PsosError("A change is half made. Resume the task or undo it first.")
+            said = checked(text)
+            self._records.approvals.withdraw(found.id)
+            return found.but(replies=(*found.replies, said), unplanned=said, question=None)
+
+        return self._work_on(task, steered, watch)
+
+    def cancel(self, task: str) -> Task:
+        """Ends it where it is. What it has done stays, until it is undone."""
+        with self._holding(task) as found:
+            self._require_open(found)
+            self._audit.record(OWNER, "cancel task", task=found.id)
+            self._records.approvals.withdraw(found.id)
+            return self._save(found.but(state=State.BLOCKED, question=None, summary="You ended this task."))
+
+    def undo(self, task: str, watch: Watch) -> Undone:
+        """The owner's own act, so it also works while agents are stopped."""
+        with self._holding(task) as found:
+            self._audit.record(OWNER, "undo", task=found.id)
+            report = undo(found, self._records, watch)
+            if report.restored or report.removed or (found.is_open and not report.kept):
+                self._save(found.but(state=State.UNDONE, question=None, summary=str(report)))
+                self._records.episodes.add(
+                    Episode(parent=found.id, state="undone", agent=found.agent, model="", uses=())
+                )
+            elif found.is_open:
+                self._save(found.but(state=State.BLOCKED, question=None, summary=str(report)))
+            return report
+
+    def delete(self, task: str) -> None:
+        """With its copies of files, so that it can no longer be undone."""
+        with self._holding(task) as found:
+            self._audit.record(OWNER, "delete task", task=found.id)
+            self._records.tasks.remove(found.id)
+
+    def _work_on(
+        self, task: str, prepare: Callable[[Task], Task], watch: Watch, show: Show | None = None
+    ) -> Task:
+        def shown(task: Task) -> None:
+            self.on_change(task)
+            if show:
+                show(task)
+
+        with self._holding(task) as found:
+            self._require_open(found)
+            try:
+                self._doors.governance.stop.check()
+                found = prepare(found)
+                if found.question or self._records.approvals.pending(found.id):
+                    return found
+                shown(found := self._records.tasks.save(found.but(state=State.WORKING, summary="")))
+                carry_out(self._doors.for_task(found, watch, shown))
+            except BaseException as error:
+                if (left := self._records.tasks.find(found.id)) and left.state is State.WORKING:
+                    why = str(error) if isinstance(error, PsosError) else "The task was cut short."
+                    shown(self._records.tasks.save(left.but(state=State.PAUSED, summary=why)))
+                raise
+            return self.get(found.id)
+
+    @contextmanager
+    def _holding(self, task: str) -> Iterator[Task]:
+        task = self.get(task).id
+        with self._lock:
+            if task in self._busy:
+                raise PsosError("That task is at work. Stop it first, or wait for it.")
+            self._busy.add(task)
+        try:
+            yield self.get(task)
+        finally:
+            self._busy.discard(task)
+
+    def _require_open(self, task: Task) -> None:
+        if not task.is_open:
+            raise PsosError(f"That task has ended: it is {task.state}.")
+
+    def _save(self, task: Task) -> Task:
+        self.on_change(task := self._records.tasks.save(task))
+        return task
+
+
+def _workspace(typed: str) -> str:
+    if not typed:
+        return ""
+    folder = Path(os.path.realpath(Path(typed).expanduser()))
+    if not folder.is_dir():
+        raise PsosError(f"{typed} is not a folder.")
+    return str(folder)

@@ -1,0 +1,122 @@
+"""What is due, what waits for the owner and what has changed, and the clockwork that keeps it so."""
+
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from psos.app.asking import checked
+from psos.app.doors import Doors
+from psos.app.tasks import Brief, Status, Tasks
+from psos.core.governance.audit import OWNER
+from psos.core.memory.consolidation import consolidate
+from psos.core.memory.memory import Memory, Standing
+from psos.core.schedule.agenda import Item
+from psos.core.schedule.scheduler import Scheduler, local_now
+from psos.core.tasks.task import State, Task
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.text.times import find_when
+from psos.vault.vault import DEFAULT_DOMAIN
+
+DAY_SECONDS = 24 * 3600
+CONSOLIDATED_EPISODES = 2000
+
+
+@dataclass(frozen=True)
+class Day:
+    stopped: bool
+    problems: list[str]  # that upkeep found
+    open_tasks: list[Status]  # waiting, paused or at work
+    ringing: list[Item]
+    todos: list[Item]
+    upcoming: list[tuple[datetime, Item]]  # soonest first
+    memories: list[Memory]  # proposed, or changed without the owner having seen it
+    ended: list[Task]  # in the last day, newest first
+
+
+class Today:
+    def __init__(
+        self, doors: Doors, tasks: Tasks, working: Callable[[Watch], AbstractContextManager[None]]
+    ) -> None:
+        self.on_due: Callable[[list[Item]], None] = lambda items: None  # called from the scheduler's thread
+        self._records, self._governance, self._tasks, self._working = (
+            doors.records,
+            doors.governance,
+            tasks,
+            working,
+        )
+        self.agenda = doors.records.agenda
+        upkeep = {"consolidation": self.consolidate, "audit": lambda: self._governance.audit.verify().problem}
+        self.scheduler = Scheduler(doors.records.vault.system, self.agenda, upkeep)
+
+    def look(self) -> Day:
+        now, items, tasks = local_now(), self.agenda.open(), self._records.tasks
+        assert now.tzinfo
+        timed = [(due, item) for item in items if item.state == "open" and (due := item.next(now.tzinfo))]
+        ended = (State.DONE, State.BLOCKED, State.FAILED, State.UNDONE)
+        return Day(
+            stopped=self._governance.stop.halted,
+            problems=[run.problem for run in self.scheduler.runs.all().values() if run.problem],
+            open_tasks=[self._tasks.status(task.id) for task in self._tasks.unfinished()],
+            ringing=[item for item in items if item.state == "ringing"],
+            todos=[item for item in items if item.state == "open" and not item.when],
+            upcoming=sorted(timed, key=lambda pair: pair[0]),
+            memories=[m for m in self._records.memories.all() if m.state is Standing.PROPOSED or not m.seen],
+            ended=tasks.all(*ended, since=now.timestamp() - DAY_SECONDS)[::-1],
+        )
+
+    def add(
+        self,
+        what: Literal["todo", "reminder", "task"],
+        text: str,
+        domain: str = DEFAULT_DOMAIN,
+        workspace: str = "",
+    ) -> Item:
+        """`text` says when in plain words: "call the dentist tomorrow at 9"."""
+        when, rest = find_when(checked(text), local_now()) or (None, text.strip())
+        if not rest or (what != "todo" and not when):
+            raise PsosError("Say what and when, such as “call the dentist tomorrow at 9”.")
+        self._governance.audit.record(OWNER, f"add {what}")
+        return self.agenda.items.add(
+            Item(what=what, text=rest, when=when, domain=domain, workspace=workspace)
+        )
+
+    def remove(self, item: str) -> None:
+        self.agenda.items.remove(self.agenda.items.get(item).id)
+
+    def consolidate(self) -> str:
+        episodes = self._records.episodes.all(limit=CONSOLIDATED_EPISODES)
+        consolidate(self._records.memories, episodes, self._records.tools)
+        return ""
+
+    def catch_up(self, now: datetime | None = None) -> list[Task]:
+        """Rings what is due, and opens the tasks that are. Those wait while agents are stopped."""
+        fired = self.scheduler.catch_up(now or local_now(), tasks=not self._governance.stop.halted)
+        opened = []
+        for item in (item for item in fired if item.what == "task"):
+            try:
+                opened.append(
+                    self._tasks.open(item.text, Brief(item.workspace, agent=item.agent, domain=item.domain))
+                )
+            except PsosError:  # its folder is gone, say. The owner must hear that it did not run.
+                self.agenda.items.save(item.but(state="ringing"))
+        if fired:
+            self.on_due(fired)
+        return opened
+
+    def keep_time(self) -> None:
+        """For as long as the host is open."""
+
+        def work(tasks: list[Task]) -> None:
+            for task in tasks:
+                with suppress(PsosError), self._working(watch := Watch()):  # the task's record says why
+                    self._tasks.resume(task.id, watch)
+
+        def poll() -> None:
+            if opened := self.catch_up():
+                threading.Thread(target=work, args=(opened,), name="scheduled tasks", daemon=True).start()
+
+        self.scheduler.start(poll)
