@@ -1,16 +1,49 @@
-"""How answers and their sources are put to the owner, in the window and in the terminal alike."""
+"""How answers, their sources and tasks are put to the owner, in the window and in the terminal alike."""
+
+from datetime import datetime
 
 from psos.agents.answering.answer import Answer, Status
+from psos.core.identity.profile import Action
+from psos.core.tasks.task import Mode, State, Task
 
 STANDINGS = {
     Status.WRITING: "Checking",
     Status.DECLINED: "Not in your documents",
     Status.UNVERIFIED: "Unverified: not from your documents",
+    Status.RECORDED: "From my records",
+    Status.TASK: "Task",
     Status.STOPPED: "Stopped, and unverified",
     Status.FAILED: "Failed",
     Status.ERASED: "Removed with the document that it came from",
 }
 SURE, FAIRLY_SURE = 0.8, 0.55
+TASK_STANDINGS = {
+    State.WORKING: "At work",
+    State.WAITING: "Waiting for you",
+    State.PAUSED: "Paused",
+    State.DONE: "Done",
+    State.BLOCKED: "Blocked",
+    State.FAILED: "A check failed",
+    State.UNDONE: "Undone",
+}
+MODES = {
+    Mode.DELEGATE: ("Delegate", "I ask only when your rules say so"),
+    Mode.COPILOT: ("Copilot", "you agree to each step"),
+}
+ACTIONS = {
+    Action.PLAN: "plan",
+    Action.READ: "read",
+    Action.WRITE: "make changes",
+    Action.TEST: "run code",
+    Action.RECOVER: "repair a step",
+    Action.INSTALL: "install",
+    Action.NETWORK: "use the network",
+    Action.MESSAGE: "send a message",
+    Action.DEPLOY: "deploy",
+    Action.SPEND: "spend money",
+    Action.CALCULATE: "calculate",
+    Action.INFER: "use the model",
+}
 
 
 def standing(answer: Answer) -> str:
@@ -24,6 +57,32 @@ def standing(answer: Answer) -> str:
         else "Unsure"
     )
     return f"{word} ({answer.confidence:.0%})"
+
+
+def task_standing(task: Task) -> str:
+    checked = [
+        bool(step.findings) and all(finding.ok for finding in step.findings)
+        for step in task.steps
+        if step.state == "done"
+    ]
+    if task.state is State.DONE and any(checked):
+        return "Done and checked" if all(checked) else "Done, partly checked"
+    return TASK_STANDINGS[task.state]
+
+
+def moment(seconds: float, short: bool = False) -> str:
+    """To follow a verb: "tomorrow at 09:00", "on Fri 3 May at 09:00". `short` is for a narrow list."""
+    then, now = datetime.fromtimestamp(seconds).astimezone(), datetime.now().astimezone()
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((then.date() - now.date()).days)
+    day = f"{then.day} {then:%b}" + (f" {then.year}" if then.year != now.year else "")
+    if short:
+        return f"{then:%H:%M}" if near == "today" else day
+    return f"{near or f'on {then:%a} {day}'} at {then:%H:%M}"
+
+
+def shortened(text: str, most: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1].rstrip()}…"
 
 
 def place(path: str, page: int | None) -> str:

@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+import shiboken6
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from psos.app.host import Host
 from psos.app.ui.background import Background, Latest
+from psos.app.ui.tasks.errands import Errands
 from psos.core.inference.jobs import Role
+from psos.core.tasks.task import State, Task
 from psos.progress import Watch
 from psos.vault.library.documents import Document
 from psos.vault.library.folders import Problem
 from psos.vault.vault import Domain
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,16 +35,35 @@ class Desk(QObject):
     view_wanted = Signal(str, int, str)  # a document, where a quote starts in it, and the quote
     question_wanted = Signal(object)  # a scope
     page_wanted = Signal(str)
+    link_wanted = Signal(object)  # a link to a record
+    task_changed = Signal(object)  # the task, as it now is
+    day_changed = Signal(object)  # the day
+    stopped_changed = Signal(bool)
 
     def __init__(self, parent: QObject, host: Host) -> None:
         super().__init__(parent)
         self.host, self.overview = host, Overview()
         self.background = Background(self, host.working)
-        self._refreshes = Latest(self.background)
+        self.errands = Errands(self.background)
+        # Each on its own, so that neither a large library nor a damaged record holds up the news of a stop.
+        self._refreshes, self._days, self._stops = (Latest(self.background) for _ in range(3))
+        self._states: dict[str, State] = {}
+        host.tasks.on_change = lambda task: self.background.post(lambda: self._tell_of(task))
         host.on_changed = lambda: self.background.post(self.refresh)
 
     def refresh(self) -> None:
+        self._stops.run(lambda _: self.host.stop.halted, self.stopped_changed.emit)
         self._refreshes.run(self._look, self._announce)
+        self.look_at_day()
+
+    def look_at_day(self) -> None:
+        self._days.run(lambda _: self.host.today.look(), self.day_changed.emit)
+
+    def halt(self) -> None:
+        """Work ends now. Only the latch waits for the disk."""
+        self.host.stop_work()
+        self.stopped_changed.emit(True)
+        self.change(self.host.stop.halt)
 
     def change(self, work: Callable[[], object]) -> None:
         """Do something that changes the vault, and let every page know."""
@@ -57,3 +83,27 @@ class Desk(QObject):
     def _announce(self, overview: Overview) -> None:
         self.overview = overview
         self.changed.emit()
+
+    def _tell_of(self, task: Task) -> None:
+        self.task_changed.emit(task)
+        if task.state is not State.WORKING or self._states.get(task.id) is not State.WORKING:
+            self.look_at_day()
+        self._states[task.id] = task.state
+
+
+class Feed(QObject):
+    """Loads what a view shows, off the UI thread and only while it is in sight."""
+
+    def __init__(
+        self, view: QWidget, desk: Desk, load: Callable[[Watch], T], present: Callable[[T], object]
+    ) -> None:
+        super().__init__(view)
+        self._view, loads = view, Latest(desk.background)
+        self._reload: Callable[[], None] = lambda: loads.run(
+            load, lambda found: shiboken6.isValid(view) and present(found)
+        )
+        desk.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if self._view.isVisible():
+            self._reload()

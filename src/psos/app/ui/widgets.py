@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -20,16 +20,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from psos.app.ui import theme
 from psos.progress import Progress
 
 Part = QWidget | QLayout | None  # None stretches
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
-    """From the Phosphor set. Without a colour, it follows the palette."""
+    """From the Phosphor set. Without a colour, it takes that of text."""
     import qtawesome  # loading its fonts must not delay the first screen
 
-    made: QIcon = qtawesome.icon(f"ph.{name}", **({"color": colour} if colour else {}))
+    made: QIcon = qtawesome.icon(f"ph.{name}", color=colour or theme.colours().text)
     return made
 
 
@@ -68,6 +69,8 @@ class Label(QLabel):
 
 
 class Button(QPushButton):
+    _picture = ""
+
     def __init__(
         self,
         text: str,
@@ -85,10 +88,23 @@ class Button(QPushButton):
         if name:
             self.setToolTip(tooltip(name))
         if picture:
-            self.setIcon(icon(picture, "white" if kind == "primary" else None))
+            self._picture = picture
+            self._colour_picture()
             self.setIconSize(QSize(18, 18))
         if action:
             self.clicked.connect(lambda: action())
+
+    def rename(self, text: str) -> None:
+        self.setText(literal(text))
+        self.setAccessibleName(text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._picture and event.type() is QEvent.Type.StyleChange:  # as from light to dark
+            self._colour_picture()
+
+    def _colour_picture(self) -> None:
+        self.setIcon(icon(self._picture, "white" if self.property("kind") == "primary" else None))
 
 
 class MenuButton(Button):

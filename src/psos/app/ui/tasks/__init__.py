@@ -1,0 +1,1 @@
+"""A task as every page shows it, and what the owner can do with it."""

@@ -1,0 +1,113 @@
+"""A task, kept up to date for as long as it is in sight."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from psos.app.tasks import Status
+from psos.app.ui.desk import Desk, Feed
+from psos.app.ui.tasks.controls import TaskControls
+from psos.app.ui.tasks.parts import StatePill
+from psos.app.ui.tasks.step_view import StepView, stage
+from psos.app.ui.widgets import Label, column, frame, row
+from psos.app.wording import shortened
+from psos.core.governance.autonomy import LEVELS
+from psos.core.tasks.preview import heading
+from psos.core.tasks.task import State, Task
+from psos.progress import Watch
+
+
+def status_of(desk: Desk, task: str) -> Status | None:
+    """None once it has been deleted. Not for the UI thread."""
+    return desk.host.tasks.status(task) if desk.host.doors.records.tasks.find(task) else None
+
+
+def _message(status: Status) -> str:
+    task = status.task
+    if task.state is State.WORKING:
+        return "Planning…" if task.unplanned else ""
+    if status.approvals:
+        return f"I need your approval: {heading(status.approvals[0])}"
+    return "" if task.state is State.DONE else task.summary  # each finished step has had its say
+
+
+class TaskCard(QFrame):
+    def __init__(self, desk: Desk, task: str, titled: bool = True, linked: bool = True) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self._desk, self.task, self._titled = desk, task, titled
+        self._feed = Feed(self, desk, self._load, self.present)
+        self._title, self._state = Label("Task", "heading" if titled else "muted"), StatePill()
+        self._views: list[StepView] = []
+        self._steps = column(spacing=14)
+        self._message, self._lowered = Label(selectable=True), Label(kind="caution")
+        self._report, self._undone = Label(selectable=True), ""
+        self._controls = TaskControls(desk, task, linked)
+        self._controls.reported.connect(self._reported)
+        self._plan, self._gone = frame(self._steps), Label(kind="muted")
+        top = row(self._title, self._state, spacing=12)
+        top.setStretch(0, 1)
+        top.setAlignment(self._state, Qt.AlignmentFlag.AlignTop)
+        self._body = frame(
+            column(self._plan, self._lowered, self._message, self._report, self._controls, spacing=12)
+        )
+        self.setLayout(column(top, self._gone, self._body, spacing=12, margin=16))
+        self._body.hide()
+        desk.task_changed.connect(self._follow)
+        desk.errands.changed.connect(self._errand_changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._feed.refresh()
+
+    def present(self, status: Status | None) -> None:
+        self._gone.say("" if status else "This task has been deleted.")
+        self._body.setVisible(status is not None)
+        if not status:
+            self._title.say("Task")
+            self._state.say("")
+            self.setAccessibleName("Task")
+            return
+        task = status.task
+        self._title.say(shortened(task.title, 240) if self._titled else "Task")
+        self._state.present(task)
+        self.setAccessibleName(f"Task: {shortened(task.title, 80)}. {self._state.text()}")
+        self._show_steps(task)
+        lowered = task.ceiling is not None and f"level {task.ceiling}, {LEVELS[task.ceiling]}"
+        self._lowered.say(f"I lowered myself to {lowered}. {task.lowered_because}" if lowered else "")
+        self._message.say(_message(status))
+        self._report.say("" if self._undone == task.summary else self._undone)
+        self._controls.present(status)
+
+    def _load(self, watch: Watch) -> Status | None:
+        return status_of(self._desk, self.task)
+
+    def _show_steps(self, task: Task) -> None:
+        """Keeps the views that still fit, so that a result stays as the owner has scrolled it."""
+        tools = self._desk.host.doors.records.tools
+        wanted = [(step, stage(step, task.state, at == task.at)) for at, step in enumerate(task.steps)]
+        kept = 0
+        while kept < min(len(wanted), len(self._views)) and self._views[kept].shown == wanted[kept]:
+            kept += 1
+        for view in self._views[kept:]:
+            view.hide()
+            view.deleteLater()
+        self._views[kept:] = [
+            StepView(step, now, tools[step.tool].summary if step.tool in tools else "No tool for this")
+            for step, now in wanted[kept:]
+        ]
+        for view in self._views[kept:]:
+            self._steps.addWidget(view)
+        self._plan.setVisible(bool(wanted))
+
+    def _follow(self, task: Task) -> None:
+        self._errand_changed(task.id)
+
+    def _errand_changed(self, task: str) -> None:
+        if task == self.task:
+            if self._desk.errands.is_running(task):
+                self._controls.hold()
+            self._feed.refresh()
+
+    def _reported(self, report: str) -> None:
+        self._undone = report
+        self._feed.refresh()
