@@ -74,9 +74,12 @@ class Owner:
         self.sees("added")
         self.wait(lambda: self.workspace.desk.overview.documents)
 
+    def work_in(self, folder):
+        self.workspace.chat.composer.choices.work_in(folder)
+
     def ask(self, question):
         box = self.workspace.chat.composer.input
-        self.find(QAbstractButton, "Ask")
+        self.find(QAbstractButton, "Send")
         box.setPlainText(question)
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
 
@@ -106,3 +109,12 @@ def owner(open_window, places, made, engine):
     owner.unlock()
     owner.sees("Add your documents")
     return owner
+
+
+@pytest.fixture
+def folder(owner, tmp_path):
+    """The chat's folder, with one file in it."""
+    (folder := tmp_path / "desk").mkdir()
+    (folder / "a.txt").write_text("keep\n<b>old</b> word\n")
+    owner.work_in(folder)
+    return folder

@@ -1,16 +1,16 @@
-"""Where a question is typed, and its scope chosen."""
+"""Where a question or a request is typed."""
 
-from functools import partial
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from psos.app.conversations import Setup
+from psos.app.ui.chat.choices import Choices
 from psos.app.ui.desk import Desk
-from psos.app.ui.widgets import Button, MenuButton, add_action, column, literal, row
-from psos.text.counting import counted
-from psos.vault.library.library import Scope
+from psos.app.ui.dialogs import Form, closing
+from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
 
 MOST_LINES = 8
 
@@ -20,8 +20,8 @@ class _Input(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
-        self.setAcceptDrops(False)  # a dropped file is for the library
-        self.setAccessibleName("Your question")
+        self.setAcceptDrops(False)  # a dropped file or folder is not text to insert
+        self.setAccessibleName("Your message")
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit()
 
@@ -37,61 +37,55 @@ class _Input(QPlainTextEdit):
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
 
 
+def _one_folder(dragged: QMimeData) -> Path | None:
+    paths = [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
+    return paths[0] if len(paths) == 1 and paths[0].is_dir() else None
+
+
 class Composer(QFrame):
     submitted = Signal()
     stop_wanted = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, add_to_library: Callable[[list[Path]], None]) -> None:
         super().__init__()
         self.setProperty("kind", "card")
-        self._desk, self.setup = desk, Setup()
-        self.input = _Input()
+        self.setAcceptDrops(True)
+        self._add_to_library = add_to_library
+        self.input, self.choices = _Input(), Choices(desk)
         self.input.entered.connect(self.submitted)
-        self._scope = MenuButton("What to ask", self._offer_scopes, "quiet", "books")
-        self._send = Button("Ask", self.submitted.emit, "primary")
-        self._stop = Button("Stop", self.stop_wanted.emit, picture="stop", name="Stop the answer")
-        self.setLayout(
-            column(self.input, row(self._scope, None, self._stop, self._send), spacing=4, margin=10)
-        )
+        self.choices.changed.connect(self._invite)
+        self._send = Button("Send", self.submitted.emit, "primary")
+        self._stop = Button("Stop", self.stop_wanted.emit, picture="stop", name="Stop the answer or task")
+        self.setLayout(column(self.input, led_by(self.choices, self._stop, self._send), spacing=4, margin=10))
         self.setFocusProxy(self.input)
         self.set_busy(False)
-        self.choose(self.setup)
+        self.choices.choose(self.choices.setup)
 
     def set_busy(self, busy: bool) -> None:
         self._send.setVisible(not busy)
         self._stop.setVisible(busy)
 
-    def choose(self, setup: Setup) -> None:
-        self.setup = setup
-        self._scope.setText(f" {literal(self._described(setup))}")
-        self.input.setPlaceholderText("Ask the model anything" if setup.general else "Ask your documents")
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _one_folder(event.mimeData()):  # anything else goes on to the window, for the library
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
 
-    def _described(self, setup: Setup) -> str:
-        scope = setup.scope
-        if setup.general:
-            return "General chat, unverified"
-        if scope.documents:
-            names = [d.name for d in self._desk.overview.documents if d.id in scope.documents]
-            only = names[0] if len(names) == 1 else counted(len(names), "file")
-            return f"Only {self.fontMetrics().elidedText(only, Qt.TextElideMode.ElideMiddle, 240)}"
-        if scope.collection:
-            return f"Collection: {scope.collection}"
-        if len(scope.domains) > 1:
-            return f"All documents, with {scope.domains[-1]}"
-        return f"Only {scope.domains[0]}" if scope.domains else "All documents"
+    def dropEvent(self, event: QDropEvent) -> None:
+        if folder := _one_folder(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete it
+            event.accept()
+            self._offer(folder)
 
-    def _offer_scopes(self, menu: QMenu) -> None:
-        overview = self._desk.overview
-        usual = tuple(domain.name for domain in overview.domains if not domain.compartment)
-        wider = [Scope(domains=(*usual, domain.name)) for domain in overview.domains if domain.compartment]
-        groups = (
-            [Setup(scope=scope) for scope in (Scope(), *wider)],
-            [Setup(scope=Scope(domains=(domain.name,))) for domain in overview.domains],
-            [Setup(scope=Scope(collection=name)) for name in overview.collections],
-            [Setup(general=True)],
-        )
-        for group in groups:
-            for setup in group:
-                add_action(menu, self._described(setup), partial(self.choose, setup), setup == self.setup)
-            menu.addSeparator()
-        add_action(menu, "Pick files in the Library…", lambda: self._desk.page_wanted.emit("Library"))
+    def _offer(self, folder: Path) -> None:
+        def add_instead() -> None:
+            form.reject()
+            self._add_to_library([folder])
+
+        advice = Label(f"This chat's tasks may then read and change what is in {folder}, under your rules.")
+        instead = frame(row(Button("Add it to the library instead", add_instead, "quiet", "books"), None))
+        work_in = closing(lambda: self.choices.work_in(folder))
+        form = Form(self.window(), f"Work in “{folder.name}”?", [advice, instead], "Work here", work_in)
+
+    def _invite(self) -> None:
+        asked = "the model anything" if self.choices.setup.general else "a question"
+        self.input.setPlaceholderText(f"Ask {asked}, or tell me what to do")

@@ -12,7 +12,9 @@ from psos.app.ui.chat.composer import Composer
 from psos.app.ui.chat.transcript import WIDTH, Transcript
 from psos.app.ui.desk import Desk
 from psos.app.ui.library.indexing import Indexing
+from psos.app.ui.tasks.approval import review
 from psos.app.ui.widgets import Button, EmptyState, centred, column, row
+from psos.core.tasks.task import State, Task
 from psos.progress import Progress, Watch
 from psos.vault.library.library import Scope
 
@@ -27,18 +29,25 @@ class ChatPage(QWidget):
         self._answering: Watch | None = None
         self._waiting = False  # Enter was pressed during an answer
         self._live: Turn | None = None  # the turn being written, in this chat or another
-        self.chats, self.composer = ChatList(desk, self.begin), Composer(desk)
+        self.chats, self.composer = ChatList(desk, self.begin), Composer(desk, indexing.offer)
         self.transcript = Transcript(desk, self._retry)
         settings = Button("Choose a model", lambda: desk.page_wanted.emit("Settings"), "primary")
         self._no_model = EmptyState(
-            "cpu", "No model yet", "Answers need a model, which runs on this computer.", settings
+            "cpu", "No model yet", "Answers and work need a model, which runs on this computer.", settings
         )
-        self._no_documents = indexing.invitation()
+        self._no_documents = EmptyState(
+            "chat-circle-text",
+            "Ask me, or give me work",
+            "Add your documents, and I answer from them with quotes. Or choose a folder below and tell me "
+            "what to do there, such as “sort the PDFs into folders”. Try “What can you do?”",
+            *indexing.buttons(),
+        )
         self._ready = EmptyState(
             "chat-circle-text",
-            "Ask your documents",
-            "Ask for a fact, a summary, a comparison or a total. Each answer quotes its source, "
-            "and when your documents don't say, you are told so.",
+            "Ask your documents, or give me work",
+            "Each answer quotes its source, and when your documents don't say, you are told so. "
+            "Choose a folder below, and I can also total, write, sort and fix what is in it. "
+            "You see each step, and can undo it all.",
         )
         self._views = QStackedWidget()
         for view in (self.transcript, self._no_model, self._no_documents, self._ready):
@@ -54,12 +63,19 @@ class ChatPage(QWidget):
         self.chats.opened.connect(self._open)
         self.chats.deleted.connect(self._leave)
         desk.changed.connect(self._reload)
+        desk.task_changed.connect(self._ask_if_watched)
+        desk.errands.changed.connect(self._show_busy)
         QShortcut(QKeySequence.StandardKey.New, self, self.begin)
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._chat or self._answering or self.composer.input.toPlainText())
 
     def begin(self, scope: Scope | None = None) -> None:
         self._loads.drop()
         self._chat = None
-        self.composer.choose(Setup(scope=scope or Scope()))
+        choices = self.composer.choices
+        choices.choose(choices.setup.but(scope=scope or Scope(), general=False))
         self._show([])
         self.chats.refresh(None)
         self.composer.setFocus()
@@ -69,7 +85,7 @@ class ChatPage(QWidget):
 
     def _open(self, chat: str) -> None:
         def opened(found: tuple[Setup, list[Turn]]) -> None:
-            self.composer.choose(found[0])
+            self.composer.choices.choose(found[0])
             self._show(found[1])
 
         self._chat = chat
@@ -109,9 +125,10 @@ class ChatPage(QWidget):
             else self._no_documents
         )
         self._views.setCurrentWidget(self.transcript if self.transcript.views else empty)
+        self._show_busy()
 
     def _send(self) -> None:
-        chat, question, setup = self._chat, self.composer.input.toPlainText(), self.composer.setup
+        chat, question, setup = self._chat, self.composer.input.toPlainText(), self.composer.choices.setup
         self._waiting = self._answering is not None
         if question.strip() and not self._answering:
             self.composer.input.clear()
@@ -120,7 +137,7 @@ class ChatPage(QWidget):
             )
 
     def _retry(self, without_documents: bool) -> None:
-        setup = self.composer.setup
+        setup = self.composer.choices.setup
         if (chat := self._chat) and not self._answering:
             self._answer(
                 lambda watch, show: self._conversations.retry(chat, setup, watch, show, without_documents), ""
@@ -135,6 +152,8 @@ class ChatPage(QWidget):
                 self._chat = turn.chat
                 self.chats.refresh(turn.chat)
             self._live = turn
+            if turn.answer.task and self._answering:
+                self._desk.errands.adopt(turn.answer.task, self._answering)
             if turn.chat == self._chat:
                 self.transcript.present(turn)
                 self._views.setCurrentWidget(self.transcript)
@@ -168,7 +187,24 @@ class ChatPage(QWidget):
         self._waiting = False
         if self._answering:
             self._answering.cancel()
+        elif running := self._running():
+            self._desk.errands.cancel(running[-1])
+
+    def _running(self) -> list[str]:
+        """This chat's tasks that are at work, as they are again after an approval or a reply."""
+        return [task for task in self.transcript.tasks if self._desk.errands.is_running(task)]
+
+    def _show_busy(self) -> None:
+        self.composer.set_busy(bool(self._answering or self._running()))
+
+    def _ask_if_watched(self, task: Task) -> None:
+        waits = task.state is State.WAITING and not task.question
+        if waits and task.id in self.transcript.tasks and self.isVisible():
+            review(self, self._desk, task.id)
 
     def _rest(self) -> None:
+        watch, turn = self._answering, self._live
         self._answering = self._live = None
-        self.composer.set_busy(False)
+        if watch and turn and turn.answer.task:
+            self._desk.errands.release(turn.answer.task, watch)
+        self._show_busy()

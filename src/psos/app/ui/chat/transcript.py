@@ -25,6 +25,10 @@ class Transcript(QWidget):
         self._bar.valueChanged.connect(self._scrolled)
         self._bar.rangeChanged.connect(self._grown)
 
+    @property
+    def tasks(self) -> list[str]:
+        return [view.turn.answer.task for view in self.views.values() if view.turn.answer.task]
+
     def fill(self, turns: list[Turn]) -> None:
         if [turn.id for turn in turns] != list(self.views):
             clear(self._turns)

@@ -13,10 +13,13 @@ from psos.app.conversations import Turn
 from psos.app.ui.chat.markdown import MarkdownView
 from psos.app.ui.desk import Desk
 from psos.app.ui.quote_card import QuoteCard
+from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind
-from psos.app.wording import FAIRLY_SURE, place, standing
+from psos.app.wording import FAIRLY_SURE, place, shortened, standing
+from psos.core.links import Link
 
 BUBBLE_WIDTH = 560
+LINK_CHARS = 44
 
 
 def _tone(answer: Answer) -> str:
@@ -31,6 +34,8 @@ class TurnView(QWidget):
         super().__init__()
         self._desk, self.turn = desk, turn
         self._cited: tuple[Citation, ...] = ()
+        self._linked: tuple[Link, ...] = ()
+        self._card: TaskCard | None = None
         question = Label(turn.question, "question", selectable=True)
         question.ensurePolished()
         width = question.fontMetrics().size(0, turn.question).width() + 40
@@ -43,7 +48,7 @@ class TurnView(QWidget):
         self._unfold = Button("Reasoning", self._present, "quiet", "caret-right")
         self._unfold.setCheckable(True)
         self._plain, self._markdown = Label(kind="answer", selectable=True), MarkdownView()
-        self._activity, self._standing = Label(kind="muted"), Label(wrap=False)
+        self._activity, self._standing = Label(kind="muted"), Label(kind="neutral", wrap=False)
         self._quotes = column(spacing=8)
         self._copy = Button("", self._copy_answer, "quiet", "copy", "Copy the answer")
         self._again = Button("", lambda: retry(False), "quiet", "arrow-clockwise", "Answer again")
@@ -59,7 +64,10 @@ class TurnView(QWidget):
             self._plain,
             self._markdown,
         )
-        self.setLayout(column(bubble, *parts, self._note, self._quotes, self._footer))
+        self._links = column(spacing=0)
+        self._answer = frame(column(*parts, self._note, self._quotes, self._links, self._footer))
+        self._layout = column(bubble, self._answer)
+        self.setLayout(self._layout)
         self._present()
 
     def present(self, turn: Turn) -> None:
@@ -76,13 +84,16 @@ class TurnView(QWidget):
 
     def _present(self) -> None:
         answer = self.turn.answer
+        if answer.status is Status.TASK:
+            return self._show_task(answer.task)
         writing = answer.status is Status.WRITING
         self._understood.say(answer.understood_as and f"Understood as: {answer.understood_as}")
         self._unfold.setVisible(bool(answer.reasoning))
         self._reasoning.say(answer.reasoning if self._unfold.isChecked() else "")
         self._activity.say((self._activity.text() or "Looking…") if writing and not answer.text else "")
         # Words taken from documents are shown as they stand. Only the model's own are Markdown.
-        own_words = not answer.citations and answer.status is not Status.DECLINED
+        own_words = not answer.citations and answer.status not in (Status.DECLINED, Status.RECORDED)
+        set_kind(self._plain, "" if answer.status is Status.RECORDED else "answer")
         self._plain.say("" if own_words else answer.text)
         self._markdown.say(answer.text if own_words else "")
         self._note.say(f"{answer.note} This came closest:" if answer.nearest else answer.note)
@@ -94,6 +105,23 @@ class TurnView(QWidget):
         self._copy.setVisible(bool(answer.text) and answer.status is not Status.DECLINED)
         self._again.setVisible(self._is_last)
         self._without.setVisible(self._is_last and answer.status is Status.DECLINED)
+        return self._link(answer.links)
+
+    def _show_task(self, task: str) -> None:
+        self._answer.hide()
+        if not self._card:
+            self._card = TaskCard(self._desk, task, titled=False)
+            self._layout.addWidget(self._card)
+
+    def _link(self, links: tuple[Link, ...]) -> None:
+        if links == self._linked:
+            return
+        self._linked = links
+        clear(self._links)
+        for link in dict.fromkeys(links):
+            label = shortened(link.label or f"The {link.kind}", LINK_CHARS)
+            button = Button(label, partial(self._desk.link_wanted.emit, link), "link", "arrow-right")
+            self._links.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def _cite(self, citations: tuple[Citation, ...]) -> None:
         if citations == self._cited:

@@ -1,0 +1,110 @@
+"""What a message is sent with: the documents to ask, the folder to work in, and the way of working."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFileDialog, QMenu, QStyle, QStyleOptionButton, QStylePainter, QWidget
+
+from psos.app.conversations import Setup
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import pick
+from psos.app.ui.widgets import MenuButton, add_action, literal, row, tooltip
+from psos.app.wording import MODES
+from psos.text.counting import counted
+from psos.vault.library.library import Scope
+
+NAME_WIDTH = 200
+
+
+class _Chip(MenuButton):
+    """Shortens its text where room is short, as beside an open document."""
+
+    def say(self, text: str, meaning: str) -> None:
+        self.setText(f" {literal(text)}")
+        self.setToolTip(tooltip(meaning))
+        self.setAccessibleDescription(meaning)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(64, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, lacking = QStyleOptionButton(), self.sizeHint().width() - self.width()
+        self.initStyleOption(option)
+        if lacking > 0:
+            room = self.fontMetrics().horizontalAdvance(self.text()) - lacking
+            option.text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+        painter.end()
+
+
+class Choices(QWidget):
+    changed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self.setup = desk, Setup()
+        self._scope = _Chip("What to ask", self._offer_scopes, "quiet", "books")
+        self._folder = _Chip("Folder to work in", self._offer_folders, "quiet", "folder")
+        self._mode = _Chip("Way of working", self._offer_modes, "quiet")
+        self.setLayout(row(self._scope, self._folder, self._mode, None, spacing=0))
+
+    def choose(self, setup: Setup) -> None:
+        self.setup, folder = setup, setup.workspace
+        self._scope.say(self._described(setup), f"What to ask: {self._described(setup)}")
+        name = self._elided(Path(folder).name or folder)
+        self._folder.say(
+            name or "No folder", f"I work in {folder}" if folder else "Choose a folder to work in"
+        )
+        self._mode.say(MODES[setup.mode][0], ": ".join(MODES[setup.mode]))
+        self.changed.emit()
+
+    def work_in(self, folder: Path | None) -> None:
+        self.choose(self.setup.but(workspace=str(folder or "")))
+
+    def pick_folder(self) -> None:
+        mode = QFileDialog.FileMode.Directory
+        pick(self, "Choose a folder to work in", mode, lambda paths: self.work_in(paths[0]))
+
+    def _elided(self, name: str) -> str:
+        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+
+    def _described(self, setup: Setup) -> str:
+        scope = setup.scope
+        if setup.general:
+            return "General chat, unverified"
+        if scope.documents:
+            names = [d.name for d in self._desk.overview.documents if d.id in scope.documents]
+            return f"Only {self._elided(names[0] if len(names) == 1 else counted(len(names), 'file'))}"
+        if scope.collection:
+            return f"Collection: {scope.collection}"
+        if len(scope.domains) > 1:
+            return f"All documents, with {scope.domains[-1]}"
+        return f"Only {scope.domains[0]}" if scope.domains else "All documents"
+
+    def _offer_scopes(self, menu: QMenu) -> None:
+        overview, plain = self._desk.overview, self.setup.but(scope=Scope(), general=False)
+        usual = tuple(domain.name for domain in overview.domains if not domain.compartment)
+        wider = [Scope(domains=(*usual, domain.name)) for domain in overview.domains if domain.compartment]
+        groups = (
+            [plain.but(scope=scope) for scope in (Scope(), *wider)],
+            [plain.but(scope=Scope(domains=(domain.name,))) for domain in overview.domains],
+            [plain.but(scope=Scope(collection=name)) for name in overview.collections],
+            [plain.but(general=True)],
+        )
+        for group in groups:
+            for setup in group:
+                add_action(menu, self._described(setup), partial(self.choose, setup), setup == self.setup)
+            menu.addSeparator()
+        add_action(menu, "Pick files in the Library…", lambda: self._desk.page_wanted.emit("Library"))
+
+    def _offer_folders(self, menu: QMenu) -> None:
+        add_action(menu, "Choose a folder…", self.pick_folder)
+        add_action(menu, "No folder", partial(self.work_in, None), not self.setup.workspace)
+
+    def _offer_modes(self, menu: QMenu) -> None:
+        for mode, words in MODES.items():
+            choose = partial(self.choose, self.setup.but(mode=mode))
+            add_action(menu, ": ".join(words), choose, mode is self.setup.mode)
