@@ -142,7 +142,7 @@ def test_commands_work_beside_the_window_which_follows_them(owner, psos, write):
 
 def test_every_control_has_an_accessible_name(owner, write):
     owner.add(write("lease.txt", "The monthly rent is 940 euros."))
-    for page in ("Chat", "Library", "Settings"):
+    for page in ("Today", "Chat", "Library", "Activity", "Settings"):
         owner.click(page)
         kinds = (QAbstractButton, QLineEdit, QComboBox, QSpinBox, QPlainTextEdit, QAbstractItemView)
         controls = [

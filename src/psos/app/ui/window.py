@@ -8,13 +8,15 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from psos.app.places import Places
 from psos.app.ui.background import Background
 from psos.app.ui.gate import Gate
+from psos.app.ui.tasks.stopping import LockedBar
+from psos.app.ui.widgets import column, frame
 from psos.app.ui.wizard import Wizard
 from psos.progress import Watch
 from psos.vault import keys
@@ -22,6 +24,7 @@ from psos.vault.keys import Keys
 
 if TYPE_CHECKING:
     from psos.app.host import Host
+    from psos.core.schedule.agenda import Item
 
 OpenHost = Callable[[Places, Keys], "Host"]
 SIGNS_OF_LIFE = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.Wheel)
@@ -34,6 +37,8 @@ def _open_host(places: Places, unlocked: Keys) -> "Host":
 
 
 class Window(QMainWindow):
+    rang = Signal(object)  # the items that have come due
+
     def __init__(self, places: Places, open_host: OpenHost = _open_host) -> None:
         super().__init__()
         self.setWindowTitle("Personal Singularity")
@@ -48,7 +53,9 @@ class Window(QMainWindow):
         )
         self._gate.recovery_given.connect(self._recover)
         self._screens.addWidget(self._gate)
-        self.setCentralWidget(self._screens)
+        self._bar = LockedBar(places.home, self._background)
+        self._screens.currentChanged.connect(self._show_bar)
+        self.setCentralWidget(frame(column(self._screens, self._bar, spacing=0)))
         self._last_seen = time.time()  # wall time, so that a laptop's sleep counts as idling
         clock = QTimer(self)
         clock.timeout.connect(self._lock_if_idle)
@@ -60,8 +67,7 @@ class Window(QMainWindow):
 
     def lock(self, seal: bool = False) -> None:
         """Hide the contents. To seal, also drop them, and the keys."""
-        for popup in (*self.findChildren(QDialog), *self.findChildren(QMenu)):
-            popup.close()
+        self._close_popups()
         self._screens.setCurrentWidget(self._gate)
         if seal and (host := self.host):
             self.host = None
@@ -82,10 +88,24 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
+        self._close_popups()
         if host := self.host:
             self.host = None
             self._replace_inside(None)
             host.close()
+
+    def _close_popups(self) -> None:
+        for popup in (*self.findChildren(QDialog), *self.findChildren(QMenu)):
+            popup.close()
+
+    def _show_bar(self) -> None:
+        self._bar.say("")
+        self._bar.setVisible(self._screens.currentWidget() is self._gate)
+
+    def _ring(self, items: "list[Item]") -> None:
+        self._bar.say("Something is due. Unlock to see it.")
+        self.rang.emit(items)
+        QApplication.alert(self)
 
     def _begin_first_run(self) -> None:
         wizard = Wizard()
@@ -126,7 +146,9 @@ class Window(QMainWindow):
 
         host = self._open_host(self._places, unlocked)
         host.on_lock = lambda seal: self._background.post(lambda: self.lock(seal))
+        host.today.on_due = lambda items: self._background.post(lambda: self._ring(items))
         serve(host)
+        host.today.keep_time()
         return host
 
     def _sealed(self) -> None:
@@ -147,7 +169,9 @@ class Window(QMainWindow):
         from psos.app.ui.workspace import Workspace
 
         if self.host:
-            self._replace_inside(Workspace(self.host, self.lock))
+            workspace = Workspace(self.host, self.lock)
+            self.rang.connect(workspace.ring)
+            self._replace_inside(workspace)
 
     def _replace_inside(self, widget: QWidget | None) -> None:
         # A model may finish downloading behind the gate, and that must not open it.

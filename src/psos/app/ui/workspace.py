@@ -1,25 +1,52 @@
 """The open vault: a sidebar, the pages, and a document viewer beside them."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Protocol, cast
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QSplitter, QStackedWidget, QWidget
 
 from psos.app.host import Host
+from psos.app.today import Day
 from psos.app.ui import theme
+from psos.app.ui.activity.page import ActivityPage
 from psos.app.ui.chat.page import ChatPage
 from psos.app.ui.desk import Desk
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
+from psos.app.ui.tasks.stopping import STOP_KEYS, STOP_NAME, StoppedBanner
+from psos.app.ui.today.page import TodayPage, wanting
 from psos.app.ui.viewer import Viewer
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
+from psos.app.ui.write.page import WritePage
+from psos.app.wording import shortened
+from psos.core.links import Link
+from psos.core.schedule.agenda import Item
 from psos.vault.library.library import Scope
 
-PICTURES = {"Chat": "chat-circle-text", "Library": "books", "Settings": "gear-six"}
+PICTURES = {
+    "Today": "sun",
+    "Chat": "chat-circle-text",
+    "Library": "books",
+    "Write": "pen-nib",
+    "Activity": "clock-counter-clockwise",
+    "Settings": "gear-six",
+}
+KEPT_ON = {
+    "task": "Activity",
+    "audit": "Activity",
+    "item": "Today",
+}
+MOST_ANNOUNCED = 3
+
+
+class Revealing(Protocol):
+    def reveal(self, link: Link) -> None: ...
 
 
 def _local_paths(dragged: QMimeData) -> list[Path]:
@@ -34,11 +61,16 @@ class Workspace(QWidget):
         self.indexing, self.viewer = Indexing(desk), Viewer(desk)
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
+        self.write = WritePage(desk)
+        self.today, self.activity = TodayPage(desk), ActivityPage(desk)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
-        for page in (self.chat, self.library, self.settings):
+        self._count, self._opening = Label(kind="count", wrap=False), True
+        pages = (self.today, self.chat, self.library, self.write, self.activity, self.settings)
+        self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
+        for page in pages:
             self._pages.addWidget(page)
 
-        self._message = Label(selectable=True)
+        self._message, self._announcing = Label(selectable=True), False  # that it tells of a ringing item
         self._notice = frame(
             led_by(self._message, Button("", self._dismiss, "quiet", "x", "Dismiss"), margin=10), "notice"
         )
@@ -47,16 +79,20 @@ class Workspace(QWidget):
         splitter.addWidget(self._pages)
         splitter.addWidget(self.viewer)
         splitter.setSizes([600, 460])
-        main = column(self._notice, splitter, self.indexing, spacing=0)
-        main.setStretch(1, 1)
+        banner = StoppedBanner(self._resume)
+        main = column(banner, self._notice, splitter, self.indexing, spacing=0)
+        main.setStretch(2, 1)
         self.setLayout(row(self._sidebar(lambda: lock(False)), main, spacing=0))
 
         desk.background.complaint.connect(self.notify)
         desk.page_wanted.connect(self.turn_to)
+        desk.link_wanted.connect(self._follow)
+        desk.stopped_changed.connect(banner.setVisible)
+        desk.day_changed.connect(self._count_up)
         desk.question_wanted.connect(self._ask_about)
         self.viewer.shown.connect(self.chat.make_room)
+        self.viewer.shown.connect(self.write.make_room)
         self.settings.model_activated.connect(self._get_ready)
-        self.setFocusProxy(self.chat)
         self.turn_to("Chat")
         self._get_ready()
         if host.vault.damaged:
@@ -68,11 +104,23 @@ class Workspace(QWidget):
             self.viewer.dismiss()
         self._pages.setCurrentIndex(index)
         self._tabs.button(index).setChecked(True)
-        (self.chat, self.library, self.settings)[index].setFocus()
+        self.setFocusProxy(self._named[page])
+        self.setFocus()
 
     def notify(self, message: str) -> None:
+        self._announcing = False
         self._message.say(message)
         self._notice.show()
+
+    def ring(self, items: list[Item]) -> None:
+        due = [
+            f"{'Scheduled task' if item.what == 'task' else 'Due now'}: {shortened(item.text, 120)}"
+            for item in items[:MOST_ANNOUNCED]
+        ]
+        more = len(items) - MOST_ANNOUNCED
+        self.notify("\n".join([*due, f"… and {more:,} more, on Today"] if more > 0 else due))
+        self._announcing = all(item.state == "ringing" for item in items)
+        self.desk.look_at_day()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -93,8 +141,13 @@ class Workspace(QWidget):
             self._tabs.addButton(tab, index)
             QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, partial(self.turn_to, page))
         QShortcut(QKeySequence("Ctrl+L"), self, lock)
-        QShortcut(QKeySequence("Ctrl+."), self, self.desk.host.stop_work)
-        stop = Button("Stop", self.desk.host.stop_work, "page", "stop-circle", "Stop all work (Ctrl+.)")
+        QShortcut(
+            QKeySequence(STOP_KEYS), self, self.desk.halt, context=Qt.ShortcutContext.ApplicationShortcut
+        )
+        stop = Button("Stop", self.desk.halt, "page", "stop-circle", STOP_NAME)
+        self._count.setFixedHeight(20)
+        self._count.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._tabs.button(0).setLayout(row(None, self._count, margin=8))
         brand = row(logo, Label("Singularity", "heading", wrap=False), None, margin=8)
         parts = (
             brand,
@@ -114,9 +167,31 @@ class Workspace(QWidget):
             self.desk.host.asking.warm_up, failed=lambda _: None
         )  # a question will say why
 
+    def _count_up(self, day: Day) -> None:
+        count = wanting(day)
+        self._count.say(str(count or ""))
+        self._tabs.button(0).setAccessibleName(f"Today, {count} waiting" if count else "Today")
+        if self._announcing and not day.ringing:
+            self._dismiss()
+        if self._opening:
+            self._opening = False
+            # What came due while the vault was sealed is only about to ring.
+            overdue = any(due.timestamp() <= time.time() for due, _ in day.upcoming)
+            untouched = self._pages.currentWidget() is self.chat and not self.chat.is_in_use
+            if (count or overdue) and untouched:
+                self.turn_to("Today")
+
+    def _follow(self, link: Link) -> None:
+        self.turn_to(name := KEPT_ON[link.kind])
+        cast("Revealing", self._named[name]).reveal(link)
+
     def _ask_about(self, scope: Scope) -> None:
         self.turn_to("Chat")
         self.chat.begin(scope)
+
+    def _resume(self) -> None:
+        self._dismiss()  # it may hold a refusal that came from the stop
+        self.desk.change(self.desk.host.stop.resume)
 
     def _dismiss(self) -> None:
         self._notice.hide()
