@@ -1,4 +1,4 @@
-"""Writes a first text: from the owner's brief alone, or from sources that each sentence is checked against."""
+"""Writes a first text: from the brief alone, or from sources that each sentence is checked against."""
 
 import re
 from dataclasses import dataclass
@@ -55,9 +55,8 @@ def from_sources(door: Door, brief: str, show: Show = unseen) -> Written:
     written, grounding = _write(door, "draft", values, show), Grounding(inquiry, brief, facts)
     text, warnings = grounding.of(written.text), list(written.warnings)
     if grounding.dropped:
-        warnings.append(
-            f"Took out {counted(grounding.dropped, 'sentence')} that the sources do not bear out."
-        )
+        failed = counted(grounding.dropped, "sentence")
+        warnings.append(f"Dropped {failed} that the sources do not bear out, or quoted them instead.")
     if grounding.marked:
         warnings.append(f"Marked {counted(grounding.marked, 'sentence')} as {UNVERIFIED}: check or delete.")
     return Written(text, cited(grounding.quotes), tuple(warnings))

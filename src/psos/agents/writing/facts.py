@@ -11,7 +11,7 @@ from psos.errors import PsosError
 from psos.text.terms import terms
 
 MOST_FACTS, MOST_SUMMARISED, PASSAGES = 8, 4, 8
-BEHIND_THE_BEST = 7.0  # in the reranker's logits
+BEHIND_THE_BEST, UNRELATED = 7.0, -9.5  # in the reranker's logits
 FORMS = frozenset(
     terms("letter note email mail memo message draft paragraph bullet list source these chosen")
 )
@@ -66,16 +66,15 @@ def _overview(inquiry: Inquiry, sources: list[Source]) -> list[Excerpt]:
 
 
 def _bearing(inquiry: Inquiry, brief: str) -> list[Excerpt]:
-    evidence, limits = gather(inquiry, brief, passages=PASSAGES), inquiry.settings.evidence
+    evidence, near = gather(inquiry, brief, passages=PASSAGES), inquiry.settings.evidence.near
     usable = [s for lead in evidence.leads for s in lead.sentences if _is_fact(s.excerpt)]
     if not evidence.english:  # which the reranker cannot judge
         return [s.excerpt for s in sorted(usable, key=lambda s: -s.coverage) if s.coverage]
-    usable.sort(key=lambda s: -s.relevance)
     # A brief is no question, so the reranker scores it low, and shared terms must count too.
-    near = [
-        s for s in usable if s.relevance >= limits.near or (s.coverage and s.relevance >= limits.hopeless)
-    ]
-    return [s.excerpt for s in near if s.relevance >= min(near[0].relevance - BEHIND_THE_BEST, limits.near)]
+    usable = sorted((s for s in usable if s.coverage or s.relevance >= near), key=lambda s: -s.relevance)
+    if not usable or usable[0].relevance < UNRELATED:
+        return []
+    return [s.excerpt for s in usable if s.relevance >= min(usable[0].relevance - BEHIND_THE_BEST, near)]
 
 
 def _is_fact(sentence: Excerpt) -> bool:

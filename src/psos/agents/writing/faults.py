@@ -26,7 +26,7 @@ def of_rewriting(before: str, after: str, language: Language, manner: str = "") 
         return "the model added too much"
     other_language = language.is_english(before) != language.is_english(after)
     if other_language and len(words(before)) > 8 and _shared(before, after) < 0.3:
-        return "the model changed the language"
+        return "the model changed the language or the meaning"
     for one, other in ((before, after), (after, before)):
         if _denies(one, language) and not (_denies(other, language) or IMPLIED_NO.search(other)):
             return "the model added or lost a “not”"

@@ -63,7 +63,12 @@ class Grounding:
             return said + self._cite(check.quotes)
         if not invented and self._is_the_owners(said):
             return said
-        if invented or check.verdict is Verdict.REFUTED:
+        # Where the sources' figures are in doubt, their own words serve the owner better than a warning.
+        if (
+            invented
+            or check.verdict is Verdict.REFUTED
+            or (check.quotes and figures_beyond(said, self.brief))
+        ):
             self.dropped += 1
             return " ".join(self._verbatim(quote) for quote in check.quotes if quote not in self.quotes)
         self.marked += 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.writing import faults
-from psos.agents.writing.marks import unmarked
+from psos.agents.writing.marks import cited_in, unmarked
 from psos.agents.writing.pieces import Piece, pieces
 from psos.core.door import Door, Value
 from psos.core.inference.jobs import Reply
@@ -43,8 +43,8 @@ def rewrite(door: Door, text: Labelled, manner: str = "", show: Show = unseen) -
         raise PsosError(f"Say how to rewrite it in up to {MOST_MANNER_CHARS} characters.")
     language = Inquiry(door).settings.language
 
-    def fault(before: str, after: str) -> str:
-        return faults.of_rewriting(before, after, language, manner) or _strayed(door, before, after)
+    def fault(piece: Piece, after: str) -> str:
+        return faults.of_rewriting(piece.words, after, language, manner) or _strayed(door, text, piece, after)
 
     work = _Work(door, text, "rewrite", "Rewriting", {"manner": manner}, fault)
     return work.through([p for p in _cut(text, PIECE_CHARS) if not _is_label(p)], show)
@@ -53,8 +53,8 @@ def rewrite(door: Door, text: Labelled, manner: str = "", show: Show = unseen) -
 def shorten(door: Door, text: Labelled, show: Show = unseen) -> Revision:
     language = Inquiry(door).settings.language
 
-    def fault(before: str, after: str) -> str:
-        return faults.of_shortening(before, after, language) or _strayed(door, before, after)
+    def fault(piece: Piece, after: str) -> str:
+        return faults.of_shortening(piece.words, after, language) or _strayed(door, text, piece, after)
 
     work = _Work(door, text, "shorten", "Shortening", {}, fault)
     return work.through([p for p in _cut(text, PIECE_CHARS) if len(p.words.split()) > FEW_WORDS], show)
@@ -64,7 +64,11 @@ def translate(door: Door, text: Labelled, language: str, show: Show = unseen) ->
     if not LANGUAGE.fullmatch(language := " ".join(language.split())):
         raise PsosError("Name the language to translate into, such as German.")
     values = {"language": language[0].upper() + language[1:]}
-    work = _Work(door, text, "translate", "Translating", values, faults.of_translation)
+
+    def fault(piece: Piece, after: str) -> str:
+        return faults.of_translation(piece.words, after)
+
+    work = _Work(door, text, "translate", "Translating", values, fault)
     return work.through(_cut(text, 0), show)
 
 
@@ -75,7 +79,7 @@ class _Work:
     program: str
     stage: str
     values: dict[str, str]
-    fault: Callable[[str, str], str]
+    fault: Callable[[Piece, str], str]
 
     def through(self, chosen: list[Piece], show: Show) -> Revision:
         whole, written, reached = self.door.use(self.text), "", 0
@@ -102,7 +106,7 @@ class _Work:
         said = " ".join(unmarked(reply.text).split())
         if said[:1] in QUOTES and said[-1:] in QUOTES and piece.words[0] not in QUOTES:
             said = said[1:-1]
-        return said, "the model ran out of room" if reply.cut else self.fault(piece.words, said)
+        return said, "the model ran out of room" if reply.cut else self.fault(piece, said)
 
 
 def _cut(text: Labelled, most_chars: int) -> list[Piece]:
@@ -121,7 +125,16 @@ def _is_label(piece: Piece) -> bool:
     return len(said) < FEW_WORDS - 1 and said[-1][-1] not in ".!?。" and len(piece.words) < 40
 
 
-def _strayed(door: Door, before: str, after: str) -> str:
-    """Catches a model that has answered or obeyed the text."""
-    one, other = door.embed([before, after])
-    return "the model changed the meaning" if float(one @ other) < AKIN else ""
+def _strayed(door: Door, text: Labelled, piece: Piece, after: str) -> str:
+    """Catches a model that answered or obeyed the text. A cited piece must follow from its old words."""
+    one, other = door.embed([piece.words, after])
+    if float(one @ other) < AKIN:
+        return "the model changed the meaning"
+    settings = Inquiry(door).settings
+    if not cited_in(piece.marks) or settings.language.content(piece.words) == settings.language.content(
+        after
+    ):
+        return ""
+    values: dict[str, Value] = {"text": Labelled(piece.words, text.documents), "claim": after}
+    sure = door.choose("verify", values, ("Yes", "No")).probabilities["Yes"] >= settings.checking.model_sure
+    return "" if sure else "the new words may not say what its source says"
