@@ -14,12 +14,13 @@ from psos.app.cli.commands import (
     tasks,
     upkeep,
     vault,
+    writing,
 )
 
 COMMANDS = {
     command.name: command
     for module in (
-        *(vault, models, library, asking, chats),
+        *(vault, models, library, asking, chats, writing),
         *(tasks, agenda, constitution, agents, memories, accounts),
         *(upkeep, bench),
     )
@@ -32,6 +33,7 @@ GROUPS = {
     "library": "list, view and move documents",
     "collection": "group documents",
     "chat": "hold, find and manage conversations",
+    "write": "draft, rewrite, shorten, translate and export",
     "task": "list, inspect, steer and resume tasks",
     "todo": "keep to-dos and reminders",
     "schedule": "have a task done later, or regularly",
