@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from psos import resources
 
+SHEETS = ("style.qss", "pages.qss")
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -80,5 +82,5 @@ def apply(application: QApplication, scheme: Qt.ColorScheme) -> None:
     for one in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(chosen.faint))
     application.setPalette(palette)
-    sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
+    sheet = Template("".join((resources.FOLDER / name).read_text(encoding="utf-8") for name in SHEETS))
     application.setStyleSheet(sheet.substitute(asdict(chosen), folder=resources.FOLDER.as_posix()))

@@ -11,6 +11,7 @@ from psos.app.preferences import Choices
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, listing
 from psos.app.ui.model_chooser import ModelChooser
+from psos.app.ui.settings.accounts import AccountSettings
 from psos.app.ui.settings.domains import DomainSettings
 from psos.app.ui.settings.security import SecuritySettings
 from psos.app.ui.widgets import Button, Label, Part, card, centred, column, frame, led_by, scrolling
@@ -32,6 +33,7 @@ class SettingsPage(QWidget):
             card("Model", chooser),
             card("Security", SecuritySettings(desk, seal)),
             card("Domains", DomainSettings(desk)),
+            card("Accounts", AccountSettings(desk)),
             card("Preferences", *map(self._editor, Choices.model_fields)),
             card("Check-up", led_by(checkup, Button("Run a check-up", self._check))),
             spacing=16,
