@@ -70,9 +70,8 @@ class ApprovalDialog(QDialog):
         facts = row(self._undoing, self._expiry, None, spacing=10)
         buttons = row(self._deeper, None, later, self._decline, self._approve)
         top = column(self._heading, self._request, spacing=4)
-        self.setLayout(
-            column(top, self.lines, self._why, facts, self._digest, buttons, spacing=14, margin=22)
-        )
+        self._layout = column(top, self.lines, self._why, facts, self._digest, buttons, spacing=14, margin=22)
+        self.setLayout(self._layout)
         self.lines.setFocus()
         desk.task_changed.connect(self._follow)
         desk.background.run(self._load, self._present, self._failed)
@@ -106,7 +105,11 @@ class ApprovalDialog(QDialog):
             self._decline.rename("Skip this step")
         for button in (self._deeper, self._decline, self._approve):
             button.setEnabled(True)
-        return self.resize(self.width(), self.minimumSizeHint().height())
+        return self._fit()
+
+    def _fit(self) -> None:
+        self._layout.activate()
+        self.resize(self.width(), self._layout.minimumHeightForWidth(self.width()))
 
     def _failed(self, problem: str) -> None:
         if shiboken6.isValid(self):
@@ -122,6 +125,7 @@ class ApprovalDialog(QDialog):
         self._digest.say(
             f"Your approval holds once, for this SHA-256 only:\n{wanted.digest}" if wanted else ""
         )
+        self._fit()
 
     def _decide(self, agree: bool) -> None:
         if act := self._act:

@@ -72,7 +72,9 @@ def _text(text: str, kind: str = "") -> QWidget:
 def _made(outcome: Outcome) -> Iterator[Part]:
     yield _text(outcome.said)
     if grid := outcome.grid:
-        yield _table(grid)
+        # With room beside it, or its width would hold for the whole step.
+        (beside := row(_table(grid), None)).setStretch(0, 1000)
+        yield beside
         if len(grid.rows) > MOST_ROWS:
             yield Label(f"The first {MOST_ROWS} of {len(grid.rows):,} rows.", "small")
     elif (result := outcome.result.strip()) and result not in outcome.said:
