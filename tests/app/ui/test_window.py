@@ -1,19 +1,22 @@
 import re
 import threading
+from typing import get_args
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractSpinBox,
     QComboBox,
     QDialog,
     QLineEdit,
     QPlainTextEdit,
-    QSpinBox,
 )
 
 from psos.app.model_setup import ModelSetup
 from psos.app.ui import model_chooser
-from psos.app.ui.workspace import Workspace
+from psos.app.ui.workspace import PICTURES, Workspace
+from psos.core.links import Link
 from psos.errors import PsosError
 from psos.vault.keys import Keys
 from tests.conftest import PASSPHRASE
@@ -140,16 +143,36 @@ def test_commands_work_beside_the_window_which_follows_them(owner, psos, write):
     assert [run.status for run in runs] == [0, 0]
 
 
+def test_each_page_has_its_key_and_stop_has_one_too(owner):
+    workspace = owner.workspace
+    owner.window.activateWindow()
+    owner.wait(owner.window.isActiveWindow)
+    names = ("today", "chat", "library", "write", "agents", "constitution", "activity", "settings")
+    for number, name in enumerate(names, 1):
+        owner.qtbot.keyClick(owner.window, str(number), Qt.KeyboardModifier.ControlModifier)
+        assert getattr(workspace, name).isVisible()
+    owner.qtbot.keyClick(owner.window, ".", Qt.KeyboardModifier.ControlModifier)
+    owner.wait(lambda: owner.window.host.stop.halted)
+
+
+def test_every_kind_of_link_leads_to_its_page(owner):
+    workspace = owner.workspace
+    pages = {"task": "activity", "audit": "activity", "item": "today", "constitution": "constitution"}
+    for kind in get_args(Link.model_fields["kind"].annotation):
+        workspace.desk.link_wanted.emit(Link(kind=kind, id="daily" if kind == "agent" else "1"))
+        assert getattr(workspace, pages.get(kind, "agents")).isVisible()
+
+
 def test_every_control_has_an_accessible_name(owner, write):
     owner.add(write("lease.txt", "The monthly rent is 940 euros."))
-    for page in ("Today", "Chat", "Library", "Activity", "Settings"):
+    for page in PICTURES:
         owner.click(page)
-        kinds = (QAbstractButton, QLineEdit, QComboBox, QSpinBox, QPlainTextEdit, QAbstractItemView)
+        kinds = (QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QAbstractItemView)
         controls = [
             w
             for kind in kinds
             for w in owner.visible(kind)
-            if w.focusPolicy().value and not isinstance(w.parent(), QSpinBox)
+            if w.focusPolicy().value and not isinstance(w.parent(), QAbstractSpinBox)
         ]
         assert len(controls) > 6
         assert [

@@ -14,7 +14,9 @@ from psos.app.host import Host
 from psos.app.today import Day
 from psos.app.ui import theme
 from psos.app.ui.activity.page import ActivityPage
+from psos.app.ui.agents.page import AgentsPage
 from psos.app.ui.chat.page import ChatPage
+from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
@@ -34,6 +36,8 @@ PICTURES = {
     "Chat": "chat-circle-text",
     "Library": "books",
     "Write": "pen-nib",
+    "Agents": "robot",
+    "Constitution": "scales",
     "Activity": "clock-counter-clockwise",
     "Settings": "gear-six",
 }
@@ -41,6 +45,11 @@ KEPT_ON = {
     "task": "Activity",
     "audit": "Activity",
     "item": "Today",
+    "memory": "Agents",
+    "tool": "Agents",
+    "agent": "Agents",
+    "release": "Agents",
+    "constitution": "Constitution",
 }
 MOST_ANNOUNCED = 3
 
@@ -61,11 +70,12 @@ class Workspace(QWidget):
         self.indexing, self.viewer = Indexing(desk), Viewer(desk)
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
-        self.write = WritePage(desk)
+        self.write, self.agents, self.constitution = WritePage(desk), AgentsPage(desk), ConstitutionPage(desk)
         self.today, self.activity = TodayPage(desk), ActivityPage(desk)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         self._count, self._opening = Label(kind="count", wrap=False), True
-        pages = (self.today, self.chat, self.library, self.write, self.activity, self.settings)
+        daily = (self.today, self.chat, self.library, self.write)
+        pages = (*daily, self.agents, self.constitution, self.activity, self.settings)
         self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
         for page in pages:
             self._pages.addWidget(page)
