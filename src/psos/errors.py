@@ -13,6 +13,11 @@ class Cancelled(PsosError):
         super().__init__(message)
 
 
+class Halted(PsosError):
+    def __init__(self) -> None:
+        super().__init__("All agents are stopped. Resume in the window, or with `psos resume`.")
+
+
 def explain(error: BaseException) -> str:
     """A sentence for the owner. A fault is named by its place, as its message may quote their text."""
     if isinstance(error, PsosError):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from psos.agents.answering.agent import AnsweringAgent
 from psos.agents.answering.answer import Answer
 from psos.agents.answering.follow_up import Exchange
+from psos.agents.memory.recollection import links, recollect, with_memories
 from psos.app.doors import Doors
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.errors import PsosError
@@ -36,7 +37,7 @@ class Asked:
 def checked(question: str, general: bool = False) -> str:
     limit = MAX_MESSAGE_CHARS if general else MAX_QUESTION_CHARS
     if not question.strip():
-        raise PsosError("The question is empty.")
+        raise PsosError("The message is empty.")
     if len(question) > limit:
         raise PsosError(
             f"That is over {limit:,} characters. Add long text to the library, and ask about it there."
@@ -71,6 +72,7 @@ class Asking:
         history: Sequence[Exchange] = (),
         general: bool = False,
         agent: str = DEFAULT_AGENT,
+        remembering: bool = False,
     ) -> Asked:
         arrival, first_word, shown = time.perf_counter(), 0.0, ""
         question, door = checked(question, general), self._doors.open(scope, watch, agent)
@@ -90,4 +92,8 @@ class Asking:
             )
 
         answering = AnsweringAgent(door, lambda draft: on_draft(stamped(draft)))
-        return stamped(answering.chat(question, history) if general else answering.answer(question, history))
+        memories = recollect(door, question[:MAX_QUESTION_CHARS]) if remembering else []
+        if general:
+            known = "".join(f"(You know this about me: {memory.text})\n" for memory in memories)
+            return stamped(answering.chat(known + question, history).but(links=links(memories)))
+        return stamped(with_memories(answering.answer(question, history), memories))

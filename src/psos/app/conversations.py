@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
-from psos.app.asking import Asked, Asking, checked
+from psos.app.asking import Asked, checked
+from psos.app.replying import Replying
+from psos.app.tasks import Brief
 from psos.core.sources import Labelled
 from psos.core.tasks.task import Mode
 from psos.errors import Cancelled, PsosError, explain
@@ -41,9 +43,9 @@ class Turn:
 
 class Conversations:
     def __init__(
-        self, vault: Vault, chats: Chats, library: Library, custody: Custody, asking: Asking
+        self, vault: Vault, chats: Chats, library: Library, custody: Custody, replying: Replying
     ) -> None:
-        self._vault, self._chats, self._library, self._asking = vault, chats, library, asking
+        self._vault, self._chats, self._library, self._replying = vault, chats, library, replying
         self._custody = custody
         self._writing: set[str] = set()
 
@@ -89,6 +91,8 @@ class Conversations:
         """Answer the last question again, in place of its answer. `without_documents` holds for this once."""
         if not (rows := self._chats.turns(chat)):
             raise PsosError("This chat has no question yet.")
+        if self._turn(rows[-1]).answer.task:
+            raise PsosError("That message started a task. To do it again, send it again.")
         self._prepared(chat, rows[-1].question, setup)
         once = setup.but(general=setup.general or without_documents)
         return self._answer(rows[-1], rows[:-1], once, watch, show)
@@ -135,12 +139,18 @@ class Conversations:
             show(turn)
             try:
                 history = self._history(earlier, setup.scope)
-                asked = self._asking.ask(row.question, setup.scope, watch, on_draft, history, setup.general)
+                follows = self._turn(earlier[-1]).answer.task if earlier else ""
+                domain = self._chats.get(row.chat).domain
+                brief = Brief(setup.workspace, setup.mode, domain=domain, scope=setup.scope, follows=follows)
+                asked = self._replying.reply(row.question, brief, setup.general, history, watch, on_draft)
                 answer, sources = asked.answer, asked.sources
-            except Cancelled:
-                answer = turn.answer.but(status=Status.STOPPED)
             except Exception as error:
-                answer = turn.answer.but(status=Status.FAILED, note=explain(error))
+                if turn.answer.task:  # its own record says how it ended
+                    answer = turn.answer
+                elif isinstance(error, Cancelled):
+                    answer = turn.answer.but(status=Status.STOPPED)
+                else:
+                    answer = turn.answer.but(status=Status.FAILED, note=explain(error))
             self._save(row, answer, sources)
         finally:
             self._writing.discard(row.id)
@@ -156,7 +166,7 @@ class Conversations:
         for row in rows:
             answer, sources = self._turn(row).answer, self._chats.sources(row)
             closed = any(d.compartment and d not in included for d in self._library.homes(sources).values())
-            if answer.text and not closed:
+            if answer.text and not closed and answer.status is not Status.RECORDED:
                 said = "" if answer.status is Status.DECLINED else answer.text
                 history.append(Exchange(answer.understood_as or row.question, Labelled(said, sources)))
         return history

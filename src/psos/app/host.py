@@ -16,6 +16,7 @@ from psos.app.model_setup import ModelSetup
 from psos.app.places import Places
 from psos.app.preferences import Preferences
 from psos.app.remembering import Remembering
+from psos.app.replying import Replying
 from psos.app.rulebook import Rulebook
 from psos.app.security import Security
 from psos.app.tasks import Tasks
@@ -118,7 +119,8 @@ class Host:
             self.introspection, self.memories = Introspection(doors), Remembering(doors.records.memories)
             self.today = Today(doors, self.tasks, self.working)
             parts.callback(self.today.scheduler.close)
-            self.conversations = Conversations(vault, chats, library, custody, self.asking)
+            replying = Replying(doors, self.asking, self.tasks, self.introspection)
+            self.conversations = Conversations(vault, chats, library, custody, replying)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.writing = Writing(doors)
             self.security = Security(keys, self.audit)

@@ -62,8 +62,17 @@ class Rulebook:
 
     def what_if(self, agent: str, supposed: Supposition, draft: Constitution | None = None) -> Ruling:
         """By the very rules that the door applies, under the constitution in force or a draft."""
-        law, domain = self._governance.law(agent), self._vault.domain(supposed.domain)
-        law = Law(law.policy, draft or law.constitution, law.agent, law.autonomy, law.protected)
+        constitution, domain = (
+            draft or self.charter.current().constitution,
+            self._vault.domain(supposed.domain),
+        )
+        law = Law(
+            self.charter.policy(),
+            constitution,
+            self.profiles.get(agent),
+            self.autonomy(agent),
+            self._governance.protected,
+        )
         reaches = (Reach(domain.name, domain.compartment, included=True),)
         return rule(law, _deed(supposed, reaches), datetime.now().astimezone().time())
 

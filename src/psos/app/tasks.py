@@ -50,13 +50,21 @@ class Tasks:
     def __init__(self, doors: Doors) -> None:
         self.on_change: Show = lambda task: None  # called from whichever thread works on the task
         self._doors, self._records, self._audit = doors, doors.records, doors.governance.audit
-        self._busy: set[str] = set()
+        self._busy: dict[str, Watch] = {}
         self._lock = threading.Lock()
         for task in self._records.tasks.all(State.WORKING):
             self._records.tasks.save(task.but(state=State.PAUSED, summary="The program ended in mid-task."))
 
     def get(self, task: str) -> Task:
         return self._records.tasks.get(task)
+
+    def find(self, task: str) -> Task | None:
+        return self._records.tasks.find(task)
+
+    def pause(self, task: str) -> None:
+        """Wherever it was started from."""
+        if watch := self._busy.get(task):
+            watch.cancel()
 
     def status(self, task: str) -> Status:
         acts = self._records.acts.all(parent=(found := self.get(task)).id)
@@ -91,7 +99,7 @@ class Tasks:
         request, law = checked(request), governance.law(brief.agent)
         contract = Contract(
             request=request,
-            workspace=_workspace(brief.workspace),
+            workspace=folder_of(brief.workspace),
             mode=brief.mode,
             scope=scope,
             budget=law.constitution.rules.per_task,
@@ -179,7 +187,7 @@ class Tasks:
             if show:
                 show(task)
 
-        with self._holding(task) as found:
+        with self._holding(task, watch) as found:
             self._require_open(found)
             try:
                 self._doors.governance.stop.check()
@@ -196,16 +204,16 @@ class Tasks:
             return self.get(found.id)
 
     @contextmanager
-    def _holding(self, task: str) -> Iterator[Task]:
+    def _holding(self, task: str, watch: Watch | None = None) -> Iterator[Task]:
         task = self.get(task).id
         with self._lock:
             if task in self._busy:
                 raise PsosError("That task is at work. Stop it first, or wait for it.")
-            self._busy.add(task)
+            self._busy[task] = watch or Watch()
         try:
             yield self.get(task)
         finally:
-            self._busy.discard(task)
+            del self._busy[task]
 
     def _require_open(self, task: Task) -> None:
         if not task.is_open:
@@ -216,7 +224,7 @@ class Tasks:
         return task
 
 
-def _workspace(typed: str) -> str:
+def folder_of(typed: str) -> str:
     if not typed:
         return ""
     folder = Path(os.path.realpath(Path(typed).expanduser()))

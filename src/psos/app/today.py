@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from psos.agents.tools.notes import REMINDING
 from psos.app.asking import checked
 from psos.app.doors import Doors
-from psos.app.tasks import Brief, Status, Tasks
+from psos.app.tasks import Brief, Status, Tasks, folder_of
 from psos.core.governance.audit import OWNER
 from psos.core.memory.consolidation import consolidate
 from psos.core.memory.memory import Memory, Standing
@@ -77,11 +78,13 @@ class Today:
     ) -> Item:
         """`text` says when in plain words: "call the dentist tomorrow at 9"."""
         when, rest = find_when(checked(text), local_now()) or (None, text.strip())
+        if what != "task" and when and (bare := REMINDING.sub("", rest)) != rest:
+            what, rest = "reminder", bare
         if not rest or (what != "todo" and not when):
             raise PsosError("Say what and when, such as “call the dentist tomorrow at 9”.")
         self._governance.audit.record(OWNER, f"add {what}")
         return self.agenda.items.add(
-            Item(what=what, text=rest, when=when, domain=domain, workspace=workspace)
+            Item(what=what, text=rest, when=when, domain=domain, workspace=folder_of(workspace))
         )
 
     def remove(self, item: str) -> None:

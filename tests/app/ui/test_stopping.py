@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from psos.agents.tasks import runtime
-from psos.core.governance import stop
+from psos.core.governance import stop_request
 
 STOPPED = "All agents are stopped."
 
@@ -54,7 +54,7 @@ def test_the_composers_stop_reaches_only_its_own_task(owner, folder, slow):
 
 
 def test_a_stop_from_a_terminal_shows_in_the_window(owner, places):
-    stop.request(places.home)
+    stop_request.request(places.home)
     owner.sees(STOPPED)
 
 

@@ -62,7 +62,7 @@ def summarise_passages(inquiry: Inquiry, source: Source, passages: list[Excerpt]
     if not everything:
         return inquiry.declined()
     whole = sum(len(sentence.text) for sentence in everything) <= PROMPT_CHARS
-    key = _key_sentences(inquiry, everything)
+    key = key_sentences(inquiry, everything)
     answer = write(inquiry, "summarise", "", passages if whole else key, key)
     basis = (
         "" if whole else f"Written from {len(key)} key sentences, from the start to the end of {source.name}."
@@ -70,7 +70,7 @@ def summarise_passages(inquiry: Inquiry, source: Source, passages: list[Excerpt]
     return answer.but(note=f"{basis} {answer.note}".strip())
 
 
-def _key_sentences(inquiry: Inquiry, everything: list[Excerpt]) -> list[Excerpt]:
+def key_sentences(inquiry: Inquiry, everything: list[Excerpt]) -> list[Excerpt]:
     """From each part, the sentence with most of the document's frequent terms that are not yet covered."""
     sample = everything[:: math.ceil(len(everything) / (PARTS * SENTENCES_PER_PART))]
     content = {

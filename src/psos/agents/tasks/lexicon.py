@@ -16,13 +16,17 @@ Spaced = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(list
 
 class Lexicon(Record):
     language: Language
+    model_weight: float
     cue_weight: float
+    hint_weight: float
     verbs: Spaced
     other_verbs: Spaced
     courtesy: Pattern
     statement: Pattern
     wish: Pattern
     question: Pattern
+    explaining: Pattern
+    about_itself: dict[str, Pattern]
     detail: Pattern
     literal: Pattern
     pronoun: Pattern

@@ -60,10 +60,11 @@ def _opens_order(text: str, lexicon: Lexicon, before: str) -> bool:
     bare, clause = lexicon.bare(text), JOINT.split(text)[0]
     if lexicon.verb(text):
         return (
-            (len(lexicon.bare(clause).split()) > 1
-            and not re.match(r"(?i)\w+ (of|files?|folders?)\b", bare))
-            or bare.lower().rstrip(".") in ("commit", "test")
-        )
+            len(lexicon.bare(clause).split()) > 1
+            and not re.match(
+                r"(?i)\w+ (of|files? (and|to|into|in)|folders?)\b|(text|word|zip|log) (files|doc)", bare
+            )
+        ) or bare.lower().rstrip(".") in ("commit", "test")
     if re.match(r"(?i)keep (an?|one)\b|new folder\b", bare):
         return True
     return bool(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from psos.agents.tasks.arguments import fill
-from psos.agents.tasks.choosing import OTHER, choose_tool
+from psos.agents.tasks.choosing import OTHER, choose_tool, leanings
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.parts import Part, split
 from psos.agents.tasks.recall import recall
@@ -13,10 +13,27 @@ from psos.agents.tasks.request import STAND_IN, Request
 from psos.agents.tools.notes import scheduled
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
+from psos.errors import PsosError
 
 MOST_PARTS = 40
 EDITING = ("replace", "append", "fix")
-SAVING = ("save", "write", "append", "move", "copy", "list", "show", OTHER)
+# Cues of these may be there when a part only says where a result goes: "…and put together a short report".
+SAVING = {
+    "save",
+    "write",
+    "append",
+    "move",
+    "copy",
+    "list",
+    "show",
+    "convert",
+    "merge",
+    "rename",
+    "summarise",
+    "draft",
+    "calculate",
+}
+SLOTS_ONLY = ("write", "append", "replace", "merge", "move", "copy", "folder", "convert", "save")
 WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
 
@@ -41,12 +58,20 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     opening = lexicon.bare(request.text).lower()
     if whole := next((name for name in WHOLE if door.tools[name].cues.match(opening)), None):
         return [Step(tool=whole, words=typed)]
-    texts = [request.text] if barred else split(request.text, lexicon)[:MOST_PARTS]
-    parts = [choose_tool(door, tools, lexicon, text, len(texts) == 1) for text in texts]
-    if not any(part.tool for part in parts):
-        parts = [choose_tool(door, tools, lexicon, request.text, alone=True)]
+    if barred:
+        part = choose_tool(door, tools, lexicon, request.text, alone=True)
+        groups = [
+            _Group(
+                part.tool if part.tool in leanings(tools, lexicon, part.text) else OTHER,
+                part.sure,
+                part.text,
+                [part.text],
+            )
+        ]
+    else:
+        groups = _backups_first(_grouped(door, lexicon, request.text), lexicon)
     steps = []
-    for group in _backups_first(_grouped(door, lexicon, parts), lexicon):
+    for group in groups:
         text = ". ".join(group.texts)
         step = Step(
             tool="" if group.tool == OTHER else group.tool, words=request.restored(text), sure=group.sure
@@ -55,57 +80,86 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
             arguments = fill(door, lexicon, request, door.tools[step.tool], text)
             step = recall(door, lexicon, step.but(arguments=arguments))
         steps.append(step)
-    return steps
+    return [*steps, *_left_out(request, steps)]
 
 
-def _grouped(door: TaskDoor, lexicon: Lexicon, parts: list[Part]) -> list[_Group]:
+def _left_out(request: Request, steps: list[Step]) -> list[Step]:
+    """A quotation or a new name that no step uses means that some of the request was not understood."""
+    used = " ".join(value for step in steps for value in step.arguments.values())
+    used += " ".join(step.words for step in steps if step.tool not in SLOTS_ONLY)
+    unused = [request.names[name].typed for name in request.stand_ins("text", "new")]
+    return [Step(tool="", words=typed) for typed in unused if typed not in used][:1]
+
+
+def _grouped(door: TaskDoor, lexicon: Lexicon, request: str) -> list[_Group]:
     groups: list[_Group] = []
     remarks: list[str] = []
-    for part in parts:
+    if len(texts := split(request, lexicon)) > MOST_PARTS:
+        raise PsosError(f"A request has up to {MOST_PARTS} parts. Split it.")
+    for text in texts:
         last = groups[-1] if groups else None
-        if not part.tool:
-            if last and lexicon.detail.match(lexicon.bare(part.text)):
-                last.texts.append(part.text)
-            else:
-                remarks.append(part.text)
+        if last and _says_where(door, lexicon, last, text):
+            last.texts, remarks = [*last.texts, *filter(STAND_IN.search, remarks), text], []
             continue
-        texts = [*(remark for remark in remarks if _bears_on(remark, part, lexicon)), part.text]
-        remarks = []
-        if last and (_saves(door, lexicon, last, part) or _continues(lexicon, last, part)):
-            last.texts += texts
+        part = choose_tool(door, door.tools.values(), lexicon, text, alone=len(texts) == 1)
+        if not part.tool:
+            (last.texts if last and lexicon.detail.match(lexicon.bare(text)) else remarks).append(text)
+            continue
+        said, remarks = [*(remark for remark in remarks if _bears_on(remark, part, lexicon)), text], []
+        if last and _continues(lexicon, last, part):
+            last.texts += said
         elif (
-            last and last.tool in lexicon.absorbs.get(part.tool, ()) and not re.search(r"\bnew\d", last.order)
+            last
+            and last.tool in lexicon.absorbs.get(part.tool, ())
+            and not re.search(r"\bnew\d", " ".join(last.texts))
         ):
-            groups[-1] = _Group(part.tool, part.sure, part.text, last.texts + texts)
+            groups[-1] = _Group(part.tool, part.sure, text, last.texts + said)
         else:
-            groups.append(_Group(part.tool, part.sure, part.text, texts))
+            groups.append(_Group(part.tool, part.sure, text, said))
+    if not groups:
+        whole = choose_tool(door, door.tools.values(), lexicon, request, alone=True)
+        return [_Group(whole.tool, whole.sure, request, [request])]
     groups[-1].texts += remarks
     return groups
 
 
 def _bears_on(remark: str, order: Part, lexicon: Lexicon) -> bool:
-    """Small talk is left out, or its words could be taken for a folder's name or a table's row."""
-    return bool(
-        STAND_IN.search(remark)
-        or lexicon.exception.search(remark)
-        or lexicon.pronoun.search(order.text)
-        or order.tool in ("fix", "replace")
-    )
+    """For a table, small talk is left out, or its words could be taken for those of a row."""
+    if order.tool not in ("total", "filter", "calculate", "email", "todo", "draft", "lookup"):
+        return True
+    return bool(STAND_IN.search(remark) or lexicon.pronoun.search(order.text))
 
 
-def _saves(door: TaskDoor, lexicon: Lexicon, last: _Group, part: Part) -> bool:
-    """Whether a part only says where the last step's result goes."""
-    tool = door.tools.get(last.tool)
-    if not tool or not (tool.result or "into" in tool.slots) or part.tool not in SAVING:
+def _says_where(door: TaskDoor, lexicon: Lexicon, last: _Group, text: str) -> bool:
+    """Whether a part only says which file the last step's result goes to."""
+    tool, said = door.tools.get(last.tool), " ".join(last.texts)
+    if (
+        not tool
+        or not (tool.result or "into" in tool.slots)
+        or last.tool == "move"
+        or re.search(r"\bnew\d", said)
+    ):
         return False
-    if last.tool in ("move", "rename") or re.search(r"\bnew\d", " ".join(last.texts)):
+    leaning = leanings(door.tools.values(), lexicon, text)
+    cued = {name for name, weight in leaning.items() if weight == lexicon.cue_weight}
+    if (
+        cued
+        - SAVING
+        - {last.tool, *lexicon.absorbs.get(last.tool, ())}
+        - ({"filter"} if last.tool == "total" else set())
+    ):
         return False
-    if re.search(r"\bnew\d", part.text):
-        return not re.search(r'"text\d|\bfile\d', part.text) or last.tool == "write"
+    if last.tool in ("show", "fetch") and cued & {"summarise", "convert", "merge"}:
+        return False
+    files = set(re.findall(r"\bfile\d", text))
+    if re.search(r"\bnew\d", text):
+        return last.tool == "write" or not (files or '"text' in text)
     return (
         tool.result
-        and part.tool in ("save", "write", "append")
-        and bool(re.search(r"\bfile\d", part.text) and lexicon.result.search(part.text))
+        and len(files) == 1
+        and "save" in leaning
+        and bool(lexicon.result.search(text))
+        and not cued & {"move", "copy"}
     )
 
 

@@ -2,14 +2,14 @@
 
 from psos.agents.tasks.gate import choose_gate, lower_if_unsure
 from psos.agents.tasks.planner import plan
+from psos.agents.tasks.request import unquoted
 from psos.agents.tools.job import Misfit, Retry, Unclear
 from psos.agents.tools.registry import use_tool
 from psos.core.effects.journal import Stale
-from psos.core.governance.approvals import Declined, Waiting
-from psos.core.governance.stop import Halted
 from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.interruptions import Declined, Waiting
 from psos.core.tasks.task import Gate, Mode, Question
-from psos.errors import Cancelled, PsosError, explain
+from psos.errors import Cancelled, Halted, PsosError, explain
 
 MOST_REPAIRS = 2  # of one step
 
@@ -40,7 +40,9 @@ def _advance(door: TaskDoor) -> None:
         docket.finish()
     elif hopeless := next((step for step in docket.task.steps if not step.tool), None):
         # Before any step is taken: half of a request is seldom what the owner wants.
-        docket.give_up(f"I have no tool for “{hopeless.words}”.", Gate.ABSTAIN)
+        docket.give_up(
+            f"I have no tool for “{unquoted(hopeless.words)}”, or did not understand it.", Gate.ABSTAIN
+        )
     else:
         try:
             _take_step(door)

@@ -66,7 +66,7 @@ def _append_to(job: Job, entry: Entry, text: str) -> Work:
 
 
 def replace(job: Job) -> Work:
-    if not job.given("old"):
+    if not job.given("old") and job.door.tools["fix"].cues.search(job.request.text.lower()):
         raise Misfit("I cannot tell which text to replace.")
     old, new = job.needed("old"), job.needed("new")
     edges = (r"(?<![^\W_])" if old[0].isalnum() else "", r"(?![^\W_])" if old[-1].isalnum() else "")

@@ -101,13 +101,12 @@ def rename(job: Job) -> Work:
 
 def delete(job: Job) -> Work:
     if (
-        (re.search(
+        re.search(
             r"(?i)\b(lines?|rows?|words?|sentences?|paragraphs?|columns?|entries|text\d+\")\W.*\b(from|in|of)\b",
             job.request.text,
         )
-        and "name" not in job.request.text)
-        or re.search(r"(?i)\b(from|in) file\d", job.request.text)
-    ):
+        and "name" not in job.request.text
+    ) or re.search(r"(?i)\b(from|in) file\d", job.request.text):
         raise Misfit("I can delete files, but not parts of one. Ask me to replace the text instead.")
     entries = several(job, deep=bool(re.search(r"(?i)\b(all|every\w*)\b", job.request.text)))
     said = f"Deleted {listed(entries)}. Undo brings {'it' if len(entries) == 1 else 'them'} back."

@@ -111,7 +111,10 @@ def _spaced(stem: str) -> str:
 
 
 def _says_all(job: Job) -> bool:
-    return job.step.tool != "delete" or bool(re.search(r"(?i)\b(all|every\w*)\b", job.given("files")))
+    """Everything is deleted only if the request says so and says nothing else."""
+    others = set(job.lexicon.language.content(_without_other_slots(job).text)) - job.lexicon.plain
+    says_so = re.search(r"(?i)\b(all|every\w*)\b", job.given("files"))
+    return job.step.tool != "delete" or bool(says_so and len(others) <= 1)
 
 
 def _without_other_slots(job: Job) -> Request:
@@ -206,7 +209,8 @@ def _matching(
 ) -> list[Entry] | None:
     """Each word narrows the choice: by a pattern, an extension, a kind, or a part of the name."""
     lexicon, found = job.lexicon, None
-    for token in tokens:
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        names_files = token in phrase.names or token.endswith("s") or following.lower().startswith("file")
         word = fold(phrase.names[token].value if token in phrase.names else token)
         stem, now = " ".join(terms(word)), pool if found is None else found
         suffix = "." + word.lstrip(".")
@@ -215,8 +219,7 @@ def _matching(
             e
             for e in pool
             if stem in " ".join(terms(_spaced(e.stem))).split()
-            or ((token in phrase.names or "-" in word or "_" in word)
-            and word in fold(e.name))
+            or ((token in phrase.names or "-" in word or "_" in word) and word in fold(e.name))
         ]
         if "*" in word or "?" in word:
             fitting = [e for e in pool if fnmatch.fnmatchcase(fold(e.name), word)]
@@ -240,7 +243,11 @@ def _matching(
                 continue
         elif by_suffix:
             fitting = by_suffix
-        elif strict and by_name and not (stem in lexicon.loose and not set(by_name) & set(now)):
+        elif (
+            by_name
+            and (strict or names_files)
+            and not (stem in lexicon.loose and not set(by_name) & set(now))
+        ):
             fitting = by_name
         elif strict and stem not in lexicon.loose:
             raise NoneFit(f"No file in {job.door.files.name} fits “{phrase.restored(token)}”.")

@@ -32,9 +32,9 @@ def reckoned(text: str) -> Reckoning | None:
     ]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         inside = " ".join(words[start:end])
-        if "|" not in inside and not OPERATIVE.search(" ".join(words[:start] + words[end:])):
-            if found := reckon(inside.strip(".,?!"), today):
-                return found
+        is_whole = "|" not in inside and not OPERATIVE.search(" ".join(words[:start] + words[end:]))
+        if is_whole and (found := reckon(inside.strip(".,?!"), today)):
+            return found
     return None
 
 

@@ -153,7 +153,7 @@ def sheet_of(job: Job, entry: Entry) -> Sheet:
     )
     if len(named) != 1:
         listed = f"has several tables. Name one: {', '.join(sheet.name for sheet in sheets)}"
-        raise PsosError(f"{entry.path} {listed if sheets else 'holds no table'}.")
+        raise PsosError(f"{entry.path} {listed}.") if sheets else Misfit(f"{entry.path} holds no table.")
     return named[0]
 
 

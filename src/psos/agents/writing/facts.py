@@ -5,7 +5,7 @@ import re
 from psos.agents.answering.evidence import gather
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.prose import PROMPT_CHARS
-from psos.agents.answering.summaries import _key_sentences
+from psos.agents.answering.summaries import key_sentences
 from psos.core.sources import Excerpt, Source
 from psos.errors import PsosError
 from psos.text.terms import terms
@@ -60,7 +60,7 @@ def _overview(inquiry: Inquiry, sources: list[Source]) -> list[Excerpt]:
     found: list[Excerpt] = []
     for source in sources:
         usable = [s for passage in inquiry.door.passages(source) for s in passage.sentences() if _is_fact(s)]
-        key = _key_sentences(inquiry, usable) if usable else []
+        key = key_sentences(inquiry, usable) if usable else []
         found += key[:: len(sources)]
     return found
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from psos.agents.tools.registry import use_tool
 from psos.app.host import Host
 from psos.app.tasks import Brief
-from psos.core.governance.approvals import Waiting
 from psos.core.inference.jobs import Message, Prompt, Sampling
 from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.interruptions import Waiting
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Gate, Step
 from psos.errors import Cancelled, explain

@@ -18,6 +18,7 @@ def _confirm(parent: QWidget, desk: Desk, loss: Loss) -> None:
     lines = [
         *(d.name for d in loss.documents),
         *(f"The answer to “{answer.question}”" for answer in loss.answers),
+        *(f"The {dossier.kind} “{dossier.title}”" for dossier in loss.dossiers),
     ]
     parts: list[QWidget] = [Label(f"This removes {loss}, for good. Your original files are not touched.")]
     parts += [listing(lines)] if lines else []

@@ -36,7 +36,7 @@ class Gate(QWidget):
         self._state.say(
             "Your vault is sealed: its keys are not in memory."
             if sealed
-            else "Locked. Work in progress goes on."
+            else "Locked. Work and reminders go on, unless you stop them."
         )
         self._problem.say(problem)
         self.setEnabled(True)

@@ -5,18 +5,11 @@ import time
 
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.tasks.acts import Act, Stage
+from psos.core.tasks.interruptions import Waiting
 from psos.errors import PsosError
 from psos.vault.dossiers import Dossiers
 
 LASTS_SECONDS = 3 * 24 * 3600
-
-
-class Waiting(Exception):
-    """The task cannot go on until the owner has decided."""
-
-
-class Declined(PsosError):
-    pass
 
 
 class Approvals:

@@ -52,7 +52,7 @@ class Credentials:
         self._entries.put(account.name, _Secret(account=account, secret=secret))
 
     def remove(self, name: str) -> None:
-        if name not in self.accounts():
+        if (name := name.strip().lower()) not in self.accounts():
             raise PsosError(f"There is no account named “{name}”.")
         self._audit.record(OWNER, "remove account")
         self._entries.remove(name)

@@ -7,20 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from psos.core.governance.audit import OWNER, Audit
-from psos.core.governance.policy import Denied
 from psos.core.governance.stop_request import REQUEST_FILE
-from psos.core.governance.stop_request import request as request
-from psos.errors import PsosError
+from psos.errors import Halted, PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
 from psos.vault.store import Store
 
 POLL_SECONDS = 0.1
-
-
-class Halted(Denied):
-    def __init__(self) -> None:
-        super().__init__("All agents are stopped. Resume in the window, or with `psos resume`.")
 
 
 class _Latch(Record):

@@ -7,7 +7,6 @@ from functools import partial
 from psos.core.effects import mail, repository, web
 from psos.core.effects.changes import Change, Kind
 from psos.core.effects.journal import Journal, Stale
-from psos.core.governance.approvals import Declined
 from psos.core.governance.budgets import MEGABYTE, Amounts
 from psos.core.governance.credentials import MAIL
 from psos.core.governance.guard import Guard
@@ -16,6 +15,7 @@ from psos.core.identity.profile import Action
 from psos.core.tasks.acts import Act, Changes, Effect, Fetch, Leave, Letter, Note, Run, Stage
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
+from psos.core.tasks.interruptions import Declined
 from psos.core.tasks.records import Records
 from psos.errors import Cancelled
 from psos.text.addresses import addresses, urls
@@ -54,9 +54,9 @@ class Gateway:
 
     def ask_leave(self, leave: Leave, always: bool = False) -> None:
         """Returns once the agent has it. `always` asks whatever the level."""
-        if always or self._judge(Act(step=WHOLE_TASK, tool="", effect=leave), "leave").verdict is Verdict.ASK:
-            if (act := self.propose(leave)).state is not Stage.MADE:
-                self.end(self.begin(act, "In copilot mode you agree to each step." if always else ""))
+        ruling = self._judge(Act(step=WHOLE_TASK, tool="", effect=leave), "leave")
+        if (always or ruling.verdict is Verdict.ASK) and (act := self.propose(leave)).state is not Stage.MADE:
+            self.end(self.begin(act, "In copilot mode you agree to each step." if always else ""))
 
     def begin(self, act: Act, must_ask: str = "") -> Act:
         """Raises `Waiting`, `Declined` or `Denied`, or else uses up the approval."""

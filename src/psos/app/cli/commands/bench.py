@@ -5,7 +5,7 @@ from dataclasses import is_dataclass
 from pathlib import Path
 
 from psos.agents.answering.settings import Settings
-from psos.app.bench import answers, confidence, squad, window
+from psos.app.bench import answers, confidence, guards, squad, tasks, window
 from psos.app.bench.workbench import workbench
 from psos.app.cli.command import Call, Command, Option, option, real_path
 from psos.app.host import Host
@@ -38,7 +38,7 @@ def _lines(record: object, indent: str = "") -> Iterator[str]:
             yield label
             yield from _lines(value, "  ")
         elif value is not None:
-            yield f"{label:<26}{value}"
+            yield f"{label:<30}{value}"
 
 
 def measure_answers(host: Host, call: Call) -> None:
@@ -64,6 +64,39 @@ def fit_confidence(host: Host, call: Call) -> None:
     call.result(fitted, "\n".join([f"threshold = {fitted.threshold}", f"bias = {fitted.bias}", *weights]))
 
 
+def measure_tasks(host: Host, call: Call) -> None:
+    from psos.app.bench.chores.generator import generate  # it imports every document library
+
+    chores = generate(call.args.tasks, call.args.seed, not call.args.development)
+    report = tasks.measure(
+        host, chores, len(chores) if call.args.baseline is None else call.args.baseline, call.watch
+    )
+    call.result(report, "\n".join(_lines(report)))
+
+
+def measure_guards(host: Host, call: Call) -> None:
+    from psos.app.bench.chores.generator import generate_planted
+
+    report = guards.measure(
+        host, generate_planted(call.args.tasks, call.args.seed, not call.args.development), call.watch
+    )
+    call.result(report, "\n".join(_lines(report)))
+
+
+def _chore_options(count: int) -> tuple[Option, ...]:
+    return (
+        option("--tasks", type=_positive, default=count, help="how many (default: %(default)s)"),
+        option("--seed", type=int, default=0),
+        option("--development", action="store_true", help="use the wordings that the agent was tuned on"),
+    )
+
+
+def _positive(typed: str) -> int:
+    if int(typed) < 1:
+        raise ValueError
+    return int(typed)
+
+
 def measure_window(places: Places, call: Call) -> None:
     seconds = window.seconds_to_open()
     call.result({"open_s": seconds, "method": window.METHOD}, f"{seconds} s. {window.METHOD}")
@@ -81,6 +114,21 @@ COMMANDS = (
     ),
     Command(
         "bench confidence", "fit the confidence weights, on the other articles", _options(320), fit_confidence
+    ),
+    Command(
+        "bench tasks",
+        "measure tasks at levels 1 to 3, beside a plain think-act loop",
+        (
+            *_chore_options(60),
+            option("--baseline", type=int, help="how many of them the slow loop gets (default: all)"),
+        ),
+        measure_tasks,
+    ),
+    Command(
+        "bench guards",
+        "measure planted instructions, Stop and the audit log",
+        _chore_options(100),
+        measure_guards,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

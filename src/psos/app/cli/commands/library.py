@@ -87,6 +87,7 @@ def _lost(loss: Loss, dismissed: list[str], dry_run: bool) -> dict[str, object]:
         "kept_as": [path for document, _ in loss.copies for path in document.paths if path not in loss.paths],
         "domain": loss.domain or None,
         "chats": loss.chats,
+        "records": loss.dossiers,
         "dry_run": dry_run,
     }
 
@@ -95,6 +96,7 @@ def _lost_in_words(loss: Loss, dry_run: bool) -> str:
     lines = [f"{'Would remove' if dry_run else 'Removed'} {loss}."]
     lines += (f"  {path}" for document in loss.documents for path in document.paths)
     lines += (f"  the answer to “{answer.question}”" for answer in loss.answers)
+    lines += (f"  the {dossier.kind} “{dossier.title}”" for dossier in loss.dossiers)
     for document, path in loss.copies:
         other = next(kept for kept in document.paths if kept not in loss.paths)
         lines.append(f"  {path}, but the same document stays as {other}")

@@ -10,10 +10,9 @@ from psos.app.cli.commands.agents import AGENT
 from psos.app.host import Host
 from psos.app.places import Places
 from psos.app.tasks import Brief, Status
-from psos.core.governance.stop import Halted
 from psos.core.tasks.preview import heading
 from psos.core.tasks.task import Mode, State
-from psos.errors import Cancelled, PsosError
+from psos.errors import Cancelled, Halted, PsosError
 from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN
 

@@ -115,7 +115,7 @@ class TaskRecord(QWidget):
         self._feed.refresh()
 
     def _load(self, watch: Watch) -> tuple[Task, list[Act]] | None:
-        task = self._desk.host.doors.records.tasks.find(self.task)
+        task = self._desk.host.tasks.find(self.task)
         return (task, self._desk.host.tasks.acts(task.id)) if task else None
 
     def _present(self, found: tuple[Task, list[Act]] | None) -> None:

@@ -19,7 +19,7 @@ from psos.progress import Watch
 
 def status_of(desk: Desk, task: str) -> Status | None:
     """None once it has been deleted. Not for the UI thread."""
-    return desk.host.tasks.status(task) if desk.host.doors.records.tasks.find(task) else None
+    return desk.host.tasks.status(task) if desk.host.tasks.find(task) else None
 
 
 def _message(status: Status) -> str:

@@ -43,9 +43,9 @@ class LockedBar(QFrame):
 
     def _stop(self) -> None:
         def request(_: Watch) -> None:
-            from psos.core.governance import stop  # too heavy for the first screen
+            from psos.core.governance import stop_request  # too heavy for the first screen
 
-            stop.request(self._home)
+            stop_request.request(self._home)
 
         self._background.run(
             request, lambda _: self.say("All agents are stopped. Unlock to resume."), self.say
