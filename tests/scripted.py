@@ -5,7 +5,9 @@ import threading
 import zlib
 
 import numpy as np
+import platformdirs
 
+from psos.core.inference.fits import Fits
 from psos.core.inference.jobs import (
     Choice,
     Choose,
@@ -32,6 +34,8 @@ def content(text):
 
 class ScriptedEngine:
     """Embeds and reranks by shared words. The reader points at the first of `spans` that a text holds."""
+
+    fits = Fits(platformdirs.user_cache_path("psos") / "test-fits")  # the real ones, which take seconds to make
 
     def __init__(self):
         self.spans = []

@@ -19,6 +19,7 @@ from psos.core.release.release import Release
 from psos.core.sources import Excerpt, Findings, Found, Labelled, Source
 from psos.core.tables.sheet import Sheet
 from psos.progress import Watch
+from psos.text.chains import Chain
 from psos.vault.library.documents import Document
 from psos.vault.library.library import Library, Scope
 from psos.vault.rows import PassageRow
@@ -130,6 +131,10 @@ class Door:
         self.prompt_tokens += choice.prompt_tokens
         self._guard.spend(Amounts(tokens=choice.prompt_tokens))
         return choice
+
+    def fitted(self, name: str, fit: Callable[[], Chain]) -> Chain:
+        """A small model made from the release's own examples, and kept under this name."""
+        return self._lineup.engine.fits.get(name, fit)
 
     def prepare(self, program: str) -> None:
         """Load the model and read a program's fixed part, ahead of its first use."""

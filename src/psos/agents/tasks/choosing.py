@@ -1,59 +1,63 @@
-"""Picks the tool for one part of a request: the model scores the names, and the manifests' cues weigh in."""
+"""Settles the tool for one step. Where the parser is in doubt, the chat model scores its best few."""
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from psos.agents.tasks.examples import SMALL_TALK
 from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tasks.parts import Part
+from psos.agents.tasks.parser import Clause, Parser
 from psos.agents.tools.sums import reckoned
-from psos.core.door import Door
-from psos.core.tasks.manifest import Manifest
+from psos.core.tasks.door import TaskDoor
 
-REMARK, OTHER = "remark", "other"
-UNPROMPTED = 0.75  # how sure the model must be of a tool that nothing else speaks for
-FLOOR = 1e-3  # of the model's probabilities, so that a cue can outweigh a miss
+OTHER = "other"
+STANDS_FOR = re.compile(r'\bfile\d|"text\d')
+FLOOR = 0.02  # under a tool's chance, and added to the chat model's
 
 
-def leanings(tools: Collection[Manifest], lexicon: Lexicon, text: str) -> dict[str, float]:
-    """The log-odds that each tool gains from its cues or hints, the strongest and earliest first."""
-    bare = lexicon.bare(text).lower()
-    cued = {tool.name: found.start() for tool in tools if (found := tool.cues.search(bare))}
-    outranked = {name for tool in tools if tool.name in cued for name in tool.outranks}
-    weights = dict.fromkeys(sorted(cued, key=cued.__getitem__), lexicon.cue_weight)
-    weights |= {
-        t.name: lexicon.hint_weight for t in tools if t.name not in cued and t.hints and t.hints.search(bare)
+def choose_tool(
+    door: TaskDoor,
+    parser: Parser,
+    lexicon: Lexicon,
+    clauses: Sequence[Clause],
+    text: str,
+    barred: Collection[str],
+) -> tuple[str, float]:
+    """The tool, and how sure that is."""
+    bare, whole = lexicon.bare(text), parser.chances(text)
+    chances = {
+        name: (whole[name] + sum(clause.chances[name] for clause in clauses) / len(clauses)) / 2
+        for name in whole
+        if name != SMALL_TALK and name not in barred and _is_possible(door, name, bare)
     }
-    return {name: weight for name, weight in weights.items() if name not in outranked}
-
-
-def choose_tool(door: Door, tools: Collection[Manifest], lexicon: Lexicon, text: str, alone: bool) -> Part:
-    """`alone` is for a request of one part, which cannot be a mere remark."""
-    bare, verb, leaning = lexicon.bare(text), lexicon.verb(text), leanings(tools, lexicon, text)
-    if verb in lexicon.other_verbs and not {"remind", "todo", "email", "shell"} & set(leaning):
-        return Part(text, OTHER)
-    if "calculate" in leaning and reckoned(bare):
-        return Part(text, "calculate")
-    leaning.pop("calculate", None)  # any digit is its cue, which makes it possible and no likelier
-    is_cued, names_a_file = lexicon.cue_weight in leaning.values(), re.search(r"\bfile\d", bare)
-    if not alone and lexicon.detail.match(bare) and not (is_cued and names_a_file):
-        return Part(text)
-    is_order = bool(alone or verb or lexicon.question.match(bare) or re.search(r"\bnew\d", bare))
-    is_wish = lexicon.wish.search(bare) or '"text' in bare or not lexicon.statement.match(bare)
-    if not is_order and not (is_wish and (is_cued or (leaning and lexicon.wish.search(bare)))):
-        return Part(text)
-    options = [*leaning, OTHER, *[REMARK] * (not is_order)]
-    options += [
-        t.name for t in tools if t.name not in leaning and (not t.needs_cue or t.cues.search(bare.lower()))
-    ]
-    scored = door.choose("choose_tool", {"request": bare}, options).probabilities
-    weights = {
-        name: (p + FLOOR) ** lexicon.model_weight * math.exp(leaning.get(name, 0))
-        for name, p in scored.items()
+    cued = {
+        name for name, tool in door.tools.items() if name != "calculate" and tool.cues.search(bare.lower())
     }
+    chances = {
+        name: chance * math.exp(lexicon.cue_weight * (name in cued)) for name, chance in chances.items()
+    }
+    likely = sorted((name for name in chances if chances[name] >= FLOOR), key=lambda name: -chances[name])[:3]
+    if (
+        likely[:1] in (["convert"], ["total"], ["lookup"], ["write"], [OTHER])
+        and "calculate" in chances
+        and not STANDS_FOR.search(bare)
+        and reckoned(bare)
+    ):
+        return "calculate", 1.0
+    if not likely:
+        return OTHER, 0.0
+    weights = {name: chances[name] for name in likely}
+    if len(likely) > 1 and weights[likely[0]] < lexicon.settled * sum(weights.values()):
+        scored = door.choose("choose_tool", {"request": bare}, likely).probabilities
+        weights = {
+            name: weight * (scored[name] + FLOOR) ** lexicon.model_weight for name, weight in weights.items()
+        }
     best = max(weights, key=weights.__getitem__)
-    if best not in leaning and best != REMARK and scored[best] < UNPROMPTED:
-        best = OTHER
-    if best == REMARK or (best == OTHER and not is_order):
-        return Part(text)
-    return Part(text, best, weights[best] / sum(weights.values()))
+    sure = weights[best] / sum(weights.values())
+    # Nothing is deleted unasked on the parser's word alone.
+    return best, 0.0 if best == "delete" and best not in cued else sure
+
+
+def _is_possible(door: TaskDoor, name: str, text: str) -> bool:
+    tool = door.tools.get(name)
+    return not (tool and tool.needs_cue) or bool(tool.cues.search(text.lower()))

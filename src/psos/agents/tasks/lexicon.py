@@ -18,7 +18,7 @@ class Lexicon(Record):
     language: Language
     model_weight: float
     cue_weight: float
-    hint_weight: float
+    settled: float
     verbs: Spaced
     other_verbs: Spaced
     courtesy: Pattern
@@ -27,14 +27,13 @@ class Lexicon(Record):
     question: Pattern
     explaining: Pattern
     about_itself: dict[str, Pattern]
-    detail: Pattern
-    literal: Pattern
     pronoun: Pattern
-    result: Pattern
     first: Pattern
     exception: Pattern
     narrowing: Pattern
     plain: Terms
+    extensions: Terms
+    months: Terms
     loose: Terms
     everything: Pattern
     deep: Pattern

@@ -5,33 +5,21 @@ import re
 from psos.agents.tasks.request import Request
 from psos.core.tasks.manifest import Manifest
 
-SAVING = (
-    r"\b(put|writ|sav|stor|not|list|record|need|want|jot|giv|leav|stick|drop|go|then|please|result|answer)"
-)
-SOURCE = re.compile(
-    r"(?i)(\b(of|from|total|sum|summari[sz]e|rename|convert|translate|copy|move|filter|duplicate|up)"
-    rf"|^(?!.*{SAVING}).*\bin) (the file )?$"
-)
 TARGET = re.compile(r"(?i)(\b(?<!according )(to|into|as|called|named|name|it)|>) (the file )?$")
 ONLY_LOOKS = ("search", "git", "test", "python", "shell")
 
 
-def output(request: Request, tool: Manifest, text: str) -> str:
-    """Its stand-in, or "". A name that does not exist may instead be a source that is missing."""
+def output(request: Request, tool: Manifest, text: str, marked: str, sources: str) -> str:
+    """Its stand-in, or "". A new name that the parser marked as a source is a file that is missing."""
     new, existing = (request.stand_ins(kind, within=text) for kind in ("new", "file"))
-    before = {name: text[: text.index(name)] for name in (*new, *existing)}
-    reads = "files" in tool.slots
-    if len(new) == 1 and reads and not existing:
-        sentence = before[new[0]].rpartition(". ")[2]
-        points_back = re.search(r"(?i)\b(their|its|those|them)\b", sentence)
-        if (SOURCE.search(sentence) and not points_back) or (
-            tool.name == "move" and not TARGET.search(sentence)
-        ):
-            return ""
-    if new:
-        return next((name for name in reversed(new) if TARGET.search(before[name])), new[-1])
+    if plain := [name for name in new if name in marked]:
+        return plain[-1]
+    if spare := [name for name in new if name not in sources or existing or tool.name in ("write", "list")]:
+        return spare[-1]
     if not existing or tool.name == "move":
         return ""
-    last = existing[-1]
-    said_in = not reads and tool.name not in ONLY_LOOKS and before[last].lower().endswith(" in ")
-    return last if tool.name == "write" or said_in or TARGET.search(before[last]) else ""
+    last, reads = existing[-1], "files" in tool.slots
+    before = text[: text.rindex(last)]
+    said_in = not reads and tool.name not in ONLY_LOOKS and before.lower().endswith(" in ")
+    is_target = last in marked or (TARGET.search(before) and (len(existing) > 1 or last not in sources))
+    return last if tool.name == "write" or said_in or is_target else ""

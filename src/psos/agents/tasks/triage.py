@@ -1,13 +1,14 @@
-"""Tells what a chat message wants. An ordinary question is let through without a call to the model."""
+"""Tells what a chat message wants. An ordinary question is let through without a call to any model."""
 
 import re
 from collections.abc import Mapping
 from enum import StrEnum
 
-from psos.agents.tasks.choosing import choose_tool
+from psos.agents.tasks.examples import SMALL_TALK
 from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tasks.parts import split
+from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.request import Request
+from psos.agents.tasks.wording import clauses
 from psos.agents.tools.notes import scheduled
 from psos.core.calculator.reckon import reckon
 from psos.core.door import Door
@@ -15,9 +16,9 @@ from psos.core.schedule.scheduler import local_now
 from psos.core.tasks.manifest import Manifest
 from psos.errors import PsosError
 
-NO_FOLDER_NEEDED = ("remind", "remember", "todo", "email", "fetch", "python")
+NO_FOLDER_NEEDED = {"remind", "remember", "todo", "email", "fetch", "python"}
 # With no folder, these are for the library or the model to answer.
-ASKING = (
+ANSWERABLE = {
     "lookup",
     "summarise",
     "total",
@@ -29,9 +30,9 @@ ASKING = (
     "draft",
     "translate",
     "calculate",
-)
-LOOKING = ("list", "count", "search", "show", "total", "filter", "git", "test")
+}
 SURE = 0.7
+MOST_WORDS_ABOUT_ITSELF = 12
 
 
 class Intent(StrEnum):
@@ -52,39 +53,29 @@ def triage(
         return about
     if _is_a_sum(message) or scheduled(message, lexicon):
         return Intent.TASK
-    parts = split(text, lexicon)
-    orders = [
-        part for part in parts if lexicon.verb(part) and not lexicon.explaining.match(lexicon.bare(part))
-    ]
     asks = bool(lexicon.question.match(bare)) or (
         text.rstrip().endswith("?") and bare == text.strip().lower()
     )
-    if (
-        not asks
-        and (orders or not general)
-        and any(tools[name].cues.search(bare) for name in NO_FOLDER_NEEDED)
-    ):
+    orders = any(lexicon.verb(clause.text) for clause in clauses(text))
+    cued = {name for name in NO_FOLDER_NEEDED if tools[name].cues.search(bare)}
+    if lexicon.explaining.match(bare) or re.match(r"remind me (what|when|who|where|how|why)\b", bare):
+        return Intent.QUESTION
+    if "remember" in cued and not asks and (orders or not general):
         return Intent.TASK
-    if has_folder:
-        of_the_folder = re.search(r"\b(new\d|folder|here|files)", bare) and any(
-            tools[n].cues.search(bare) for n in LOOKING
-        )
-        is_for_library = lexicon.explaining.match(bare) or (asks and len(parts) == 1 and not of_the_folder)
-        return Intent.QUESTION if is_for_library or (general and not orders) else Intent.TASK
-    if general or asks or not orders:
+    if not has_folder and (asks or not (orders or cued)) and not (cued and orders):
         return Intent.QUESTION
-    # The task will say that it needs a folder, or that no tool can do this.
-    first = orders[0]
-    if lexicon.verb(first) in lexicon.other_verbs:
-        return Intent.TASK if len(first.split()) > 2 else Intent.QUESTION
-    cued = [name for name, tool in tools.items() if tool.cues.search(lexicon.bare(first).lower())]
-    if all(name in ASKING for name in cued):
-        return Intent.QUESTION
-    return (
-        Intent.QUESTION
-        if choose_tool(door, tools.values(), lexicon, first, True).tool in ASKING
-        else Intent.TASK
-    )
+    wanted = {clause.tool for clause in Parser(door, lexicon, tools).clauses(text)} - {SMALL_TALK}
+    if wanted & cued:
+        return Intent.TASK
+    if not has_folder:  # the task will say that it needs a folder, or that no tool can do this
+        return Intent.QUESTION if general or wanted <= ANSWERABLE or len(bare.split()) < 3 else Intent.TASK
+    is_talk = wanted <= {
+        "lookup",
+        "remember",
+        *(["other"] if asks or general else []),
+        *(["draft"] if general else []),
+    }
+    return Intent.QUESTION if is_talk and not re.search(r"\bnew\d", text) else Intent.TASK
 
 
 def _is_a_sum(message: str) -> bool:
@@ -98,10 +89,8 @@ def _about_itself(door: Door, lexicon: Lexicon, text: str) -> Intent:
     if plain := next((name for name, cue in lexicon.about_itself.items() if cue.search(text)), None):
         return Intent(plain)
     bare = lexicon.bare(text)
-    if (
-        not (lexicon.question.match(bare) and re.search(r"(?i)\byou(r|rself)?\b", bare))
-        or len(bare.split()) > 12
-    ):
+    speaks_to_it = lexicon.question.match(bare) and re.search(r"(?i)\byou(r|rself)?\b", bare)
+    if not speaks_to_it or len(bare.split()) > MOST_WORDS_ABOUT_ITSELF:
         return Intent.QUESTION
     choice = door.choose("about_itself", {"request": bare}, [Intent.QUESTION, *lexicon.about_itself])
     return Intent(choice.best) if choice.probabilities[choice.best] >= SURE else Intent.QUESTION

@@ -37,6 +37,11 @@ def _known(job: Job, phrase: Request) -> Iterator[tuple[str, Callable[[re.Match[
     def by(test: Callable[[Entry, re.Match[str]], bool]) -> Callable[[re.Match[str]], Narrow]:
         return lambda match: lambda entries: [entry for entry in entries if test(entry, match)]
 
+    yield (
+        rf"(?:with |having )?{WORD} at (?:the )?(?:start|beginning|front)(?: of (?:the|their|its) (?:file ?)?names?)?",
+        by(lambda e, m: fold(e.name).startswith(word(m))),
+    )
+
     def is_old(entry: Entry, match: re.Match[str]) -> bool:
         count = int(match["count"]) if (match["count"] or "").isdigit() else 1
         return (time.time() - entry.modified > count * SECONDS[match["unit"].lower()]) == bool(match["old"])
@@ -46,7 +51,7 @@ def _known(job: Job, phrase: Request) -> Iterator[tuple[str, Callable[[re.Match[
         return entry.size > bound if match["large"] else entry.size < bound
 
     yield (
-        rf"{NAMES}(?:(?:start|begin)(?:s|n?ing)? with|prefixed(?: with)?) {WORD}",
+        rf"{NAMES}(?:(?:start|begin)(?:s|n?ing)?(?: with)?|prefixed(?: with)?) {WORD}",
         by(lambda e, m: fold(e.name).startswith(word(m))),
     )
     yield (

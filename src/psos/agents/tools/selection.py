@@ -128,7 +128,9 @@ def _pointed_back_at(job: Job, text: str, always: bool = False) -> list[Entry] |
     """What "them" or "the originals" means, after an earlier step."""
     if not (earlier := job.earlier):
         return None
-    sources = bool(earlier.inputs and job.lexicon.originals.search(text))
+    # Nobody joins files only to delete what was made: "them" are the parts.
+    is_tidying = job.step.tool == "delete" and len(earlier.paths) == 1
+    sources = bool(earlier.inputs and (is_tidying or job.lexicon.originals.search(text)))
     if not (always or sources or job.lexicon.pronoun.search(text)):
         return None
     paths = earlier.inputs if sources else earlier.paths or earlier.inputs
@@ -211,7 +213,7 @@ def _matching(
     lexicon, found = job.lexicon, None
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         names_files = token in phrase.names or token.endswith("s") or following.lower().startswith("file")
-        word = fold(phrase.names[token].value if token in phrase.names else token)
+        word = fold(phrase.names[token].value if token in phrase.names else token).removesuffix("-something")
         stem, now = " ".join(terms(word)), pool if found is None else found
         suffix = "." + word.lstrip(".")
         by_suffix = [e for e in pool if e.suffix in (suffix, suffix.removesuffix("s"))]

@@ -22,7 +22,7 @@ class Replaying:
     """Gives a job that comes again the result that it had, so that other levels cost no more model time."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine, self.results = engine, dict[Job, Any]()
+        self._engine, self.fits, self.results = engine, engine.fits, dict[Job, Any]()
 
     def run(
         self, job: Job, watch: Watch, priority: Priority = Priority.OWNER, on_partial: OnPartial | None = None

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Protocol
 
+from psos.core.inference.fits import Fits
 from psos.core.inference.jobs import Job, Order, Priority, Reply, Report
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
@@ -21,6 +22,8 @@ OnPartial = Callable[[Reply], None]
 
 
 class Engine(Protocol):
+    fits: Fits
+
     def run(
         self, job: Job, watch: Watch, priority: Priority = Priority.OWNER, on_partial: OnPartial | None = None
     ) -> Any:
@@ -83,7 +86,7 @@ class WorkerEngine:
     """Safe to call from many threads. Closing it drops every cached prompt with the process."""
 
     def __init__(self, prefix_folder: Path) -> None:
-        self._prefix_folder = prefix_folder
+        self._prefix_folder, self.fits = prefix_folder, Fits(prefix_folder)
         self._process: _Process | None = None
         self._numbers = itertools.count()
         self._lock = threading.Lock()

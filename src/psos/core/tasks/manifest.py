@@ -30,9 +30,7 @@ class Manifest(Record):
     strength: float  # how far its check shows that the result is right, from 0 to 1
     result: bool = False  # it has one, which can go `into` a file
     cues: re.Pattern[str]  # words that make it likelier
-    hints: re.Pattern[str] | None = None  # the same, less so
-    needs_cue: bool = False  # without either, it is never chosen
-    outranks: tuple[str, ...] = ()  # tools whose cues count for nothing beside its own
+    needs_cue: bool = False  # without one, it is never chosen
     habits: dict[str, str] = Field(default_factory=dict)  # by slot: how a habit is put to the owner
 
 
