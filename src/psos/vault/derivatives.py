@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, select, update
 
-from psos.vault.dossiers import home_of
-from psos.vault.rows import AttachmentRow, DossierRow, DossierSourceRow
+from psos.vault.dossiers import delete_from, follow
+from psos.vault.rows import DossierRow, DossierSourceRow
 from psos.vault.store import among
 from psos.vault.vault import Domain, Vault
 
@@ -44,33 +44,13 @@ class Derivatives:
 
     def erase(self, derivatives: Collection[Derivative]) -> None:
         for domain in self._vault.domains() if derivatives else ():
-            _delete(domain, [derivative.id for derivative in derivatives])
+            delete_from(domain, [derivative.id for derivative in derivatives])
 
     def follow(self, dossier: str, compartment: Domain) -> None:
-        """Move it, with its children, unless it is in a compartment already."""
-        if not (home := home_of(self._vault, dossier)) or home.compartment:
-            return
-        with home.store.reading() as old, compartment.store.writing() as new:
-            children = old.exec(select(DossierRow).where(DossierRow.parent == dossier)).all()
-            family = [dossier, *(child.id for child in children)]
-            for rows in (
-                [old.get(DossierRow, dossier), *children],
-                old.exec(select(DossierSourceRow).where(among(DossierSourceRow.dossier, family))),
-                old.exec(select(AttachmentRow).where(among(AttachmentRow.dossier, family))),
-            ):
-                for row in rows:
-                    new.merge(row)
-                    new.flush()
-        _delete(home, [dossier])
+        follow(self._vault, dossier, compartment)
 
 
 def _list(domain: Domain, condition: object) -> list[Derivative]:
     query = select(DossierRow.id, DossierRow.kind, DossierRow.title).where(condition)  # type: ignore[arg-type]
     with domain.store.reading() as session:
         return [Derivative(*row) for row in session.exec(query)]
-
-
-def _delete(domain: Domain, dossiers: Collection[str]) -> None:
-    with domain.store.writing() as session:
-        session.exec(delete(DossierRow).where(among(DossierRow.id, dossiers)))
-    domain.store.purge()

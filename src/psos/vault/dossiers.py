@@ -3,12 +3,13 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from itertools import chain
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import Field
 from sqlalchemy.dialects.sqlite import insert
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, select, update
 
 from psos.errors import PsosError
 from psos.records import Record
@@ -49,17 +50,46 @@ def home_of(vault: Vault, dossier: str) -> Domain | None:
     return None
 
 
+def delete_from(domain: Domain, dossiers: Collection[str]) -> None:
+    with domain.store.writing() as session:
+        deleted = session.exec(delete(DossierRow).where(among(DossierRow.id, dossiers))).rowcount
+    if deleted:
+        domain.store.purge()
+
+
+def follow(vault: Vault, dossier: str, compartment: Domain) -> None:
+    """Move it in with its children, unless it is in one already. This also ends a move that was cut short."""
+    for home in (domain for domain in vault.domains() if not domain.compartment):
+        # Held for writing, so that nothing is saved to the old copy between the copying and the deleting.
+        with home.store.writing() as old:
+            family = select(DossierRow).where((DossierRow.id == dossier) | (DossierRow.parent == dossier))
+            if not (rows := sorted(old.exec(family), key=lambda row: row.id != dossier)):
+                continue
+            ids = [row.id for row in rows]
+            if home_of(vault, dossier) == home:
+                sources = select(DossierSourceRow).where(among(DossierSourceRow.dossier, ids))
+                copies = select(AttachmentRow).where(among(AttachmentRow.dossier, ids))
+                with compartment.store.writing() as new:
+                    for row in chain(
+                        rows, old.exec(sources), old.exec(copies.execution_options(yield_per=1))
+                    ):
+                        new.merge(row)
+                        new.flush()
+            old.exec(delete(DossierRow).where(col(DossierRow.id) == dossier))
+        home.store.purge()
+
+
 class Dossiers(Generic[D]):
     def __init__(self, vault: Vault, shape: type[D]) -> None:
         self._vault, self._shape = vault, shape
 
     def add(self, dossier: D) -> D:
         home = self._home(dossier.parent) if dossier.parent else self._vault.domain(dossier.domain)
-        return self._write(home, dossier)
+        return self._write(home, dossier, is_new=True)
 
     def save(self, dossier: D) -> D:
         """Raises if it has been removed meanwhile, so that nothing forgotten comes back."""
-        return self._write(self._home(dossier.id), dossier)
+        return self._write(self._home(dossier.id), dossier, is_new=False)
 
     def find(self, dossier: str) -> D | None:
         home = home_of(self._vault, dossier)
@@ -83,14 +113,13 @@ class Dossiers(Generic[D]):
         conditions += [among(DossierRow.state, states)] if states else []
         conditions += [DossierRow.parent == parent] if parent else []
         homes = self._vault.domains() if domains is None else domains
-        found = {d.id: d for home in homes for d in self._read(home, *conditions, limit=limit)}
+        inside_last = sorted(homes, key=lambda home: home.compartment)
+        found = {d.id: d for home in inside_last for d in self._read(home, *conditions, limit=limit)}
         return sorted(found.values(), key=lambda dossier: dossier.made)[-(limit or 0) :]
 
     def remove(self, dossier: str) -> None:
-        if home := home_of(self._vault, dossier):
-            with home.store.writing() as session:
-                session.exec(delete(DossierRow).where(col(DossierRow.id) == dossier))
-            home.store.purge()
+        while home := home_of(self._vault, dossier):
+            delete_from(home, [dossier])
 
     def attach(self, dossier: str, contents: Iterable[bytes]) -> None:
         """In one transaction. Each can then be fetched by its `digest_of`."""
@@ -100,18 +129,33 @@ class Dossiers(Generic[D]):
                 session.exec(row.on_conflict_do_nothing())
 
     def attachment(self, dossier: str, digest: str) -> bytes:
-        with self._home(dossier).store.reading() as session:
-            if row := session.get(AttachmentRow, (dossier, digest)):
-                return row.data
-        raise PsosError("The vault no longer holds its copy of that file.")
+        return self.attachments(dossier)(digest)
+
+    def attachments(self, dossier: str) -> Callable[[str], bytes]:
+        """For fetching many, by their digests. The dossier is looked for again only if it has moved."""
+        home = self._home(dossier)
+
+        def fetch(digest: str) -> bytes:
+            nonlocal home
+            with home.store.reading() as session:
+                if row := session.get(AttachmentRow, (dossier, digest)):
+                    return row.data
+            former, home = home, self._home(dossier)
+            if home == former:
+                raise PsosError("The vault no longer holds its copy of that file.")
+            return fetch(digest)
+
+        return fetch
 
     def _home(self, dossier: str) -> Domain:
         if home := home_of(self._vault, dossier):
             return home
         raise PsosError(f"This {self._shape.kind} has been removed.")
 
-    def _write(self, home: Domain, dossier: D) -> D:
-        self._require(dossier.sources)
+    def _write(self, home: Domain, dossier: D, is_new: bool) -> D:
+        """What draws on a compartment is kept there."""
+        if (compartment := self._compartment_of(dossier.sources)) and not home.compartment:
+            follow(self._vault, dossier.parent or dossier.id, home := compartment)
         row = DossierRow(
             id=dossier.id,
             kind=dossier.kind,
@@ -122,24 +166,34 @@ class Dossiers(Generic[D]):
             body=dossier.model_dump_json(exclude={"domain", "sources"}),
         )
         with home.store.writing() as session:
-            session.merge(row)
-            session.flush()
-            for document in dossier.sources:
-                session.merge(DossierSourceRow(dossier=dossier.id, document=document))
-        return dossier.but(domain=home.name)
+            if is_new:
+                session.add(row)
+                session.flush()
+            change = update(DossierRow).where(col(DossierRow.id) == row.id).values(row.model_dump())
+            if written := is_new or session.exec(change).rowcount:
+                for document in dossier.sources:
+                    link = insert(DossierSourceRow).values(dossier=dossier.id, document=document)
+                    session.exec(link.on_conflict_do_nothing())
+        # If it was not there, another thread has just moved it or removed it.
+        return dossier.but(domain=home.name) if written else self.save(dossier)
 
-    def _require(self, documents: Collection[str]) -> None:
-        missing = set(documents)
+    def _compartment_of(self, documents: Collection[str]) -> Domain | None:
+        missing, compartment = set(documents), None
         for domain in self._vault.domains() if missing else ():
             with domain.store.reading() as session:
-                missing -= set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, missing))))
+                held = set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, documents))))
+            missing -= held
+            compartment = domain if held and domain.compartment else compartment
         if missing:
             raise PsosError(f"A document that this {self._shape.kind} draws on has been removed.")
+        return compartment
 
     def _read(self, home: Domain, *conditions: object, limit: int | None = None) -> list[D]:
         query = select(DossierRow).where(DossierRow.kind == self._shape.kind, *conditions)  # type: ignore[arg-type]
         with home.store.reading() as session:
             rows = session.exec(query.order_by(col(DossierRow.made).desc()).limit(limit)).all()
+            if not rows:
+                return []
             sources: dict[str, set[str]] = {row.id: set() for row in rows}
             for link in session.exec(
                 select(DossierSourceRow).where(among(DossierSourceRow.dossier, sources))
