@@ -1,9 +1,11 @@
-"""Finds habits in verified episodes. What it finds is only proposed, and it loses weight as others disagree."""
+"""Finds habits in verified episodes. Each is only proposed, and loses weight as others disagree."""
 
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
+from psos.core.memory.admission import Inadmissible
 from psos.core.memory.memories import YEAR, Memories
 from psos.core.memory.memory import Episode, Habit, Memory, Standing
 from psos.core.tasks.manifest import Manifest
@@ -25,7 +27,7 @@ def consolidate(memories: Memories, episodes: Sequence[Episode], tools: Mapping[
         for value in dict.fromkeys(values.values()):
             habit = Habit(tool=tool, slot=slot, value=value)
             agree = tuple(task for task in values if values[task] == value and task not in undone)
-            disagree = tuple(task for task in values if task not in agree)
+            disagree = tuple(task for task in values if values[task] != value or task in undone)
             weight = {
                 "events": agree,
                 "contradicts": disagree,
@@ -33,7 +35,7 @@ def consolidate(memories: Memories, episodes: Sequence[Episode], tools: Mapping[
             }
             if old := known.get((domain, habit)):
                 _reweigh(memories, old, old.but(**weight))
-            elif len(agree) >= LEAST_EPISODES and tool in tools:
+            elif len(agree) >= LEAST_EPISODES and tool in tools and slot in tools[tool].habits:
                 new = Memory(
                     domain=domain,
                     text=tools[tool].habits[slot].format(value=value),
@@ -44,7 +46,8 @@ def consolidate(memories: Memories, episodes: Sequence[Episode], tools: Mapping[
                     habit=habit,
                 ).but(**weight)
                 if new.confidence >= LEAST_CONFIDENCE:
-                    memories.admit(new, BY)
+                    with suppress(Inadmissible):  # one odd value must not hold up the other habits
+                        memories.admit(new, BY)
 
 
 def _reweigh(memories: Memories, old: Memory, new: Memory) -> None:

@@ -1,20 +1,18 @@
 """The store of memories. Each change passes admission and the audit log, and only the owner deletes one."""
 
-import re
+import threading
 import time
 from collections.abc import Iterable
 
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.memory.admission import admitted
 from psos.core.memory.memory import Memory, Standing
-from psos.text.terms import fold, terms
+from psos.core.memory.subjects import subject_of
+from psos.text.terms import fold
 from psos.vault.dossiers import Dossiers
 from psos.vault.vault import Domain, Vault
 
 YEAR = 365 * 24 * 3600
-HOME = re.compile(r"\b(i|we)('ve| have)? (now |just |recently )?(live|moved) (at|in|to)\b")
-SUBJECT = re.compile(r"(.+?) (is|has changed to|changed to|goes? in|lives?|works?) ")
-INCIDENTAL = frozenset(terms("my our the new current now home s"))
 
 
 def told(text: str, domain: str, how: str, task: str = "") -> Memory:
@@ -29,21 +27,10 @@ def told(text: str, domain: str, how: str, task: str = "") -> Memory:
     )
 
 
-def subject_of(text: str) -> frozenset[str]:
-    """What a statement gives the one value of: "My address is…" and "I moved to…" have the same subject."""
-    said = fold(text).replace("’", "'")
-    if HOME.search(said):
-        return frozenset(terms("address"))
-    found = SUBJECT.match(said)
-    # "Anna is my sister" does not replace "Anna is vegetarian", but "Anna's number is…" replaces the old one.
-    if not found or (found[2] == "is" and not re.search(r"^(my|our|the) |'s ", found[1])):
-        return frozenset()
-    return frozenset(terms(f"{found[1]} {found[2] if found[2][:4] in ('live', 'work') else ''}")) - INCIDENTAL
-
-
 class Memories:
     def __init__(self, vault: Vault, audit: Audit) -> None:
         self._vault, self._audit, self._store = vault, audit, Dossiers(vault, Memory)
+        self._lock = threading.Lock()  # or two rivals that come at once could both be believed
 
     def get(self, memory: str) -> Memory:
         return self._store.get(memory)
@@ -74,16 +61,20 @@ class Memories:
     def admit(self, memory: Memory, by: str = OWNER, approved: bool = False) -> Memory:
         """Safe to repeat with the same memory."""
         memory = admitted(memory, approved)
-        rivals = self.rivals(memory) if memory.state is Standing.BELIEVED else []
-        memory = memory.but(contradicts=(*memory.contradicts, *(rival.id for rival in rivals)))
-        self._audit.record(by, "remember", memory=memory.id, origin=memory.origin, state=memory.state)
-        memory = self._store.save(memory) if self._store.find(memory.id) else self._store.add(memory)
-        for rival in rivals:
-            self._store.save(rival.but(state=Standing.SUPERSEDED, seen=False))
+        with self._lock:
+            rivals = self.rivals(memory) if memory.state is Standing.BELIEVED else []
+            stored = self._store.find(memory.id)
+            earlier = stored.contradicts if stored and stored.text == memory.text else ()
+            against = (*memory.contradicts, *earlier, *(rival.id for rival in rivals))
+            memory = memory.but(contradicts=tuple(dict.fromkeys(against)))
+            self._audit.record(by, "remember", memory=memory.id, origin=memory.origin, state=memory.state)
+            memory = self._store.save(memory) if stored else self._store.add(memory)
+            for rival in rivals:
+                self.revise(rival.but(state=Standing.SUPERSEDED, seen=False), by)
         return memory
 
     def confirm(self, memory: str) -> Memory:
-        """The owner accepts a proposal, or renews a belief. What they keep despite a rival stands beside it."""
+        """The owner accepts a proposal or renews a belief. One that was replaced stands beside its rival."""
         found = self.get(memory).but(expires=time.time() + YEAR, seen=True)
         if found.state is not Standing.SUPERSEDED:
             return self.admit(found, approved=True)
