@@ -81,7 +81,7 @@ class Host:
         self.places = places
         self.on_changed: Callable[[], None] = lambda: None  # a command has run beside the window
         self.on_lock: Callable[[bool], None] | None = None  # asks the window to lock, or with True to seal
-        self._working: set[Watch] = set()
+        self._working: list[Watch] = []  # one may be there twice, as work is nested
         self._idle = threading.Condition()
         self._closing = False
         with ExitStack() as parts:
@@ -115,9 +115,13 @@ class Host:
             self.librarian = Librarian(
                 vault, library, Intake(vault, library, custody, reader.read), custody, doors
             )
-            self.asking, self.tasks, self.rulebook = Asking(doors), Tasks(doors), Rulebook(doors)
+            self.asking, self.tasks, self.rulebook = (
+                Asking(doors),
+                Tasks(doors, self.working),
+                Rulebook(doors),
+            )
             self.introspection, self.memories = Introspection(doors), Remembering(doors.records.memories)
-            self.today = Today(doors, self.tasks, self.working)
+            self.today = Today(doors, self.tasks)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)
             self.conversations = Conversations(vault, chats, library, custody, replying)
@@ -133,12 +137,12 @@ class Host:
         with self._idle:
             if self._closing:
                 raise PsosError("The vault is sealed.")
-            self._working.add(watch)
+            self._working.append(watch)
         try:
             yield
         finally:
             with self._idle:
-                self._working.discard(watch)
+                self._working.remove(watch)
                 self._idle.notify_all()
 
     def closing_with(self, step: Callable[[], None]) -> None:

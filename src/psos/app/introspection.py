@@ -64,7 +64,7 @@ class Introspection:
         return general | (self._on_task(task) if task else {"Chance of success": model.parts["Competence"]})
 
     def abilities(self, agent: str) -> list[Line]:
-        ready, closed = defaultdict(list), defaultdict(list)
+        ready, closed = defaultdict[str, list[Manifest]](list), defaultdict[str, list[Manifest]](list)
         for state in self.tools(agent):
             (closed[state.hindrance] if state.hindrance else ready[state.manifest.family]).append(
                 state.manifest
@@ -86,15 +86,14 @@ class Introspection:
         ]
 
     def history(self, agent: str, first: date, last: date, wording: str, domains: list[Domain]) -> list[Line]:
-        def day_of(moment: float) -> date:
-            return datetime.fromtimestamp(moment).astimezone().date()
-
         since = datetime.combine(first, datetime.min.time()).astimezone().timestamp()
-        worked_on = {e.parent for e in self._records.episodes.all(since=since) if day_of(e.made) <= last}
+        worked_on = {
+            e.parent for e in self._records.episodes.all(since=since) if _local(e.made).date() <= last
+        }
         tasks = [
             task
             for task in self._records.tasks.all(domains=domains, limit=5000)
-            if task.agent == agent and (task.id in worked_on or first <= day_of(task.made) <= last)
+            if task.agent == agent and (task.id in worked_on or first <= _local(task.made).date() <= last)
         ]
         if not tasks:
             return [Line(text=f"My records show no task {wording}.", links=(AUDIT,))]
@@ -103,7 +102,7 @@ class Introspection:
             Line(text=f"My records show {counted(len(tasks), 'task')} {wording}{latest}:"),
             *(
                 Line(
-                    text=f"{datetime.fromtimestamp(task.made).astimezone():%a %H:%M}, {task.state}: “{task.title}”",
+                    text=f"{_local(task.made):%a %H:%M}, {task.state}: “{task.title}”",
                     links=(Link(kind="task", id=task.id, label=_short(task.title)),),
                 )
                 for task in tasks[-MOST_LINES:]
@@ -141,6 +140,10 @@ class Introspection:
         return Footing(
             model, self._doors.releases.active(agent, model.fingerprint).id if model else "", lacking
         )
+
+
+def _local(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment).astimezone()
 
 
 def _lower(summary: str) -> str:

@@ -13,8 +13,10 @@ from psos.core.governance.autonomy import LEVELS, Autonomy, Cell
 from psos.core.governance.charter import Edition
 from psos.core.governance.constitution import MAX_GUIDANCE_CHARS, Constitution, Purpose
 from psos.core.governance.credentials import MAIL, Account
+from psos.core.governance.patterns import whole_path
 from psos.core.governance.policy import Deed, Law, Reach, Ruling, rule
 from psos.core.identity.profile import Action, Profile
+from psos.core.identity.signing import Forged
 from psos.core.inference.jobs import Role
 from psos.errors import PsosError
 from psos.text.addresses import addresses
@@ -53,7 +55,11 @@ class Rulebook:
         if unknown := [tool for tool in (*rules.tools_off, *rules.tools_ask) if tool not in tools]:
             raise PsosError(f"There is no tool named “{unknown[0]}”. There are: {', '.join(tools)}.")
         known = {domain.name for domain in self._vault.domains()} | set(self._vault.damaged)
-        if strangers := sorted(set(constitution.consent) - known):
+        strangers = sorted(set(constitution.consent) - known)
+        # The clause of a domain that has been shredded must not stand in the way of other amendments.
+        if strangers := [
+            name for name in strangers if name not in self.charter.current().constitution.consent
+        ]:
             raise PsosError(
                 f"There is no domain named “{strangers[0]}”. There are: {', '.join(sorted(known))}."
             )
@@ -82,7 +88,10 @@ class Rulebook:
     def set_level(self, agent: str, level: int) -> Autonomy:
         if not 0 <= level < len(LEVELS):
             raise PsosError(f"The level is from 0 to {len(LEVELS) - 1}.")
-        return self._set(agent, self.autonomy(agent).at(level))
+        try:
+            return self._set(agent, self.autonomy(agent).at(level))
+        except Forged:  # the owner must be able to sign a new setting
+            return self._set(self.profiles.get(agent).name, Autonomy(level=level))
 
     def set_cell(self, agent: str, action: Action, cell: Cell) -> Autonomy:
         return self._set(agent, self.autonomy(agent).adjusting(action, cell))
@@ -131,13 +140,14 @@ class Rulebook:
 
 def _deed(supposed: Supposition, reaches: tuple[Reach, ...]) -> Deed:
     target, tasks = supposed.target.strip(), Purpose.TASKS
-    paths = (os.path.realpath(Path.home() / Path(target).expanduser()),) if target else ()
+    paths = (os.path.realpath(Path.home() / whole_path(target)),) if target else ()
     match supposed.sample:
         case Sample.READ:
             return Deed(Action.READ, tasks, reaches, "show", paths)
         case Sample.CREATE | Sample.CHANGE | Sample.DELETE:
             tool = {Sample.CREATE: "write", Sample.CHANGE: "replace"}.get(supposed.sample, "delete")
-            return Deed(Action.WRITE, tasks, reaches, tool, paths, only_new=supposed.sample is Sample.CREATE)
+            only_new = supposed.sample is Sample.CREATE
+            return Deed(Action.WRITE, tasks, reaches, tool, paths, files=1, only_new=only_new)
         case Sample.RUN:
             return Deed(Action.TEST, tasks, reaches, "shell")
         case Sample.FETCH:

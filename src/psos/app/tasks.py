@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,18 +11,20 @@ from psos.agents.tasks.runtime import carry_out
 from psos.app.asking import checked
 from psos.app.doors import Doors
 from psos.core.governance.audit import OWNER
+from psos.core.governance.patterns import whole_path
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.memory.memory import Episode
-from psos.core.tasks.acts import Act, Stage
+from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
 from psos.core.tasks.preview import Preview, preview
 from psos.core.tasks.task import Contract, Mode, State, Task
 from psos.core.tasks.undo import Undone, undo
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
-from psos.vault.vault import DEFAULT_DOMAIN
+from psos.vault.vault import DEFAULT_DOMAIN, Domain
 
 Show = Callable[[Task], None]
+UNDOING = "An undo was begun. If it was cut short, undo again.\n"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Status:
 
 
 class Tasks:
-    def __init__(self, doors: Doors) -> None:
+    def __init__(self, doors: Doors, working: Callable[[Watch], AbstractContextManager[None]]) -> None:
+        self._working = working
         self.on_change: Show = lambda task: None  # called from whichever thread works on the task
         self._doors, self._records, self._audit = doors, doors.records, doors.governance.audit
         self._busy: dict[str, Watch] = {}
@@ -69,9 +72,8 @@ class Tasks:
     def status(self, task: str) -> Status:
         acts = self._records.acts.all(parent=(found := self.get(task)).id)
         waiting = tuple(act for act in acts if act.state is Stage.WAITING)
-        return Status(
-            found, waiting, found.state is not State.WORKING and any(a.leaves_a_trace for a in acts)
-        )
+        undoable = found.summary.startswith(UNDOING) or any(act.leaves_a_trace for act in acts)
+        return Status(found, waiting, undoable and found.state is not State.WORKING)
 
     def recent(self, limit: int = 200) -> list[Task]:
         """Newest first."""
@@ -91,7 +93,7 @@ class Tasks:
 
     def open(self, request: str, brief: Brief) -> Task:
         """The contract is on disk before any model sees the request. `resume` does the work."""
-        governance, home = self._doors.governance, self._records.vault.domain(brief.domain)
+        governance, home = self._doors.governance, self._home(brief)
         governance.stop.check()
         scope = brief.scope
         if home.compartment and home.name not in scope.domains:
@@ -143,8 +145,9 @@ class Tasks:
         """Has the step in hand planned anew, from new words. The steps after it stay."""
 
         def steered(found: Task) -> Task:
-            if self._records.acts.all(Stage.BEGUN, parent=found.id):
-                raise PsosError("A change is half made. Resume the task or undo it first.")
+            acts = self._records.acts.all(Stage.BEGUN, Stage.MADE, parent=found.id)
+            if any(act.step == found.at and isinstance(act.effect, Changes | Letter | Note) for act in acts):
+                raise PsosError("This step is half made. Resume the task or undo it first.")
             said = checked(text)
             self._records.approvals.withdraw(found.id)
             return found.but(replies=(*found.replies, said), unplanned=said, question=None)
@@ -163,14 +166,20 @@ class Tasks:
         """The owner's own act, so it also works while agents are stopped."""
         with self._holding(task) as found:
             self._audit.record(OWNER, "undo", task=found.id)
+            # Ended first: resuming what is half undone would call it done.
+            summary = "You ended this task." if found.is_open else found.summary.removeprefix(UNDOING)
+            ended = found.but(state=State.BLOCKED if found.is_open else found.state, question=None)
+            self._records.tasks.save(ended.but(summary=UNDOING + summary))
             report = undo(found, self._records, watch)
-            if report.restored or report.removed or (found.is_open and not report.kept):
-                self._save(found.but(state=State.UNDONE, question=None, summary=str(report)))
+            taken_back = any(act.left or act.state is Stage.UNDONE for act in self.acts(found.id))
+            if found.state is not State.UNDONE and (taken_back or (found.is_open and not report.kept)):
                 self._records.episodes.add(
                     Episode(parent=found.id, state="undone", agent=found.agent, model="", uses=())
                 )
-            elif found.is_open:
-                self._save(found.but(state=State.BLOCKED, question=None, summary=str(report)))
+                ended = ended.but(state=State.UNDONE)
+                summary = "Undone."
+            has_news = found.is_open or report.restored or report.removed
+            self._save(ended.but(summary=str(report) if has_news else summary))
             return report
 
     def delete(self, task: str) -> None:
@@ -187,7 +196,7 @@ class Tasks:
             if show:
                 show(task)
 
-        with self._holding(task, watch) as found:
+        with self._working(watch), self._holding(task, watch) as found:
             self._require_open(found)
             try:
                 self._doors.governance.stop.check()
@@ -215,6 +224,14 @@ class Tasks:
         finally:
             del self._busy[task]
 
+    def _home(self, brief: Brief) -> Domain:
+        """A task that includes a compartment is kept there, with all that it comes to hold."""
+        vault = self._records.vault
+        named = vault.chosen((brief.domain, *brief.scope.domains))
+        if len(compartments := [domain for domain in named if domain.compartment]) > 1:
+            raise PsosError("A task can draw on only one compartment, since it is kept there.")
+        return (compartments or named)[0]
+
     def _require_open(self, task: Task) -> None:
         if not task.is_open:
             raise PsosError(f"That task has ended: it is {task.state}.")
@@ -227,7 +244,7 @@ class Tasks:
 def folder_of(typed: str) -> str:
     if not typed:
         return ""
-    folder = Path(os.path.realpath(Path(typed).expanduser()))
+    folder = Path(os.path.realpath(whole_path(typed)))
     if not folder.is_dir():
         raise PsosError(f"{typed} is not a folder.")
     return str(folder)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -12,6 +12,7 @@ from psos.app.asking import checked
 from psos.app.doors import Doors
 from psos.app.tasks import Brief, Status, Tasks, folder_of
 from psos.core.governance.audit import OWNER
+from psos.core.governance.constitution import Purpose
 from psos.core.memory.consolidation import consolidate
 from psos.core.memory.memory import Memory, Standing
 from psos.core.schedule.agenda import Item
@@ -39,19 +40,12 @@ class Day:
 
 
 class Today:
-    def __init__(
-        self, doors: Doors, tasks: Tasks, working: Callable[[Watch], AbstractContextManager[None]]
-    ) -> None:
+    def __init__(self, doors: Doors, tasks: Tasks) -> None:
         self.on_due: Callable[[list[Item]], None] = lambda items: None  # called from the scheduler's thread
-        self._records, self._governance, self._tasks, self._working = (
-            doors.records,
-            doors.governance,
-            tasks,
-            working,
-        )
+        self._records, self._governance, self._tasks = doors.records, doors.governance, tasks
         self.agenda = doors.records.agenda
         upkeep = {"consolidation": self.consolidate, "audit": lambda: self._governance.audit.verify().problem}
-        self.scheduler = Scheduler(doors.records.vault.system, self.agenda, upkeep)
+        self.scheduler = Scheduler(doors.records.vault.system, upkeep)
 
     def look(self) -> Day:
         now, items, tasks = local_now(), self.agenda.open(), self._records.tasks
@@ -91,13 +85,17 @@ class Today:
         self.agenda.items.remove(self.agenda.items.get(item).id)
 
     def consolidate(self) -> str:
-        episodes = self._records.episodes.all(limit=CONSOLIDATED_EPISODES)
+        consent = self._governance.charter.current().constitution.purposes
+        domains = [
+            d for d in self._records.vault.domains() if Purpose.MEMORY in consent(d.name, d.compartment)
+        ]
+        episodes = self._records.episodes.all(domains=domains, limit=CONSOLIDATED_EPISODES)
         consolidate(self._records.memories, episodes, self._records.tools)
         return ""
 
     def catch_up(self, now: datetime | None = None) -> list[Task]:
         """Rings what is due, and opens the tasks that are. Those wait while agents are stopped."""
-        fired = self.scheduler.catch_up(now or local_now(), tasks=not self._governance.stop.halted)
+        fired = self.agenda.fire(now := now or local_now(), tasks=not self._governance.stop.halted)
         opened = []
         for item in (item for item in fired if item.what == "task"):
             try:
@@ -108,6 +106,8 @@ class Today:
                 self.agenda.items.save(item.but(state="ringing"))
         if fired:
             self.on_due(fired)
+        with suppress(PsosError):  # upkeep is tried again, and must not lose the tasks that are opened
+            self.scheduler.keep_up(now)
         return opened
 
     def keep_time(self) -> None:
@@ -115,8 +115,8 @@ class Today:
 
         def work(tasks: list[Task]) -> None:
             for task in tasks:
-                with suppress(PsosError), self._working(watch := Watch()):  # the task's record says why
-                    self._tasks.resume(task.id, watch)
+                with suppress(PsosError):  # the task's record says why
+                    self._tasks.resume(task.id, Watch())
 
         def poll() -> None:
             if opened := self.catch_up():

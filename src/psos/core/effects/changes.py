@@ -5,9 +5,11 @@ import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from psos.core.effects.workspace import Entry, Workspace
 from psos.errors import PsosError
+from psos.progress import Watch
 from psos.records import Record
 from psos.vault.dossiers import digest_of
 
@@ -44,6 +46,7 @@ class Change(Record):
     to: str = ""
     before: Version | None = None
     after: Version | None = None
+    mode: int | None = None  # of a folder that is removed
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -82,14 +85,15 @@ def version_of(workspace: Workspace, path: str) -> Version | None:
     )
 
 
-def draft(workspace: Workspace, edits: Sequence[Edit]) -> list[Change]:
+def draft(workspace: Workspace, edits: Sequence[Edit], watch: Watch) -> list[Change]:
     """With the folders that they need, and without what would change nothing."""
     changes: list[Change] = []
     folders, targets = set[str](), set[str]()
     for edit in edits:
+        watch.check()
         target = workspace.relative(edit.to or edit.path)
         if edit.kind is Kind.TRASH:
-            changes += _trashing(workspace, target)
+            changes += _trashing(workspace, target, watch)
             continue
         for folder in _lineage(target if edit.kind is Kind.MAKE_FOLDER else posixpath.dirname(target)):
             if folder not in folders and not (place := workspace.locate(folder)).is_dir():
@@ -102,7 +106,7 @@ def draft(workspace: Workspace, edits: Sequence[Edit]) -> list[Change]:
                 raise PsosError(f"Two files would both become {target}.")
             targets.add(target.casefold())
             changes += (_moving if edit.kind is Kind.MOVE else _writing)(workspace, edit, target)
-    return changes
+    return list(dict.fromkeys(changes))  # a file may be named, and its folder too
 
 
 def contents(workspace: Workspace, edits: Sequence[Edit], changes: Sequence[Change]) -> Iterator[bytes]:
@@ -111,6 +115,13 @@ def contents(workspace: Workspace, edits: Sequence[Edit], changes: Sequence[Chan
         if edit.kind in (Kind.WRITE, Kind.COPY):
             yield edit.data if edit.kind is Kind.WRITE else workspace.read(edit.path)
     yield from (workspace.read(change.path) for change in changes if change.before)
+
+
+def has_name(place: Path, other: Path) -> bool:
+    """Whether `place` exists. Where case does not count, "a" exists once "A" does, but is not its name."""
+    if place.exists() and place != other and str(place).casefold() == str(other).casefold():
+        return any(sibling.name == place.name for sibling in place.parent.iterdir())
+    return place.exists()
 
 
 def _lineage(folder: str) -> list[str]:
@@ -139,12 +150,12 @@ def _moving(workspace: Workspace, edit: Edit, target: str) -> list[Change]:
         return []
     if place.is_relative_to(source):
         raise PsosError(f"{path} cannot be moved into itself.")
-    if place.exists() and target.casefold() != path.casefold():
+    if has_name(place, source):
         raise PsosError(f"There is already a {target}, and moving {path} there would replace it.")
     return [Change(kind=Kind.MOVE, path=path, to=target)]
 
 
-def _trashing(workspace: Workspace, path: str) -> list[Change]:
+def _trashing(workspace: Workspace, path: str, watch: Watch) -> list[Change]:
     if not path:
         raise PsosError("The task's own folder cannot be deleted.")
     if not workspace.locate(path).is_dir():
@@ -154,13 +165,18 @@ def _trashing(workspace: Workspace, path: str) -> list[Change]:
 
     def refuse_links(entry: Entry) -> bool:
         if entry.is_special:
-            raise PsosError(f"{entry.path} is a link, so deleting its folder could not be undone.")
+            name = entry.path.encode(errors="replace").decode()
+            raise PsosError(f"{name} is a link or no ordinary file, so deleting it could not be undone.")
         return False
 
-    inside = workspace.entries(refuse_links, path)
-    files = [entry.path for entry in inside if not entry.is_folder]
-    folders = sorted([path, *(entry.path for entry in inside if entry.is_folder)], reverse=True)
-    return [
-        *(Change(kind=Kind.TRASH, path=file, before=version_of(workspace, file)) for file in files),
-        *(Change(kind=Kind.REMOVE_FOLDER, path=folder) for folder in folders),
-    ]
+    changes, folders = [], [path]
+    for entry in workspace.entries(refuse_links, path):
+        watch.check()
+        if entry.is_folder:
+            folders.append(entry.path)
+        else:
+            changes.append(Change(kind=Kind.TRASH, path=entry.path, before=version_of(workspace, entry.path)))
+    for folder in sorted(folders, reverse=True):
+        mode = stat.S_IMODE(workspace.locate(folder).stat().st_mode)
+        changes.append(Change(kind=Kind.REMOVE_FOLDER, path=folder, mode=mode))
+    return changes

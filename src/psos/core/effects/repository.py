@@ -2,8 +2,9 @@
 
 import hashlib
 import struct
+from collections.abc import Callable, Sequence
 
-from psos.core.effects.changes import Change, Kind, version_of
+from psos.core.effects.changes import Change, version_of
 from psos.core.effects.workspace import GIT, Entry, Workspace
 
 INDEX = f"{GIT}/index"
@@ -14,24 +15,28 @@ def is_inside(path: str) -> bool:
     return GIT in path.casefold().split("/")
 
 
-def state(workspace: Workspace) -> str:
-    """A digest of its branches, and of what is staged."""
+def surroundings(workspace: Workspace, changes: Sequence[Change]) -> str:
+    """A digest of the branches and the staging that `changes` do not touch. It holds from first to last."""
+    touched = {change.path for change in changes}
 
     def is_cache(entry: Entry) -> bool:
-        return entry.path.split("/")[1] not in ("HEAD", "index", "packed-refs", "refs", "worktrees")
+        is_history = entry.path.split("/")[1] in ("HEAD", "index", "packed-refs", "refs", "worktrees")
+        return not is_history or entry.name.startswith(".")  # no branch's name does, and the journal's do
 
     digest = hashlib.sha256()
     for entry in workspace.entries(is_cache, GIT) if workspace.locate(GIT).is_dir() else ():
-        if not entry.is_folder:
+        if not entry.is_folder and entry.path not in touched:
             data = workspace.read(entry.path)
             digest.update(repr((entry.path, _staged(data) if entry.path == INDEX else data)).encode())
     return digest.hexdigest()
 
 
-def refreshed(workspace: Workspace, change: Change) -> Change:
+def refreshed(workspace: Workspace, change: Change, copy_of: Callable[[str], bytes]) -> Change:
     """`git status` rewrites the index's timestamps, which is no edit of the owner's."""
-    if change.path == INDEX and change.kind is Kind.WRITE:
-        return change.but(after=version_of(workspace, INDEX))
+    if change.path == INDEX and (now := version_of(workspace, INDEX)):
+        known = [version for version in (change.before, change.after) if version]
+        if _staged(workspace.read(INDEX)) in [_staged(copy_of(version.digest)) for version in known]:
+            return change.but(after=now)
     return change
 
 

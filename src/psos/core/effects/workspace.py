@@ -2,6 +2,8 @@
 
 import os
 import posixpath
+import re
+import stat
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -12,6 +14,7 @@ from psos.vault.library.readers import limits
 MAX_ENTRIES = 100_000
 MAX_NAME_BYTES = 255
 GIT = ".git"
+NOT_TEXT = re.compile("[\ud800-\udfff]")  # stands for bytes of a name that do not decode
 # Made by tools, and large. They are neither listed nor copied into the sandbox.
 GENERATED = frozenset(
     {"__pycache__", "node_modules", ".venv", "venv", ".pytest_cache", ".mypy_cache", ".tox"}
@@ -28,7 +31,7 @@ class Entry:
     size: int = 0
     modified: float = 0.0
     is_folder: bool = False
-    is_special: bool = False  # a link or a device, which is never listed
+    is_special: bool = False  # a link, a device or a name that is not text. It is never listed
 
     @property
     def name(self) -> str:
@@ -54,11 +57,12 @@ class Workspace:
 
     def relative(self, typed: str) -> str:
         """A path in its one spelling. "" is the workspace itself."""
-        path = PurePath(os.path.expanduser(typed.replace("\\", "/")))  # noqa: PTH111 (it never raises)
-        whole = PurePath(os.path.normpath(self.root / path))
-        if not whole.is_relative_to(self.root):
+        means_home = typed.partition("/")[0] == "~" and not (self.root / "~").exists()
+        whole = PurePath(os.path.normpath(self.root / (Path(typed).expanduser() if means_home else typed)))
+        depth = len(self.root.parts)
+        if whole.parts[:depth] != self.root.parts:
             raise Outside(f"{typed} is outside the task's folder.")
-        parts = whole.relative_to(self.root).parts
+        parts = whole.parts[depth:]
         if "\0" in typed or any(len(os.fsencode(part)) > MAX_NAME_BYTES for part in parts):
             raise PsosError(f"“{typed[:60]}” cannot be a file's name.")
         return "/".join(parts)
@@ -93,12 +97,15 @@ class Workspace:
             folder, prefix = waiting.pop()
             try:
                 children = list(os.scandir(folder))
-            except PermissionError:
+            except (PermissionError, FileNotFoundError):
                 continue
             for child in children:
-                is_folder = child.is_dir(follow_symlinks=False)
-                is_special = not (is_folder or child.is_file(follow_symlinks=False))
-                facts, path = child.stat(follow_symlinks=False), posixpath.join(prefix, child.name)
+                try:
+                    facts, path = child.stat(follow_symlinks=False), posixpath.join(prefix, child.name)
+                except FileNotFoundError:  # another program's temporary file
+                    continue
+                is_folder = stat.S_ISDIR(facts.st_mode)
+                is_special = not (is_folder or stat.S_ISREG(facts.st_mode)) or bool(NOT_TEXT.search(path))
                 entry = Entry(path, facts.st_size, facts.st_mtime, is_folder, is_special)
                 if not left_out(entry) and not is_special:
                     yield entry

@@ -67,8 +67,10 @@ class Audit:
             return [Event.model_validate_json(body) for body in bodies]
 
     def verify(self) -> Verdict:
-        with self._lock, self._store.reading() as session:
+        """Agents go on meanwhile. The anchor is read first, so the log can only have grown past it."""
+        with self._lock:
             anchored, head = self._anchored(), EMPTY
+        with self._store.reading() as session:
             reached = anchored == EMPTY
             for row in session.exec(
                 select(AuditRow).order_by(col(AuditRow.number)).execution_options(yield_per=500)

@@ -52,6 +52,7 @@ def choices(action: Action) -> list[Cell]:
 class Autonomy(Record):
     level: int = Field(default=DEFAULT_LEVEL, ge=0, lt=len(LEVELS))
     adjusted: dict[Action, Cell] = Field(default_factory=dict)
+    dormant: dict[Action, Cell] = Field(default_factory=dict)  # tightened, but this level is as strict
 
     @property
     def name(self) -> str:
@@ -65,13 +66,19 @@ class Autonomy(Record):
         if cell not in choices(action):
             raise PsosError(f"The {action} cell can be: {', '.join(choices(action))}.")
         cells = self.cells | {action: cell}
-        return self.but(adjusted={a: c for a, c in cells.items() if c is not TABLE[a][self.level]})
+        return self.but(
+            adjusted={a: c for a, c in cells.items() if c is not TABLE[a][self.level]},
+            dormant={a: c for a, c in self.dormant.items() if a is not action},
+        )
 
     def at(self, level: int) -> Self:
         """The slider moved. A cell that the owner tightened stays so, and one they loosened is reset."""
         tightened = {a: c for a, c in self.adjusted.items() if _stricter(a, c, TABLE[a][self.level])}
+        tightened |= self.dormant
         kept = {a: c for a, c in tightened.items() if _stricter(a, c, TABLE[a][level])}
-        return type(self)(level=level, adjusted=kept)
+        return type(self)(
+            level=level, adjusted=kept, dormant={a: c for a, c in tightened.items() if a not in kept}
+        )
 
     def within(self, ceiling: int | None) -> Self:
         """With the lower level that an agent has set for itself."""
@@ -87,7 +94,10 @@ class AutoIndex:
         self._entries = SignedEntries(system, signer, "autonomy", Autonomy)
 
     def of(self, agent: str) -> Autonomy:
-        return self._entries.get(agent) or Autonomy()
+        """A setting that is lost counts as the lowest."""
+        return self._entries.get(agent) or Autonomy(
+            level=0 if self._entries.ever_held(agent) else DEFAULT_LEVEL
+        )
 
     def set(self, agent: str, autonomy: Autonomy) -> None:
         self._entries.put(agent, autonomy)

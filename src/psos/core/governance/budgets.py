@@ -73,6 +73,13 @@ class Meter:
             if what := (spent + self._recent + wanted).beyond(budget):
                 raise OverBudget(f"{whose} budget for {what} is used up. Your constitution sets it.")
 
+    def network_mb_left(self, per_task: Amounts, per_day: Amounts) -> float:
+        left = (
+            per_task.network_mb - self._settled.network_mb,
+            per_day.network_mb - self._governor.spent_today().network_mb,
+        )
+        return min(left) - self._recent.network_mb
+
     def settle(self) -> Amounts:
         """Add what is new to the day's spending, and return the task's total."""
         self.count(Amounts())

@@ -32,10 +32,10 @@ class Charter:
         self._in_force = Entries(system, "in force", _InForce)
         self._lock = threading.Lock()
         shipped = Policy(**resources.load("policy"))
-        if self._version("policy") < shipped.version:
+        if self._version("policy") < shipped.version or str(shipped.version) not in self._policies.names():
             self._policies.put(str(shipped.version), shipped)
             self._in_force.put("policy", _InForce(version=shipped.version))
-        if not self._version("constitution") and not self._editions.names():
+        if not self._latest():
             self.enact(Constitution())
 
     def policy(self) -> Policy:
@@ -44,7 +44,7 @@ class Charter:
         raise Denied("The policy is missing, so agents may do nothing.")
 
     def current(self) -> Edition:
-        if edition := self._editions.get(str(self._version("constitution"))):
+        if edition := self._editions.get(str(self._latest())):
             return edition
         raise Denied("The constitution is missing, so agents may do nothing until you save one.")
 
@@ -58,11 +58,15 @@ class Charter:
 
     def enact(self, constitution: Constitution) -> Edition:
         with self._lock:
-            version = max([self._version("constitution"), *self.versions()]) + 1
+            version = self._latest() + 1
             edition = Edition(version=version, signed=time.time(), constitution=constitution)
             self._editions.put(str(version), edition)
             self._in_force.put("constitution", _InForce(version=version))
         return edition
+
+    def _latest(self) -> int:
+        """The note of what is in force is not signed, so it can never point back to an earlier edition."""
+        return max([self._version("constitution"), *self.versions()])
 
     def _version(self, of: str) -> int:
         in_force = self._in_force.get(of)

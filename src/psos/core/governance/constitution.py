@@ -1,20 +1,18 @@
 """The owner's constitution: rules that code enforces, guidance that reaches the model, and consent."""
 
-import fnmatch
 import re
 import tomllib
 from datetime import time
 from enum import StrEnum
-from pathlib import Path, PurePath
 from typing import Annotated, Self
 
 import tomli_w
 from pydantic import AfterValidator, Field, ValidationError
 
 from psos.core.governance.budgets import Amounts
+from psos.core.governance.patterns import whole_path
 from psos.errors import PsosError
 from psos.records import Record
-from psos.text.terms import fold
 
 MAX_GUIDANCE_CHARS = 400
 MAX_CHARS = 200_000
@@ -30,7 +28,7 @@ class Purpose(StrEnum):
 
 
 def _place(typed: str) -> str:
-    path = Path(typed.strip()).expanduser()
+    path = whole_path(typed.strip())
     if not path.is_absolute():
         raise ValueError(f"“{typed}” must be a whole path, such as ~/Documents")
     return str(path.resolve())
@@ -38,7 +36,7 @@ def _place(typed: str) -> str:
 
 def _pattern(typed: str) -> str:
     name = typed.strip().rstrip("/\\")
-    return _place(name) if "/" in name or "\\" in name else name
+    return _place(typed) if name in ("", "~") or "/" in name or "\\" in name else name
 
 
 def _host(typed: str) -> str:
@@ -159,16 +157,3 @@ class Constitution(Record):
     def purposes(self, domain: str, compartment: bool) -> tuple[Purpose, ...]:
         usual = tuple(purpose for purpose in Purpose if not (compartment and purpose is Purpose.SENDING))
         return self.consent.get(domain, usual)
-
-
-def matching(path: str, patterns: tuple[str, ...]) -> str | None:
-    """The first pattern that is a folder above the path, or fits one of its names. Letter case never counts."""
-    folded = PurePath(fold(path))
-    for pattern in patterns:
-        if PurePath(wanted := fold(pattern)).is_absolute():
-            fits = folded.is_relative_to(wanted) or fnmatch.fnmatchcase(str(folded), wanted)
-        else:
-            fits = bool(fnmatch.filter(folded.parts, wanted)) or wanted in folded.parts
-        if fits:
-            return pattern
-    return None

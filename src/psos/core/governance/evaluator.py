@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from psos.core.governance.budgets import OverBudget
 from psos.core.tasks.checks import Check, Finding
-from psos.errors import Cancelled, PsosError
+from psos.errors import Cancelled, Halted, PsosError
 from psos.text.counting import counted
 from psos.text.plain import decoded
 from psos.text.terms import words
@@ -24,7 +25,7 @@ class Evaluator:
     def examine(self, check: Check) -> Finding:
         try:
             return self._examine(check)
-        except Cancelled:
+        except (Cancelled, Halted, OverBudget):  # these say nothing about the result
             raise
         except (PsosError, OSError):
             return Finding(what=f"{check.subject} could not be read back", ok=False)

@@ -70,11 +70,10 @@ class Guard:
         """Returns leave to act or the need to ask, once that is on record. Raises for a denial."""
         self.watch.check()
         facts |= {"domains": " ".join(domain.id for domain in domains), "tool": deed.tool}
-        reaches = tuple(Reach(d.name, d.compartment, included=d in self._included) for d in domains)
         try:
             self.governance.stop.check()
             law = self.law()
-            ruling = rule(law, replace(deed, purpose=self.purpose, reaches=reaches), _now().time())
+            ruling = self.weigh(law, deed, domains)
             if ruling.verdict is Verdict.DENY:
                 raise Denied(ruling.why)
             self._require_budget(law, deed.action, cost or Amounts())
@@ -84,6 +83,11 @@ class Guard:
         level, policy = str(law.autonomy.level), str(law.policy.version)
         self.record(deed.action, True, **facts, verdict=ruling.verdict, level=level, policy=policy)
         return ruling
+
+    def weigh(self, law: Law, deed: Deed, domains: Sequence[Domain]) -> Ruling:
+        """The rules alone, with no budget and no record."""
+        reaches = tuple(Reach(d.name, d.compartment, included=d in self._included) for d in domains)
+        return rule(law, replace(deed, purpose=self.purpose, reaches=reaches), _now().time())
 
     def record(self, action: str, allowed: bool = True, **facts: str) -> None:
         known = {name: fact for name, fact in (self._facts | facts).items() if fact}

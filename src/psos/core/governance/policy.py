@@ -15,7 +15,8 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from psos.core.governance.autonomy import Autonomy, Cell
-from psos.core.governance.constitution import Constitution, Purpose, Rules, matching
+from psos.core.governance.constitution import Constitution, Purpose, Rules
+from psos.core.governance.patterns import matching
 from psos.core.identity.profile import Action, Profile
 from psos.errors import PsosError
 from psos.records import Record
@@ -67,6 +68,8 @@ class Deed:
     reaches: tuple[Reach, ...] = ()
     tool: str = ""
     paths: tuple[str, ...] = ()  # whole paths
+    files: int = 0  # how many it changes
+    remembers: bool = False
     only_new: bool = False  # nothing that exists is changed
     undoable: bool = True
     host: str = ""
@@ -112,7 +115,7 @@ def _owner(constitution: Constitution, deed: Deed, now: time) -> Iterator[str]:
     rules = constitution.rules
     sends = [Purpose.SENDING] if deed.action in (Action.NETWORK, Action.MESSAGE) else []
     for reach in deed.reaches:
-        for purpose in (deed.purpose, *sends):
+        for purpose in (deed.purpose, *sends, *[Purpose.MEMORY] * deed.remembers):
             if purpose not in constitution.purposes(reach.domain, reach.compartment):
                 yield f"Your constitution does not let the {reach.domain} domain be used for {purpose}."
     if deed.tool in rules.tools_off:
@@ -145,7 +148,7 @@ def _cautions(rules: Rules, deed: Deed) -> Iterator[str]:
         yield f"“{deed.unvouched}” is not from your own words."
     if deed.action not in HARMLESS and deed.tool in rules.tools_ask:
         yield f"Your constitution says to ask before the {deed.tool} tool acts."
-    if deed.action is Action.WRITE and len(deed.paths) > rules.most_files:
+    if deed.files > rules.most_files:
         yield f"Your constitution says to ask before more than {rules.most_files:,} files change at once."
 
 

@@ -47,6 +47,8 @@ class Stop:
             was_halted, self._halted = self._halted, True
             self._on_halt()
             if not was_halted:
+                with suppress(OSError):  # an empty file often fits where a record does not
+                    self._file.touch()
                 self._latch.put("latch", _Latch(since=time.time()))
                 self._audit.record(OWNER, "stop")
 

@@ -77,7 +77,10 @@ class Profiles:
             if name not in self.names():
                 identity = secrets.token_hex(8)
                 key = signer.of_agent(identity).public_key
-                self._entries.put(name, Profile(**template, template=name, identity=identity, public_key=key))
+                profile = Profile(**template, template=name, identity=identity, public_key=key)
+                if self._entries.ever_held(name):  # nobody knows what the owner had withdrawn
+                    profile = profile.but(scope=profile.scope.but(permissions=()))
+                self._entries.put(name, profile)
 
     def names(self) -> list[str]:
         return self._entries.names()

@@ -234,7 +234,8 @@ def _uncertainty(tasks: list[Task]) -> Iterator[Line]:
     gates = Counter(step.gate for task in tasks for step in task.steps if step.gate)
     declined = [task.id for task in tasks if any(step.gate is Gate.ABSTAIN for step in task.steps)]
     taken = sum(gates.values()) - gates[Gate.ABSTAIN] - gates[Gate.ASK]
-    text = f"I took on {counted(taken, 'step')}, asked about {gates[Gate.ASK]} and declined {gates[Gate.ABSTAIN]}."
+    asked, abstained = gates[Gate.ASK], gates[Gate.ABSTAIN]
+    text = f"I took on {counted(taken, 'step')}, asked about {asked} and declined {abstained}."
     yield Line(text=text, links=task_links(declined) or (AUDIT,))
     for status in ("assumed", "conflicting"):
         if found := [task.id for task in tasks if any(claim.status == status for claim in task.claims)]:

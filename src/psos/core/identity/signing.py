@@ -50,19 +50,34 @@ class Signer:
         return Ed25519PrivateKey.from_private_bytes(self._keys.derived(f"signing key of {self._holder}"))
 
 
+class _Mark(Record):
+    """Says that there was such an entry."""
+
+
 class SignedEntries(Generic[R]):
-    """Named records that the owner has signed. Each is verified whenever it is read."""
+    """Named records that the owner has signed. Each is verified whenever it differs from its last reading."""
 
     def __init__(self, system: Store, signer: Signer, kind: str, shape: type[R]) -> None:
         self._entries = Entries(system, f"signed {kind}", Signed)
+        self._marks = Entries(system, f"once signed {kind}", _Mark)
         self._signer, self._kind, self._shape = signer, kind, shape
+        self._verified: dict[str, tuple[Signed, R]] = {}
 
     def names(self) -> list[str]:
         return self._entries.names()
 
     def get(self, name: str) -> R | None:
-        signed = self._entries.get(name)
-        return self._signer.open(f"{self._kind} {name}", signed, self._shape) if signed else None
+        if not (signed := self._entries.get(name)):
+            return None
+        if not (known := self._verified.get(name)) or known[0] != signed:
+            known = signed, self._signer.open(f"{self._kind} {name}", signed, self._shape)
+            self._verified[name] = known
+        return known[1]
+
+    def ever_held(self, name: str) -> bool:
+        """So that an entry which is lost does not fall back to a default that allows more."""
+        return self._marks.get(name) is not None
 
     def put(self, name: str, record: R) -> None:
         self._entries.put(name, self._signer.sign(f"{self._kind} {name}", record))
+        self._marks.put(name, _Mark())

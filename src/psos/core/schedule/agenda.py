@@ -1,13 +1,15 @@
-"""To-dos, reminders and recurring tasks. What is due follows from when each last fired, so sleep loses none."""
+"""To-dos, reminders and recurring tasks. What is due follows from each last firing, so sleep loses none."""
 
 import threading
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Literal
 
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.text.times import When
 from psos.vault.dossiers import Dossier, Dossiers
 from psos.vault.vault import Vault
+
+MOST_AHEAD = timedelta(days=2)  # a firing further ahead than this was made by a clock that was wrong
 
 
 class Item(Dossier):
@@ -47,6 +49,8 @@ class Agenda:
         fired = []
         with self._lock:
             for item in self.open():
+                if item.fired and item.fired > now + MOST_AHEAD:
+                    item = self.items.save(item.but(fired=now))
                 if (tasks or item.what != "task") and (due := item.next(now.tzinfo)) and due <= now:
                     repeats = bool(item.when and item.when.repeat)
                     state = "ringing" if item.what != "task" else "open" if repeats else "done"

@@ -1,4 +1,4 @@
-"""Polls the vault for what is due. APScheduler keeps no job of the owner's: it would pickle it in the clear."""
+"""Polls for what is due. APScheduler keeps no job of the owner's, which it would pickle in the clear."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -8,7 +8,6 @@ from typing import Any
 
 import tzlocal
 
-from psos.core.schedule.agenda import Agenda, Item
 from psos.errors import PsosError, explain
 from psos.records import Record
 from psos.vault.entries import Entries
@@ -30,13 +29,12 @@ def local_now() -> datetime:
 
 
 class Scheduler:
-    def __init__(self, system: Store, agenda: Agenda, upkeep: Mapping[str, Job]) -> None:
+    def __init__(self, system: Store, upkeep: Mapping[str, Job]) -> None:
         self.runs = Entries(system, "upkeep", Run)
-        self._agenda, self._upkeep = agenda, upkeep
+        self._upkeep = upkeep
         self._timer: Any = None
 
-    def catch_up(self, now: datetime, tasks: bool) -> list[Item]:
-        fired = self._agenda.fire(now, tasks)
+    def keep_up(self, now: datetime) -> None:
         for name, job in self._upkeep.items():
             # A run that lies ahead was made before the clock was put back.
             if not (last := self.runs.get(name)) or not last.at <= now < last.at + UPKEEP_EVERY:
@@ -45,10 +43,9 @@ class Scheduler:
                 except Exception as error:
                     problem = explain(error)
                 self.runs.put(name, Run(at=now, problem=problem))
-        return fired
 
     def start(self, poll: Callable[[], object]) -> None:
-        """The timer stands still while a laptop sleeps, so what is due fires within one poll of its waking."""
+        """The timer stands still while a laptop sleeps, so what is due fires within a poll of its waking."""
         from apscheduler.schedulers.background import BackgroundScheduler
 
         def attempt() -> None:

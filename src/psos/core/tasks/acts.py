@@ -1,4 +1,4 @@
-"""An act: one exact effect that a task wants, from its proposal, through the owner's approval, to its undo."""
+"""An act: one exact effect that a task wants, from its proposal, through approval, to its undo."""
 
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -85,7 +85,8 @@ class Act(Dossier):
     expires: float = 0.0
     approved: str = ""  # the digest that the owner agreed to
     status: int | None = None  # of its command
-    repository: str = ""  # the state in which it left a Git repository
+    repository: str = ""  # for changes to a Git repository, the state of the rest of it
+    left: tuple[Change, ...] = ()  # what an undo could not take back, once it has taken back the rest
 
     @property
     def digest(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from psos.core.governance.budgets import Amounts, Meter
 from psos.core.governance.guard import Guard
+from psos.core.governance.policy import Deed
 from psos.core.identity.profile import Action
 from psos.core.memory.memory import Episode, Use
 from psos.core.tasks.checks import Finding
@@ -28,8 +29,10 @@ class Docket:
         model: str,
         sources: set[str],
         show: Callable[[Task], None],
+        carry_through: Callable[[Outcome], Sequence[Finding]],
     ) -> None:
-        """`sources` grows as documents are drawn on."""
+        """`sources` grows as documents are drawn on. `carry_through` makes a step's act, and examines it."""
+        self._carry_through = carry_through
         self.task, self._records, self._guard = task, records, guard
         self._model, self.sources, self._show = model, sources, show
         self._meter = guard.meter = Meter(guard.governance.governor, task.spent)
@@ -59,13 +62,17 @@ class Docket:
         steps = (*(former.steps if former and not self.task.at else ()), *self.task.steps[: self.task.at])
         return [step for step in steps if step.outcome and step.state == "done"]
 
+    @property
+    def network_mb_left(self) -> float:
+        rules = self._guard.law().constitution.rules
+        return self._meter.network_mb_left(rules.per_task, rules.per_day)
+
     def owner_said(self, text: str) -> bool:
         """Whether each of its words is the owner's own."""
-        said = " ".join((self.task.contract.request, *self.task.replies))
-        return set(TOKEN.findall(fold(text))) <= set(TOKEN.findall(fold(said)))
+        return set(TOKEN.findall(fold(text))) <= set(TOKEN.findall(fold(self.task.said)))
 
     def plan(self, steps: Sequence[Step]) -> None:
-        """In place of the step in hand, if there is one. Every word in it must be the owner's, or from a memory."""
+        """In place of the step in hand, if any. Every word in it must be the owner's, or from a memory."""
         planned = (*self.task.steps[: self.task.at], *steps, *self.task.steps[self.task.at + 1 :])
         if len(planned) > MAX_STEPS:
             raise PsosError(f"A task has up to {MAX_STEPS} steps. Split the request.")
@@ -89,20 +96,25 @@ class Docket:
             self._save(self.task.but(ceiling=level, lowered_because=because))
 
     def begin(self, gate: Gate) -> None:
-        self._guard.record("step", tool=self.step.tool, gate=gate)
-        if self.step.state != "doing":
-            self._guard.spend(Amounts(steps=1))
+        cost = Amounts(steps=self.step.state != "doing")
+        deed = Deed(Action.PLAN, tool=self.step.tool)
+        self._guard.judge(deed, [self.home], cost, stage="step", gate=gate)
+        self._guard.spend(cost)
         self._save(self.task.with_step(state="doing", gate=gate))
 
     def hold(self, outcome: Outcome | None) -> None:
         """Stored before its act is made, so that after a crash the act is finished and not drafted again."""
         self._save(self.task.with_step(outcome=outcome))
 
-    def close_step(self, findings: Sequence[Finding]) -> None:
-        """For the door alone, which has them from the evaluator."""
+    def conclude(self) -> bool:
+        """Whether the step passed. The agent has no way to hand in findings of its own."""
+        if not self.step.outcome:
+            raise self._guard.refusal(Action.PLAN, "A step is concluded only once its outcome is stored.")
+        findings = self._carry_through(self.step.outcome)
         passed = all(finding.ok for finding in findings)
         self._guard.record("verify", passed, tool=self.step.tool)
         self._save(self.task.with_step(findings=tuple(findings), state="done" if passed else "doing"))
+        return passed
 
     def retry(self, failure: str) -> None:
         failures = (*self.step.failures, failure)

@@ -17,7 +17,8 @@ from psos.core.identity.competence import Competence, competence
 from psos.core.identity.profile import Action
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Lineup
-from psos.core.memory.admission import admitted
+from psos.core.memory.admission import Inadmissible, admitted
+from psos.core.memory.memories import told
 from psos.core.memory.memory import Memory
 from psos.core.release.release import Release
 from psos.core.schedule.agenda import Item
@@ -27,8 +28,9 @@ from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.core.tasks.gateway import Gateway
 from psos.core.tasks.records import Records
-from psos.core.tasks.task import Mode, Task
+from psos.core.tasks.task import Mode, Outcome, Task
 from psos.errors import PsosError
+from psos.text.terms import fold
 from psos.vault.dossiers import digest_of
 from psos.vault.library.library import Library
 
@@ -50,7 +52,13 @@ class TaskDoor(Door):
         self._records, self._model = records, lineup.model(Role.CHAT).fingerprint
         self.tools = records.tools
         self.docket = Docket(
-            task.but(release=release.id), records, guard, self._model, self.derived_from, show
+            task.but(release=release.id),
+            records,
+            guard,
+            self._model,
+            self.derived_from,
+            show,
+            self._carry_through,
         )
         shut = [d.name for d in records.vault.domains() if d.compartment and d.name != task.domain]
         kept = (
@@ -58,7 +66,7 @@ class TaskDoor(Door):
             if shut
             else []
         )
-        closed = {path for document in kept for path in document.paths}
+        closed = {fold(path) for document in kept for path in document.paths}
         self.files = Files(self.docket, guard, records.read, closed, self._ask_to_read)
         self._gateway = Gateway(self.docket, self.files, guard, records, library)
 
@@ -98,11 +106,12 @@ class TaskDoor(Door):
         """Gives the act, and the means to run a command on copies. `command` is told what is withheld."""
         if reason := sandbox.unavailable():
             raise PsosError(reason)
-        act = self._gateway.begin(self._gateway.propose(Run(action=action, command=shown, times=times)))
         statuses: list[int] = []
+        runs_left = times
 
         def trial(replaced: Mapping[str, bytes]) -> Ran:
-            if len(statuses) >= times:
+            nonlocal runs_left
+            if (runs_left := runs_left - 1) < 0:
                 raise self._guard.refusal(action, "That command has run as often as was agreed.")
             files, folders, withheld = self.files.copy(with_git=self.docket.step.tool == "git")
             copy = ((path, File(replaced.get(path, file.data), file.executable)) for path, file in files)
@@ -110,15 +119,16 @@ class TaskDoor(Door):
             statuses.append(ran.status)
             return ran
 
-        yield act.id, trial
-        self._gateway.end(act.but(status=statuses[-1] if statuses else None))
+        with self._gateway.doing(Run(action=action, command=shown, times=times)) as act:
+            try:
+                yield act.id, trial
+            finally:
+                runs_left = 0
+            self._records.acts.save(act.but(status=statuses[-1] if statuses else None))
 
     def run_python(self, code: str, inputs: Mapping[str, object]) -> str:
-        act = self._gateway.begin(self._gateway.propose(Run(code=code)))
-        try:
+        with self._gateway.doing(Run(code=code)):
             return interpreter.run_python(code, inputs, self.watch)
-        finally:
-            self._gateway.end(act)
 
     def fetch(self, url: str) -> web.Page:
         return self._gateway.fetch(url)
@@ -135,14 +145,13 @@ class TaskDoor(Door):
             if edit.kind is Kind.COPY:
                 self.files.locate(edit.path)
         try:
-            drafted = changes.draft(workspace, edits)
+            drafted = changes.draft(workspace, edits, self.watch)
         except Outside as outside:
             raise self._guard.refusal(Action.WRITE, str(outside)) from None
+        read = self.files.take_digests()
         for change in drafted:
-            if (
-                change.before
-                and self.files.digests.get(change.path, change.before.digest) != change.before.digest
-            ):
+            found = change.before.digest if change.before else None
+            if change.kind is not Kind.MOVE and read.get(change.path, found) != found:
                 raise Stale(f"{change.path} changed while this step was working on it.")
         guessed = next((edit.to or edit.path for edit in edits if edit.guessed), "")
         effect = Changes(changes=tuple(drafted), guessed=guessed, described=described)
@@ -164,28 +173,37 @@ class TaskDoor(Door):
         return self._gateway.propose(letter, (data for _, data in files)).id
 
     def propose_note(self, note: Item | Memory) -> str:
+        """Only its words and its time are taken, so that it cannot pose as another record."""
         task = self.docket.task
         if isinstance(note, Item):
-            item = note.but(domain=task.domain, agent=task.agent, workspace=task.contract.workspace)
+            item = Item(what=note.what, text=note.text, when=note.when)
+            item = item.but(domain=task.domain, agent=task.agent, workspace=task.contract.workspace)
             return self._gateway.propose(Note(item=item)).id
-        return self._gateway.propose(
-            Note(memory=admitted(note.but(domain=task.domain, events=(task.id,))))
-        ).id
+        try:
+            memory = admitted(told(note.text, task.domain, "You told me.", task.id))
+        except Inadmissible:
+            self._guard.record("remember", False)
+            raise
+        return self._gateway.propose(Note(memory=memory)).id
 
     def conclude_step(self) -> bool:
         """Makes the step's act, has the evaluator look at the result, and says whether it passed."""
-        outcome, findings = self.docket.step.outcome, []
-        assert outcome, "a step is concluded only once its outcome is stored"
+        return self.docket.conclude()
+
+    def _carry_through(self, outcome: Outcome) -> list[Finding]:
+        findings = []
         if outcome.act:
             self._gateway.make(outcome.act)
             there = self._gateway.is_there(outcome.act)
             findings.append(Finding(what=f"The change is {'' if there else 'not '}in place", ok=there))
-        evaluator = Evaluator(
-            self.files.data, self.files.content, lambda act: self._records.acts.get(act).status
-        )
+        evaluator = Evaluator(self.files.data, self.files.content, self._exit_status)
         findings += map(evaluator.examine, outcome.checks)
-        self.docket.close_step(findings)
-        return all(finding.ok for finding in findings)
+        self.files.take_digests()  # the next step reads for itself
+        return findings
+
+    def _exit_status(self, act_id: str) -> int | None:
+        act, task = self._records.acts.get(act_id), self.docket.task
+        return act.status if (act.parent, act.step) == (task.id, task.at) else None
 
     def _ask_to_read(self) -> None:
         where = self.docket.task.contract.workspace or "Your library"

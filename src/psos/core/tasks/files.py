@@ -1,21 +1,28 @@
 """The workspace, as an agent may read it."""
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 
 from psos.core.effects.sandbox import File
 from psos.core.effects.workspace import GENERATED, GIT, Entry, Outside, Workspace
-from psos.core.governance.constitution import matching
 from psos.core.governance.guard import Guard
-from psos.core.governance.policy import Deed, Verdict
+from psos.core.governance.patterns import matching
+from psos.core.governance.policy import Deed, Law, Verdict
 from psos.core.identity.profile import Action
 from psos.core.sources import Source
 from psos.core.tables.sheet import Sheet
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.records import Read
 from psos.errors import PsosError
+from psos.text.terms import fold
 from psos.vault.dossiers import digest_of
 from psos.vault.library.content import Content, Unreadable
+
+# Each record waits for the disk. So after this many reads, the rules in force are fetched and a record is
+# written only so often. Every path is still weighed, and every refusal recorded.
+RECORDED_SINGLY = 100
+BATCH_SECONDS = 0.2
 
 
 class Files:
@@ -27,10 +34,12 @@ class Files:
         closed: Collection[str],
         ask_to_read: Callable[[], None],
     ) -> None:
-        """`closed` are whole paths that the library keeps in a compartment which this task is not in."""
+        """`closed` are whole paths, folded, that the library keeps in a compartment outside this task."""
         self._docket, self._guard, self._read = docket, guard, read
         self._closed, self._ask_to_read = closed, ask_to_read
-        self.digests: dict[str, str] = {}  # of what has been read, so that a change since then is noticed
+        self._digests: dict[str, str] = {}
+        self._reads, self._batch_ends = 0, 0.0
+        self._batch: tuple[Law, Verdict] | None = None
 
     @property
     def given(self) -> bool:
@@ -48,11 +57,12 @@ class Files:
 
     def whole(self, path: str, action: Action) -> str:
         """Raises, and records, if the path leaves the workspace or is closed."""
+        self._guard.watch.check()
         try:
             whole = str(self.workspace.locate(path))
         except Outside as outside:
             raise self._guard.refusal(action, str(outside)) from None
-        if whole in self._closed:
+        if fold(whole) in self._closed:
             raise self._guard.refusal(action, f"{path} is kept in a compartment that this task is not in.")
         return whole
 
@@ -77,9 +87,12 @@ class Files:
 
     def data(self, path: str) -> bytes:
         self._pass(path)
-        data = self.workspace.read(path)
-        self.digests[self.workspace.relative(path)] = digest_of(data)
-        return data
+        return self._noted(self.workspace.relative(path))
+
+    def take_digests(self) -> dict[str, str]:
+        """Of what has been read since the last call, so that a change in the meantime is noticed."""
+        taken, self._digests = self._digests, {}
+        return taken
 
     def content(self, path: str) -> Content:
         """The text that a person sees in it."""
@@ -109,21 +122,40 @@ class Files:
 
         entries = workspace.entries(left_out)
         files = (
-            (e.path, File(workspace.read(e.path), bool(workspace.locate(e.path).stat().st_mode & 0o100)))
+            (e.path, File(self._noted(e.path), bool(workspace.locate(e.path).stat().st_mode & 0o100)))
             for e in entries
             if not e.is_folder
         )
         return files, [entry.path for entry in entries if entry.is_folder], withheld
 
+    def _noted(self, path: str) -> bytes:
+        data = self.workspace.read(path)
+        self._digests[path] = digest_of(data)
+        return data
+
     def _closing(self) -> Callable[[Entry], bool]:
         law, root = self._guard.law(), self.workspace.root
         patterns = (*law.protected, *law.constitution.rules.closed)
-        return lambda entry: (
-            (whole := str(root / entry.path)) in self._closed or bool(matching(whole, patterns))
-        )
+
+        def is_closed(entry: Entry) -> bool:
+            self._guard.watch.check()
+            whole = str(root / entry.path)
+            return fold(whole) in self._closed or bool(matching(whole, patterns))
+
+        return is_closed
 
     def _pass(self, path: str) -> None:
         whole, home, tool = self.whole(path, Action.READ), self._docket.home, self._docket.tool
         deed = Deed(Action.READ, tool=tool.name if tool else "", paths=(whole,))
-        if self._guard.judge(deed, [home], path=home.digest(whole)).verdict is Verdict.ASK:
+        self._reads += 1
+        if self._batch and time.monotonic() < self._batch_ends:
+            law, verdict = self._batch
+            if self._guard.weigh(law, deed, [home]).verdict is verdict:
+                return
+        self._batch, many = None, self._reads > RECORDED_SINGLY
+        ruling = self._guard.judge(deed, [home], path=home.digest(whole), reads=str(self._reads) * many)
+        if ruling.verdict is Verdict.ASK:
             self._ask_to_read()
+        if many:
+            self._batch = self._guard.law(), ruling.verdict
+            self._batch_ends = time.monotonic() + BATCH_SECONDS

@@ -1,28 +1,27 @@
 """Every effect of a task passes here: held to the plan, judged, approved if need be, and made once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from psos.core.effects import mail, repository, web
-from psos.core.effects.changes import Change, Kind
 from psos.core.effects.journal import Journal, Stale
-from psos.core.governance.budgets import MEGABYTE, Amounts
+from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
 from psos.core.governance.credentials import MAIL
 from psos.core.governance.guard import Guard
-from psos.core.governance.policy import Deed, Ruling, Verdict
-from psos.core.identity.profile import Action
+from psos.core.governance.policy import Ruling, Verdict
 from psos.core.tasks.acts import Act, Changes, Effect, Fetch, Leave, Letter, Note, Run, Stage
+from psos.core.tasks.deeds import Deeds, cost_of
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.core.tasks.interruptions import Declined
 from psos.core.tasks.records import Records
-from psos.errors import Cancelled
-from psos.text.addresses import addresses, urls
+from psos.errors import PsosError
 from psos.vault.library.library import Library
 
 WHOLE_TASK = -1
-UNFINISHED = (Stage.PROPOSED, Stage.WAITING, Stage.APPROVED, Stage.DECLINED, Stage.BEGUN)
+NOT_BEGUN = (Stage.PROPOSED, Stage.WAITING, Stage.APPROVED, Stage.DECLINED)
+SHORTEST_HIDDEN_TOKEN = 8  # a shorter one could be in any page by chance
 
 
 class Gateway:
@@ -31,9 +30,10 @@ class Gateway:
     ) -> None:
         self._docket, self._files, self._guard = docket, files, guard
         self._records, self._acts, self._library = records, records.acts, library
+        self._deeds = Deeds(docket, files, guard)
 
     def propose(self, effect: Effect, copies: Iterable[bytes] = ()) -> Act:
-        """A step that is run again after an approval or a crash finds its earlier act."""
+        """A step that is run again after an approval finds its earlier act, if that has not served yet."""
         task, tool = self._docket.task, self._docket.tool
         once = isinstance(effect, Leave)
         act = Act(
@@ -42,14 +42,17 @@ class Gateway:
             tool=tool.name if tool else "",
             effect=effect,
         )
-        earlier = self._acts.all(*UNFINISHED, *[Stage.MADE] * once, parent=task.id)
-        if found := next((e for e in earlier if (e.step, e.digest) == (act.step, act.digest)), None):
+        earlier = self._acts.all(*NOT_BEGUN, *[Stage.BEGUN, Stage.MADE] * once, parent=task.id)
+        same = (
+            e for e in earlier if (e.step, e.effect) == (act.step, effect) and (once or e.tool == act.tool)
+        )
+        if found := next(same, None):
             act = found
         else:
             self._judge(act, "propose")  # before any file is copied into the vault
             act = self._acts.add(act)
-        self._acts.attach(act.id, copies)
-        self._guard.spend(Amounts(storage_mb=_cost(effect).storage_mb * (not found)))
+        self._acts.attach(act.id, self._watched(copies))
+        self._guard.spend(Amounts(storage_mb=cost_of(effect).storage_mb * (not found)))
         return act
 
     def ask_leave(self, leave: Leave, always: bool = False) -> None:
@@ -73,6 +76,8 @@ class Gateway:
             except Stale:
                 self._acts.save(act.but(state=Stage.LAPSED))
                 raise
+            if any(repository.is_inside(change.path) for change in act.effect.changes):
+                act = act.but(repository=repository.surroundings(self._files.workspace, act.effect.changes))
         return self._acts.save(act.but(state=Stage.BEGUN, why=act.why or ruling.why))
 
     def end(self, act: Act) -> None:
@@ -82,7 +87,8 @@ class Gateway:
     def make(self, act_id: str) -> None:
         """For the effect that ends a step."""
         act = self._acts.get(act_id)
-        if act.parent != self._docket.task.id or act.state in (Stage.LAPSED, Stage.UNDONE):
+        task = self._docket.task
+        if (act.parent, act.step) != (task.id, task.at) or act.state in (Stage.LAPSED, Stage.UNDONE):
             raise Stale("That change is no longer on offer.")
         if act.state is Stage.MADE:
             return
@@ -93,9 +99,7 @@ class Gateway:
         act = self.begin(act)
         match effect := act.effect:
             case Changes():
-                self._journal(act).make(effect.changes, self._guard.watch)
-                if any(repository.is_inside(change.path) for change in effect.changes):
-                    act = act.but(repository=repository.state(self._files.workspace))
+                self._journal(act).make(effect.changes)
             case Letter():
                 self._send(act, effect)
             case Note(item=item) if item and not self._records.agenda.items.find(item.id):
@@ -118,16 +122,27 @@ class Gateway:
                 )
         return act.state is Stage.MADE
 
+    @contextmanager
+    def doing(self, effect: Run | Fetch) -> Iterator[Act]:
+        """For an effect in the middle of a step. However it ends, its approval has served."""
+        act = self.begin(self.propose(effect))
+        try:
+            yield act
+        finally:
+            self.end(self._acts.get(act.id))
+
     def fetch(self, url: str) -> web.Page:
-        act, credentials = self.begin(self.propose(Fetch(url=url))), self._guard.governance.credentials
-        host, token = web.host_of(url), ""
-        if host in credentials.accounts() and host != MAIL:
-            token = credentials.lease(host, self._guard.agent, act.id).redeem(act.id)
-        left = self._guard.law().constitution.rules.per_task.network_mb - self._docket.task.spent.network_mb
-        page = web.fetch(url, self._guard.watch, max(1, int(left * MEGABYTE)), token)
-        self._guard.spend(Amounts(network_mb=len(page.data) / MEGABYTE))
-        self.end(act)
-        return page
+        credentials, host, token = self._guard.governance.credentials, web.host_of(url), ""
+        with self.doing(Fetch(url=url)) as act:
+            if (most_bytes := int(self._docket.network_mb_left * MEGABYTE)) <= 0:
+                raise OverBudget("The budget for the network is used up. Your constitution sets it.")
+            if host in credentials.accounts() and host != MAIL:
+                token = credentials.lease(host, self._guard.agent, act.id).redeem(act.id)
+            page = web.fetch(url, self._guard.watch, most_bytes, token)
+            self._guard.spend(Amounts(network_mb=len(page.data) / MEGABYTE))
+        if len(token) < SHORTEST_HIDDEN_TOKEN:
+            return page
+        return replace(page, data=page.data.replace(token.encode(), b"..."))  # some servers echo it
 
     def _send(self, act: Act, letter: Letter) -> None:
         credentials = self._guard.governance.credentials
@@ -140,56 +155,21 @@ class Gateway:
             files = [(name, self._acts.attachment(act.id, digest)) for name, digest in letter.attachments]
             password = credentials.lease(MAIL, self._guard.agent, act.id).redeem(act.id)
             mail.send(server, password, letter.to, letter.subject, letter.body, files, self._guard.watch)
-        except (mail.NotSent, Cancelled):
-            self._acts.save(act.but(state=Stage.PROPOSED, approved=""))
+        except PsosError as error:
+            if not isinstance(error, mail.MaybeSent):
+                self._acts.save(act.but(state=Stage.PROPOSED, approved=""))
             raise
-        self._guard.spend(Amounts(network_mb=_cost(letter).network_mb))
+        self._guard.spend(cost_of(letter))
 
     def _journal(self, act: Act) -> Journal:
-        return Journal(self._files.workspace, partial(self._acts.attachment, act.id))
+        return Journal(self._files.workspace, self._acts.attachments(act.id), self._guard.watch)
 
     def _judge(self, act: Act, stage: str) -> Ruling:
-        deed, tool = self._deed(act.effect), self._docket.tool
-        if not isinstance(act.effect, Leave):
-            if not tool or tool.name != act.tool or deed.action not in tool.actions:
-                raise self._guard.refusal(deed.action, f"The plan holds no step that may {deed.action} now.")
-            deed = replace(deed, tool=tool.name)
         homes = {self._docket.home, *self._library.homes(self._docket.sources).values()}
-        cost = _cost(act.effect) if stage == "propose" else None
-        return self._guard.judge(deed, list(homes), cost, act=act.id, stage=stage)
+        cost = cost_of(act.effect) if stage == "propose" else None
+        return self._guard.judge(self._deeds.of(act), list(homes), cost, act=act.id, stage=stage)
 
-    def _deed(self, effect: Effect) -> Deed:
-        said = " ".join((self._docket.task.contract.request, *self._docket.task.replies))
-        match effect:
-            case Changes(changes=changes):
-                paths = [self._files.whole(path, Action.WRITE) for c in changes for path in self._reach(c)]
-                only_new = all(change.is_new for change in changes)
-                return Deed(Action.WRITE, paths=tuple(paths), only_new=only_new, unvouched=effect.guessed)
-            case Fetch(url=url):
-                unvouched = "" if url in urls(said) else url
-                return Deed(Action.NETWORK, undoable=False, host=web.host_of(url), unvouched=unvouched)
-            case Letter(to=to):
-                unvouched = next((address for address in to if address not in addresses(said)), "")
-                return Deed(Action.MESSAGE, undoable=False, recipients=to, unvouched=unvouched)
-            case Note(item=item, memory=memory):
-                if not self._docket.owner_said(text := item.text if item else memory.text if memory else ""):
-                    raise self._guard.refusal(Action.WRITE, f"“{text[:60]}” is not from your own words.")
-                return Deed(Action.WRITE, only_new=True)
-            case Run() | Leave():
-                return Deed(effect.action)
-
-    def _reach(self, change: Change) -> list[str]:
-        """Moving a folder moves all that is in it, and the rules have a say on each of those."""
-        if any(map(repository.is_inside, change.paths)) and self._docket.step.tool != "git":
-            raise self._guard.refusal(Action.WRITE, "Only the git tool may change a repository's own files.")
-        workspace = self._files.workspace
-        is_folder = change.kind is Kind.MOVE and workspace.locate(change.path).is_dir()
-        inside = workspace.entries(lambda entry: False, change.path) if is_folder else []
-        return [*change.paths, *(entry.path for entry in inside)]
-
-
-def _cost(effect: Effect) -> Amounts:
-    if isinstance(effect, Letter):
-        return Amounts(network_mb=effect.size / MEGABYTE)
-    changes = effect.changes if isinstance(effect, Changes) else ()
-    return Amounts(storage_mb=sum(v.size for c in changes for v in (c.before, c.after) if v) / MEGABYTE)
+    def _watched(self, copies: Iterable[bytes]) -> Iterator[bytes]:
+        for data in copies:
+            self._guard.watch.check()
+            yield data

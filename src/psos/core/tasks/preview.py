@@ -51,6 +51,7 @@ def _lines(act: Act, records: Records, watch: Watch) -> Iterator[str]:
         case Changes():
             own = [change for change in effect.changes if not repository.is_inside(change.path)]
             for at, change in enumerate(own):
+                watch.check()
                 yield str(change)
                 if change.kind is Kind.WRITE and at < MOST_DIFFED_FILES:
                     yield from _diff(act, change, records, watch)

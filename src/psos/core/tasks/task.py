@@ -122,6 +122,11 @@ class Task(Dossier):
         return self.contract.request
 
     @property
+    def said(self) -> str:
+        """All of the owner's own words."""
+        return " ".join((self.contract.request, *self.replies))
+
+    @property
     def at(self) -> int:
         """The step in hand. It is past the last when none is left."""
         left = (at for at, step in enumerate(self.steps) if step.state not in ("done", "skipped"))

@@ -1,10 +1,10 @@
 """Takes back all that a task did, newest first. What the owner has changed since is left alone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import partial
 
 from psos.core.effects import repository
-from psos.core.effects.changes import Change, Kind
+from psos.core.effects.changes import Change
 from psos.core.effects.journal import Journal
 from psos.core.effects.workspace import Workspace
 from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
@@ -51,33 +51,40 @@ def undo(task: Task, records: Records, watch: Watch) -> Undone:
                 report.removed += [f"“{note.text}”" for note in (effect.item, effect.memory) if note]
                 records.acts.save(act.but(state=Stage.UNDONE))
             case Changes():
-                left = _undo_changes(Workspace(task.contract.workspace), act, effect, records, watch, report)
-                records.acts.save(act.but(state=act.state if left else Stage.UNDONE))
+                changes = act.left or effect.changes
+                left = _take_back(Workspace(task.contract.workspace), act, changes, records, watch)
+                _tell(report, changes, set(left))
+                if len(left) < len(changes):
+                    records.acts.save(act.but(left=left, state=act.state if left else Stage.UNDONE))
     for names in (report.restored, report.removed, report.kept):
         names[:] = dict.fromkeys(names)
     return report
 
 
-def _undo_changes(
-    workspace: Workspace, act: Act, effect: Changes, records: Records, watch: Watch, report: Undone
-) -> bool:
-    """Whether anything was left."""
-    journal, changes = Journal(workspace, partial(records.acts.attachment, act.id)), list(effect.changes)
-    if act.repository:
-        if repository.state(workspace) != act.repository:
-            report.kept.append("the Git history")
-            return True
-        changes = [repository.refreshed(workspace, change) for change in changes]
-        # From here the repository is in between, and a second try must not take that for the owner's work.
-        records.acts.save(act.but(repository=""))
-    undone, left = journal.undo(changes, watch)
-    for change in undone:
-        if change.kind is not Kind.REMOVE_FOLDER:
-            (report.removed if change.is_new and not act.repository else report.restored).append(
-                _named(change)
-            )
-    report.kept += map(_named, left)
-    return bool(left)
+def _take_back(
+    workspace: Workspace, act: Act, changes: tuple[Change, ...], records: Records, watch: Watch
+) -> tuple[Change, ...]:
+    """Returns what is left. A Git history goes whole or not at all, however far an earlier try has come."""
+    copy_of = records.acts.attachments(act.id)
+    journal = Journal(workspace, copy_of, watch)
+    if not act.repository or act.left:
+        return tuple(journal.undo(changes))
+    current = [repository.refreshed(workspace, change, copy_of) for change in changes]
+    files = (change for change in current if change.before or change.after)
+    if repository.surroundings(workspace, changes) != act.repository or not all(
+        journal.is_made(change) or journal.is_due(change) for change in files
+    ):
+        return changes
+    return tuple(journal.undo(current))
+
+
+def _tell(report: Undone, changes: tuple[Change, ...], left: Collection[Change]) -> None:
+    for change in reversed(changes):
+        if change in left:
+            report.kept.append(_named(change))
+        else:
+            is_added = change.is_new and not repository.is_inside(change.path)
+            (report.removed if is_added else report.restored).append(_named(change))
 
 
 def _named(change: Change) -> str:
