@@ -12,6 +12,8 @@ from psos.app import host as host_module
 from psos.app.cli import dispatch
 from psos.app.host import Host, create_vault
 from psos.app.places import Places
+from psos.app.tasks import Brief
+from psos.core.governance.constitution import Constitution
 from psos.core.inference.shelf import Shelf
 from psos.progress import Watch
 from psos.vault import keys, system_keyring
@@ -124,6 +126,44 @@ def search(host):
     return lambda query, **scope: [
         hit.passage.text for hit in host.librarian.search(query, Scope(**scope), 10, Watch())
     ]
+
+
+@pytest.fixture
+def folder(write):
+    """A task's workspace. `write` puts more files into it."""
+    return write("a.txt", "old words\n").parent
+
+
+@pytest.fixture
+def do(host, folder):
+    def do(request, level=None, show=None, **brief):
+        if level is not None:
+            host.rulebook.set_level("daily", level)
+        return host.tasks.start(request, Brief(str(folder), **brief), Watch(), show)
+
+    return do
+
+
+@pytest.fixture
+def amend(host):
+    """Enacts the default constitution with these rules."""
+    return lambda consent=None, **rules: host.rulebook.enact(
+        Constitution.of({"rules": rules, "consent": consent or {}})
+    )
+
+
+@pytest.fixture
+def reopen(host, places, made):
+    """Seals the vault, and gives a new host for it."""
+    hosts = [host]
+
+    def reopen():
+        hosts[-1].close()
+        hosts.append(Host(places, made[0]))
+        return hosts[-1]
+
+    yield reopen
+    hosts[-1].close()
 
 
 @dataclass

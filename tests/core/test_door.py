@@ -1,36 +1,17 @@
 import shutil
+import threading
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sqlalchemy import text
 
 from psos.app.host import Host
-from psos.core.governance.policy import Denied, Policy, Reach, Rule, objection
-from psos.core.identity.profile import Action, Profile
+from psos.core.governance.policy import Denied
 from psos.core.sources import Labelled, Source
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
-
-ACTIONS = st.sampled_from(Action)
-RULES = st.builds(Rule, action=ACTIONS, compartments=st.sampled_from(["never", "when included"]))
-REACHES = st.builds(Reach, st.sampled_from(["work", "health"]), st.booleans(), st.booleans())
-
-
-@given(st.lists(RULES), st.lists(ACTIONS), st.lists(st.sampled_from(["*", "work"])), ACTIONS, REACHES)
-def test_nothing_is_allowed_without_a_rule_a_permission_and_the_owners_consent(
-    rules, permissions, domains, action, reach
-):
-    agent = Profile(name="a", mission="", domains=domains, permissions=permissions)
-    allowed = objection(Policy(version=1, token_budget=1, rules=rules), agent, action, (reach,), 0) is None
-    opened = reach.included and Rule(action=action, compartments="when included") in rules
-    ruled = action in permissions and any(rule.action is action for rule in rules)
-    assert allowed == (
-        ruled and ("*" in domains or reach.domain in domains) and (opened or not reach.compartment)
-    )
 
 
 def test_a_made_up_label_opens_nothing_outside_the_scope(host, add):
@@ -47,10 +28,10 @@ def test_a_made_up_label_opens_nothing_outside_the_scope(host, add):
             assert not host.audit.latest(1)[0].allowed
 
 
-def test_a_spent_budget_stops_the_model(host, engine):
-    door = replace(host.doors, policy=host.doors.policy.model_copy(update={"token_budget": 10})).open(
-        Scope(), Watch()
-    )
+def test_a_spent_budget_stops_the_model(host, engine, monkeypatch):
+    small = host.rulebook.charter.policy().but(token_budget=10)
+    monkeypatch.setattr(host.rulebook.charter, "policy", lambda: small)
+    door = host.doors.open(Scope(), Watch())
     door.generate("chat", {"message": "Hello"})
     with pytest.raises(Denied, match="budget"):
         door.generate("chat", {"message": "Hello again"})
@@ -131,3 +112,25 @@ def test_a_compartments_text_cannot_enter_a_prompt_of_a_request_without_it(host,
     private = Labelled("Three.", frozenset([add("c.txt", "Three.", "health").id]))
     with pytest.raises(Denied, match="compartment"):
         host.doors.open(Scope(domains=("work",)), Watch()).generate("chat", {"message": private})
+
+
+def test_a_question_leaves_out_the_domains_that_may_not_be_used_for_answers(host, add, amend):
+    add("a.txt", "One."), add("b.txt", "Two.", "finance")
+    amend(consent={"finance": ["tasks"]})
+    assert [source.name for source in host.doors.open(Scope(), Watch()).sources()] == ["a.txt"]
+    with pytest.raises(Denied, match="finance domain be used for answers"):
+        host.doors.open(Scope(domains=("finance",)), Watch()).sources()
+
+
+def test_checking_the_audit_log_does_not_hold_up_new_records(host, monkeypatch):
+    seal, writer = host.audit._next, threading.Thread(target=host.audit.record, args=("owner", "stop"))
+
+    def sealing(head, body):
+        if not writer.ident:
+            writer.start()
+            writer.join(2)
+            assert not writer.is_alive()
+        return seal(head, body)
+
+    monkeypatch.setattr(host.audit, "_next", sealing)
+    assert host.audit.verify().ok
