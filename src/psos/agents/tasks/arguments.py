@@ -1,6 +1,8 @@
-"""Fills a tool's slots with the owner's own words. Code checks that no condition or name was left out."""
+"""Fills a tool's slots with the owner's own words. The parser marks them, and code puts right what it can see."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.marking import marked
@@ -10,132 +12,206 @@ from psos.agents.tasks.request import STAND_IN, Request
 from psos.core.door import Door
 from psos.core.tasks.manifest import Manifest
 
-QUOTE = re.compile(r'"text\d+"')
+Slots = dict[str, str]
+QUOTE, NAME = re.compile(r'"text\d+"'), re.compile(r"\b(?:file|new)\d+\.\w+")
 LISTED = ("files", "keep", "only", "folders")  # slots that several phrases can fill
 UP_TO_A_STOP = r"(?:[^,.;!?|]|\.(?=\w))*"
 TRAILING = re.compile(
     r"(?i)\s(to|into|in|should|belongs?|go(es)?|over)(\s(the|a|my|new|folder|called|named))*\s*$"
 )
+ITEM = r'(?:"text\d+"|[A-Z]\w+)'
+NAMES_LISTED = re.compile(rf"(?<!^)(?<![.!?] )\b{ITEM}(?:, {ITEM})*,? (?:and|or) {ITEM}")
+NEW_FIRST = r"(?i){0},? (?:instead of|in (?:the )?place of|rather than|not) {1}|substitute {0} for {1}"
+LEAD_IN = re.compile(
+    r"(?i)\bnew\d+\.\w+,? (?:that |which )?(?:containing|contains|saying|says|with the (?:text|words|items|line|contents?)):? (?!the (?:text|word|line))(.+?)(?: in it| inside)?(?:,? please)?$"
+)
+TO_KEEP = (
+    r",? (?:(?:I|we|are|is|must|should|can|still|want|need|'d|like|have|to|be) )*(?:keep|kept|stay|remain)\b"
+)
+UNWANTED = r"(?i)(don't|not|longer) (need|want) "
+WANTED = re.compile(
+    r"(?i)\b(keep\w*|need|want|spar\w+|stays?|remains?|survives?|only one|important|except\w*|but|not)\b"
+)
 
 
-def fill(
-    door: Door, parser: Parser, lexicon: Lexicon, request: Request, tool: Manifest, text: str
-) -> dict[str, str]:
-    writes = tool.result or "into" in tool.slots
-    found = _best(parser.marks(text, tool.name, [*tool.slots, *["into"] * writes]))
-    if writes:
-        found["into"] = output(request, tool, text, found.get("into", ""), found.get("files", ""))
-    if "keep" in tool.slots:
-        spared = [match["what"] or match["stays"] for match in lexicon.exception.finditer(text)]
-        found["keep"] = ", ".join(
-            filter(
-                None,
-                [
-                    found.get("keep"),
-                    *(
-                        s
-                        for s in spared
-                        if s not in found.get("keep", "") and s not in found.get("files", "")
-                    ),
-                ],
+@dataclass(frozen=True)
+class Filling:
+    door: Door
+    parser: Parser
+    lexicon: Lexicon
+    request: Request
+    folders: Sequence[str]  # the names of those that exist
+
+    def arguments(self, tool: Manifest, text: str) -> Slots:
+        writes = tool.result or "into" in tool.slots
+        found = _best(self.parser.marks(text, tool.name, [*tool.slots, *["into"] * writes]), tool)
+        if writes:
+            found["into"] = output(self.request, tool, text, found.get("into", ""), found.get("files", ""))
+        found = _without_overlap(found)
+        if tool.name == "write" and (said := LEAD_IN.search(text)) and found.get("text", "\0") in said[1]:
+            found["text"] = said[1]
+        found |= _quoted(tool, text, found)
+        for slot, mend in (
+            ("keep", self._kept),
+            ("folders", _listed),
+            ("language", self._language),
+            ("to", self._place),
+        ):
+            if slot in tool.slots:
+                found[slot] = mend(tool, text, found)
+        found |= self._second_opinion(tool, text, found)
+        if (
+            (old := found.get("old"))
+            and (new := found.get("new"))
+            and re.search(NEW_FIRST.format(re.escape(old), re.escape(new)), text)
+        ):
+            found |= {"old": new, "new": old}
+        if "files" in tool.slots:
+            found["files"] = self._files(tool, text, found)
+        return {slot: self.request.restored(value) for slot, value in found.items() if value}
+
+    def _second_opinion(self, tool: Manifest, text: str, found: Slots) -> Slots:
+        """The chat model looks for what is needed and still missing, before the owner is asked."""
+        needed = [
+            name
+            for name, slot in tool.slots.items()
+            if slot.question and name not in ("files", "into") and not found.get(name)
+        ]
+        if not (tool.program and needed) or (
+            needed == ["to"] and (found.get("into") or re.search(r"(?i)\b(there|in(to|side)? it)\b", text))
+        ):
+            return {}
+        return {
+            slot: span
+            for slot, span in marked(self.door, tool.program, text).items()
+            if slot in needed
+            and not (slot == "to" and self.lexicon.bare(text).startswith(span))
+            and self.lexicon.language.content(span)
+            and not (NAME.search(span) or span.lower() in self.lexicon.verbs)
+            and not any(span in value or value in span for value in found.values() if value)
+        }
+
+    def _language(self, tool: Manifest, text: str, found: Slots) -> str:
+        return next(
+            (word for word in reversed(re.findall(r"\w+", text)) if word.lower() in self.lexicon.languages),
+            "",
+        )
+
+    def _place(self, tool: Manifest, text: str, found: Slots) -> str:
+        """A folder that exists and is named as a destination is one. Beside a new name, nothing else is."""
+        chosen = found.get("to", "")
+        if tool.name == "folder":
+            return _listed(tool, text, {"folders": chosen})
+        if tool.name == "email":
+            return chosen
+        if re.fullmatch(r"(?i)(the )?\S+ files", chosen) or (
+            found.get("into")
+            and not re.search(r"(?i)folder|director", text)
+            and chosen.strip("/") not in self.folders
+            and not QUOTE.search(chosen)
+        ):
+            chosen = ""
+        named = (
+            name
+            for name in self.folders
+            if re.search(
+                rf"(?i)\b(to|into|in|under|location:?|folder:?) (the |my )?{re.escape(name)}\b(?!\.\w)", text
             )
         )
-    if "language" in tool.slots:
-        found["language"] = next(
-            (w for w in reversed(re.findall(r"\w+", text)) if w.lower() in lexicon.languages), ""
+        is_source = found.get("files", "") if not found.get("into") else ""
+        if called := re.search(
+            r"(?i)\bnew (?:folder|directory),? (?:called |named )?([\w-]+)(?=$|[.,])", text
+        ):
+            return called[1] if called[1] != "please" else chosen
+        return chosen or next((name for name in named if name not in is_source), "")
+
+    def _kept(self, tool: Manifest, text: str, found: Slots) -> str:
+        """In doubt, a file is spared: one named beside a whole kind and a word of keeping, for instance."""
+        files = found.get("files", "")
+        spared = [match["what"] or match["stays"] for match in self.lexicon.exception.finditer(text)]
+        spared = [
+            found.get("keep", ""),
+            *(words for words in spared if NAME.search(words) or words not in files),
+        ]
+        if tool.name == "delete":
+            spared += [
+                part
+                for part in files.split(", ")
+                if part != files and re.search(re.escape(part) + TO_KEEP, text)
+            ]
+            if WANTED.search(text) and re.search(r"(?i)\b(all|every\w*|rest|others?|files)\b|\*", text):
+                spared += [name for name in NAME.findall(text) if not re.search(UNWANTED + name, text)]
+        phrases = (
+            ", ".join(NAME.findall(words)) if NAME.match(words) and words.count(" ") < 2 else words
+            for words in spared
         )
-    found = _without_overlap(found)
-    found |= _quoted(tool, text, found)
-    needed = [
-        name
-        for name, slot in tool.slots.items()
-        if slot.question and name not in ("files", "into") and not found.get(name)
-    ]
-    if tool.program and needed and not (found.get("into") and needed == ["to"]):
-        second = marked(door, tool.program, text)
-        found |= {slot: second[slot] for slot in needed if _is_free(lexicon, second.get(slot, ""), found)}
-    if "files" in tool.slots:
-        found["files"] = _widened(lexicon, tool, text, found)
-    return {slot: request.restored(value) for slot, value in found.items() if value}
+        return ", ".join(
+            dict.fromkeys(words for words in phrases if words and not re.match(r"(?i)(it|them)\b", words))
+        )
+
+    def _files(self, tool: Manifest, text: str, found: Slots) -> str:
+        """With the conditions and the names that the parser left out."""
+        files, rest = found.get("files", ""), text
+        for name in NAME.findall(found.get("keep", "")):
+            files = files.replace(name, "")
+        for span in sorted(
+            (part for value in found.values() for part in value.split(", ") if part), key=len, reverse=True
+        ):
+            rest = rest.replace(span, "|")
+        conditions = []
+        if "keep" in tool.slots and tool.name != "sort":
+            pattern = f"(?:{self.lexicon.narrowing.pattern.removeprefix('(?x)')}\n){UP_TO_A_STOP}"
+            conditions = [TRAILING.sub("", match[0]) for match in re.finditer(pattern, rest, re.I | re.X)]
+            conditions = [words for words in conditions if len(words.split()) > 1 and files]
+            places = (rf"(?i)\b(in|inside|under) (the |my )?{re.escape(name)}\b" for name in self.folders)
+            conditions += [match[0] for place in places if (match := re.search(place, rest))]
+        names = [name for name in NAME.findall(rest) if name not in " ".join(conditions)]
+        return ", ".join(filter(None, [" ".join([files, *conditions]).strip(", "), *dict.fromkeys(names)]))
 
 
-def _best(marks: list[Mark]) -> dict[str, str]:
+def _best(marks: list[Mark], tool: Manifest) -> Slots:
     found = {}
     for slot in dict.fromkeys(mark.slot for mark in marks):
         own = [mark for mark in marks if mark.slot == slot]
         surest = max(own, key=lambda mark: mark.sure)
-        found[slot] = (
-            ", ".join(dict.fromkeys(m.text for m in own if m.sure > 0.5 or m is surest))
-            if slot in LISTED
-            else surest.text
-        )
+        likely = dict.fromkeys(mark.text for mark in own if mark.sure > 0.5 or mark is surest)
+        found[slot] = ", ".join(likely) if slot in LISTED or tool.name == "folder" else surest.text
     return found
 
 
-def _without_overlap(found: dict[str, str]) -> dict[str, str]:
+def _without_overlap(found: Slots) -> Slots:
     """The file to be written is no source and no folder, and no file's name is text to be replaced."""
     into = found.get("into")
     for slot, value in found.items():
-        if slot in ("to", "old", "new", "only") and re.search(r"\b(file|new)\d", value):
+        if (slot in ("to", "old", "new", "only") and NAME.search(value)) or (slot == "files" and value == found.get("folders")):
             found[slot] = ""
         elif into and slot in ("files", "keep"):
             found[slot] = value.replace(into, "").strip(", ")
     return found
 
 
-def _quoted(tool: Manifest, text: str, found: dict[str, str]) -> dict[str, str]:
-    """A quotation is a whole argument, and the only one in a request is the text that it is about."""
-    whole = {
-        slot: quotes[0]
-        for slot in ("old", "new", "text", "subject")
-        if len(quotes := QUOTE.findall(found.get(slot, ""))) == 1
-    }
-    spare = [quote for quote in QUOTE.findall(text) if all(quote not in value for value in found.values())]
-    slots = [
-        slot
-        for slot in ("text", "old", "new", "to")
-        if slot in tool.slots and not QUOTE.search(found.get(slot, ""))
-    ]
-    if slots[:1] != ["text"]:
-        slots = [slot for slot in slots if not found.get(slot)]
-    if (
-        tool.name == "write"
-        and not spare
-        and not whole
-        and (literal := re.search(r":\s+(.+)", text))
-        and not STAND_IN.search(literal[1])
-    ):
-        return {"text": literal[1]}
-    return whole | (dict(zip(slots, spare, strict=False)) if tool.name != "email" else {})
-
-
-def _is_free(lexicon: Lexicon, span: str, found: dict[str, str]) -> bool:
-    taken = any(span in value or value in span for value in found.values() if value)
+def _listed(tool: Manifest, text: str, found: Slots) -> str:
+    """A list of names is taken whole."""
+    chosen = found.get("folders", "")
+    whole = [match[0] for match in NAMES_LISTED.finditer(text) if "PDF" not in match[0]]
     return (
-        bool(lexicon.language.content(span))
-        and not taken
-        and not re.search(r"\b(file|new)\d", span)
-        and span.lower() not in lexicon.verbs
+        whole[-1]
+        if whole and len(whole[-1]) > len(chosen) and (tool.name == "sort" or "folders" in text)
+        else chosen
     )
 
 
-def _widened(lexicon: Lexicon, tool: Manifest, text: str, found: dict[str, str]) -> str:
-    rest = text
-    for span in sorted(
-        (part for value in found.values() for part in value.split(", ") if part), key=len, reverse=True
-    ):
-        rest = rest.replace(span, "|")
-    conditions = []
-    if "keep" in tool.slots and found.get("files"):
-        narrowing = re.finditer(
-            f"(?:{lexicon.narrowing.pattern.removeprefix('(?x)')}\n){UP_TO_A_STOP}", rest, re.I | re.X
-        )
-        conditions = [
-            TRAILING.sub("", match[0])
-            for match in narrowing
-            if len(match[0].split()) > 1 and tool.name != "sort"
-        ]
-    names = [n for n in STAND_IN.findall(rest) if n.startswith("file") and n not in " ".join(conditions)]
-    return ", ".join(
-        filter(None, [" ".join([found.get("files", ""), *conditions]).strip(), *dict.fromkeys(names)])
-    )
+def _quoted(tool: Manifest, text: str, found: Slots) -> Slots:
+    """A quotation is a whole argument, and one that no slot holds goes to the first that lacks one."""
+    quotes = {
+        slot: QUOTE.findall(found.get(slot, ""))
+        for slot in ("text", "old", "new", "subject", "to")
+        if slot in tool.slots
+    }
+    whole = {slot: own[0] for slot, own in quotes.items() if len(own) == 1 and slot != "to"}
+    spare = [quote for quote in QUOTE.findall(text) if all(quote not in value for value in found.values())]
+    literal = re.search(r":\s+(.+)", text)
+    if tool.name == "write" and not (spare or whole) and literal and not STAND_IN.search(literal[1]):
+        return {"text": literal[1]}
+    lacking = [slot for slot, own in quotes.items() if not own and (slot == "text" or not found.get(slot))]
+    return whole | (dict(zip(lacking, spare, strict=False)) if tool.name != "email" else {})

@@ -2,39 +2,41 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from psos.agents.tasks.examples import SMALL_TALK
+from psos.agents.tasks.grouping import OTHER, Group
 from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tasks.parser import Clause, Parser
+from psos.agents.tasks.parser import Parser
 from psos.agents.tools.sums import reckoned
 from psos.core.tasks.door import TaskDoor
 
-OTHER = "other"
 STANDS_FOR = re.compile(r'\bfile\d|"text\d')
 FLOOR = 0.02  # under a tool's chance, and added to the chat model's
 
 
 def choose_tool(
-    door: TaskDoor,
-    parser: Parser,
-    lexicon: Lexicon,
-    clauses: Sequence[Clause],
-    text: str,
-    barred: Collection[str],
+    door: TaskDoor, parser: Parser, lexicon: Lexicon, group: Group, barred: Collection[str]
 ) -> tuple[str, float]:
     """The tool, and how sure that is."""
-    bare, whole = lexicon.bare(text), parser.chances(text)
+    bare, whole, clauses = lexicon.bare(group.text), parser.chances(group.text), group.clauses
     chances = {
         name: (whole[name] + sum(clause.chances[name] for clause in clauses) / len(clauses)) / 2
         for name in whole
         if name != SMALL_TALK and name not in barred and _is_possible(door, name, bare)
     }
     cued = {
-        name for name, tool in door.tools.items() if name != "calculate" and tool.cues.search(bare.lower())
+        name: found.start()
+        for name, tool in door.tools.items()
+        if name != "calculate" and (found := tool.cues.search(bare.lower()))
+    }
+    # A cue counts twice where it opens the request, as its verb.
+    boosts = {
+        name: math.exp(lexicon.cue_weight * (1 + (at == 0 and bool(lexicon.verb(bare)))))
+        for name, at in cued.items()
     }
     chances = {
-        name: chance * math.exp(lexicon.cue_weight * (name in cued)) for name, chance in chances.items()
+        name: chance * boosts.get(name, 1) for name, chance in chances.items() if name in cued or not barred
     }
     likely = sorted((name for name in chances if chances[name] >= FLOOR), key=lambda name: -chances[name])[:3]
     if (

@@ -6,7 +6,7 @@ from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Gate
 
-UNSURE = 0.35  # that this is the tool meant
+UNSURE = 0.5  # that this is the tool meant
 POOR = 0.3  # chance of success, by the record
 CAUTIOUS_LEVEL = 2  # asks before anything that exists is changed
 WRITTEN_BY_MODEL = ("summarise", "draft", "translate")

@@ -42,6 +42,7 @@ class Lexicon(Record):
     write_up: Pattern
     categories: tuple[str, ...]
     languages: Spaced
+    calls: dict[str, Pattern]
     absorbs: dict[str, tuple[str, ...]]
     kinds: dict[str, Spaced]
     formats: dict[str, Pattern]

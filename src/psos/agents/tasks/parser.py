@@ -65,7 +65,7 @@ class Parser:
         """In the order in which they stand."""
         parts = tokens(text)
         chances = self._slots.chances(self._features.of_tokens(parts, tool))
-        best = [max((NO_SLOT, *slots), key=lambda slot: own.get(slot, 0)) for own in chances]  # noqa: B023
+        best = [max((NO_SLOT, *slots), key=lambda slot: own.get(slot, 0)) for own in chances]
         found = []
         for slot, group in groupby(range(len(parts)), best.__getitem__):
             if slot != NO_SLOT and (run := list(group)):

@@ -19,18 +19,19 @@ QUOTED = re.compile(
 )
 _SUFFIX = r"\.(?!(?:com|org|net|edu|gov|io|de|co|uk)\b)(?:[A-Za-z][A-Za-z0-9]{1,7}|7z|[ch])"
 NAME = re.compile(
-    rf"(?<![\w*.@/\\-])(?:(?:[A-Za-z]:)?[\w.~/\\-]*\w{_SUFFIX}(?![\w@]|\.\w)|(?:\.\.|~)?[/\\][\w.][\w./\\-]*\w)"
+    rf"(?<![\w*.@/\\-])(?:(?:[A-Za-z]:)?[\w.~/\\-]*\w{_SUFFIX}(?![\w@]|\.\w)|\.(?:env|ssh|aws|netrc|gnupg|git\w+|\w+rc)\b(?:[\w./-]*\w)?|(?:\.\.|~)?[/\\][\w.][\w./\\-]*\w)"
 )
 WHOLE_NAME = re.compile(rf"(?:[^\s*?:]+ ){{0,7}}[^\s*?]*[\w)]{_SUFFIX}")
 # "Save it as grand total.txt": the name reaches back to the word that introduces it.
 INTRODUCED = re.compile(r"(?i)\b(?:called|named|name|as|to|into|in|it|file)\s((?:[^\s.,;:!?\"]+\s){1,3})$")
 NO_PART_OF_A_NAME = re.compile(
     r"(?i)\b(an?|the|my|our|new|one|this|that|it|them|and|or|of|in|on|to|into|as|at|for|from|with|is|be|called|named"
-    r"|file|folder|document|table|spreadsheet|workbook|name|please|up|out|under|there|here|then|instead)\b"
+    r"|per|should|must|will|becomes?|file|folder|document|table|spreadsheet|workbook|name|please|up|out|under|there|here|then|instead)\b"
 )
 BARE_NAME = re.compile(
     r"(?i)\b(?:file|document|note) (?:called|named) ([\w-]+)(?=[,.;!?]?(?:\s(?:with|that|and|containing|saying)|\s*$))"
 )
+NUMBERING = re.compile(r'("[^"]*")|[,.;]?(?:^|\s+)\(?\d[.)]\s+')
 STAND_IN = re.compile(r'\b(?:file|new)\d+\.\w+|"text\d+"|name\d+@mail\.com|https://site\d+\.com')
 
 
@@ -54,6 +55,8 @@ class Request:
     @classmethod
     def parse(cls, typed: str, paths: Collection[str]) -> Self:
         typed = unicodedata.normalize("NFC", typed)
+        if re.match(r"(?s).*?(?<!\S)\(?1[.)]\s.*\s\(?2[.)]\s", typed):
+            typed = NUMBERING.sub(lambda found: found[1] or "; " * bool(found.start()), typed)
         taken: list[tuple[int, int, Kind, str]] = []
         for start, end, kind, value in _candidates(typed, paths):
             if all(end <= begin or finish <= start for begin, finish, _, _ in taken):

@@ -2,9 +2,10 @@
 
 from psos.agents.tools.delivery import GRIDS, LAID_OUT, destination, document, says, suffix_of
 from psos.agents.tools.job import Job, Misfit, Work
+from psos.agents.tools.ledgers import sheet_of
 from psos.agents.tools.reading import TABLES, shown
+from psos.agents.tools.rows import rows_into
 from psos.agents.tools.selection import one, several
-from psos.agents.tools.tables import rows_into, sheet_of
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.workspace import Entry
 from psos.core.tasks.task import Outcome

@@ -32,6 +32,11 @@ def write(job: Job) -> Work:
     ):
         raise Misfit("I cannot tell what the file should say.")
     job.needed("into")
+    text = (
+        text
+        if EMPTY.search(job.request.text) or not re.search(r":|\b(say|note|writ)", job.request.text, re.I)
+        else job.needed("text")
+    )
     name = destination(job, "")
     if (entry := job.door.files.find(name)) and entry.size and not OVER.search(job.request.text):
         return _append_to(job, entry, job.needed("text"))  # "Put this in notes.txt" loses nothing

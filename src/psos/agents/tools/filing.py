@@ -20,8 +20,15 @@ AROUND_A_NAME = re.compile(
     r"(?i)^(?:(?:in|into|to|under|a|an|the|my|new|one|another|empty|existing|separate|(?:sub-?)?folders?|director(?:y|ies)|called|named)\b[\s,]*)+(?=\S)"
     r"|\s+(?:(?:sub-?)?folders?|director(?:y|ies))$|/$"
 )
-THERE = re.compile(r"(?i)(there|it|that|this|that one|(sub-?)?folder|in|inside)")
+THERE = re.compile(r"(?i)(there|it|that|this|that one|same|new|over|(sub-?)?folder|in|inside)")
 TOP = re.compile(r"(?i)(here|top( level)?|root|main|parent)")
+PART_OF_A_FILE = re.compile(
+    r"(?i)^(?!.*name).*\b(lines?|rows?|words?|sentences?|paragraphs?|columns?|entries|text\d+)\b.*\b(from|in|of)\b"
+    r"|(?<!apart )(?<!aside )\b(from|in) file\d"
+)
+THROWN_INTO = re.compile(
+    r"(?i)\b(?:chuck|toss|throw|dump|bin|sweep)\b.*\b(?:in|into|to) (?:the |my )?([\w-]+)"
+)
 MOST_ZIPPED_BYTES = 200_000_000
 
 
@@ -45,6 +52,8 @@ def move(job: Job) -> Work:
 
 
 def copy(job: Job) -> Work:
+    if re.search(r"(?i)\b(rows?|lines|entries|records|columns?)\b", job.given("files") or job.request.text):
+        raise Misfit("I cannot tell which part of the file you want copied.")
     sources, name = _sources(job), job.given("into")
     if name and suffix_of(name) in CONVERTED_TO and suffix_of(name) != sources[0].suffix:
         return convert(job)
@@ -100,17 +109,16 @@ def rename(job: Job) -> Work:
 
 
 def delete(job: Job) -> Work:
-    if (
-        re.search(
-            r"(?i)\b(lines?|rows?|words?|sentences?|paragraphs?|columns?|entries|text\d+\")\W.*\b(from|in|of)\b",
-            job.request.text,
-        )
-        and "name" not in job.request.text
-    ) or re.search(r"(?i)\b(from|in) file\d", job.request.text):
+    text = job.request.text
+    if PART_OF_A_FILE.search(text):
         raise Misfit("I can delete files, but not parts of one. Ask me to replace the text instead.")
-    entries = several(job, deep=bool(re.search(r"(?i)\b(all|every\w*)\b", job.request.text)))
+    if (place := THROWN_INTO.search(text)) and folder_named(job, place[1]):
+        raise Misfit(f"I cannot tell whether to delete them, or to move them to {place[1]}.")
+    entries = several(job, deep=bool(re.search(r"(?i)\b(all|every\w*)\b", text)))
+    # Kinds that were named in separate sentences may have been named for separate ends.
+    doubtful = ", " in job.given("files") and ". " in text and len({entry.suffix for entry in entries}) > 1
     said = f"Deleted {listed(entries)}. Undo brings {'it' if len(entries) == 1 else 'them'} back."
-    return Work(Outcome(said=said), [Edit(Kind.TRASH, entry.path) for entry in entries])
+    return Work(Outcome(said=said), [Edit(Kind.TRASH, entry.path, guessed=doubtful) for entry in entries])
 
 
 def make_folders(job: Job) -> Work:
@@ -157,6 +165,12 @@ def _folder(job: Job) -> str:
     name = next(iter(names_in(job.step.arguments.get("to", "").replace(" and ", " & "))), "").replace(
         " & ", " and "
     )
+    if (
+        job.door.tools["sort"].cues.search(job.request.text.lower())
+        and (not name or not folder_named(job, name))
+        and not re.search(r"(?i)\b(called|named) (?!after|for|by)", job.request.text)
+    ):
+        raise Misfit("I cannot tell which one folder you mean.")
     if not name or THERE.fullmatch(name):
         made = [
             step.outcome.folder for step in job.door.docket.earlier if step.outcome and step.outcome.folder

@@ -3,6 +3,7 @@
 import re
 
 from psos.agents.tools.job import Job, Work
+from psos.agents.tools.lines import holding
 from psos.agents.tools.reading import shown, text_of
 from psos.agents.tools.selection import one, several
 from psos.core.effects.workspace import Entry
@@ -48,6 +49,25 @@ def search(job: Job) -> Work:
 
 def count(job: Job) -> Work:
     unit = re.search(r"(?i)\b(word|line|character)s?\b(?! (files|doc))", job.request.text)
+    if (words := job.given("text")) and not re.search(r"(?i)\b(files|documents)\b", job.request.text):
+        entry = one(job)
+        lines = shown(job, entry).splitlines()
+        if unit and unit[1].lower() == "line":
+            total, noun = sum(holding(lines, words)), "line"
+        else:
+            total, noun = (
+                len(re.findall(rf"(?i)(?<![^\W_]){re.escape(words)}(?![^\W_])", "\n".join(lines))),
+                "time",
+            )
+        return Work(
+            Outcome(
+                said=f"“{words}” is in {entry.path}: {counted(total, noun)}.",
+                result=str(total),
+                inputs=(entry.path,),
+            )
+        )
+    if words:
+        return Work((found := search(job).outcome).but(result=str(len(found.inputs))))
     if not unit:
         total = len([entry for entry in several(job, otherwise_all=True) if entry.path != job.given("into")])
         return Work(Outcome(said=f"{counted(total, 'file')}.", result=str(total)))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from psos.agents.tasks.request import STAND_IN, Request
 from psos.agents.tools.criteria import criteria
-from psos.agents.tools.job import Job, Unclear
+from psos.agents.tools.job import Job, Misfit, Unclear
 from psos.core.effects.workspace import Entry
 from psos.errors import PsosError
 from psos.text.terms import fold, terms
@@ -14,6 +14,7 @@ from psos.text.terms import fold, terms
 TOKEN = re.compile(r'"text\d+"|(?:file|new)\d+\.\w+|[\w.*?-]*[*?][\w.*?-]*|\.?\w[\w-]*|,')
 JOINERS = ("and", "or", ",", "plus")
 SHOWN = 4
+SURE_ENOUGH_TO_ASK = 0.7
 
 
 class NoneFit(PsosError):
@@ -28,6 +29,9 @@ def several(job: Job, deep: bool = False, otherwise_all: bool = False) -> list[E
         found = _pointed_back_at(job, phrase.text or job.request.text)
     if found is None:  # "Some program left .tmp files behind. Bin them."
         found = _meant(job, _without_other_slots(job), deep, strict=False)
+    if found is None and job.lexicon.pronoun.search(job.request.text):
+        before = job.door.docket.task.contract.request.partition(job.step.words)[0].partition(". ")[0]
+        found = _meant(job, job.parse(before), deep, strict=False) if job.step.tool != "delete" else None
     if found is None:
         if not (otherwise_all or (job.lexicon.everything.search(phrase.text) and _says_all(job))):
             raise Unclear(job.door.tools[job.step.tool].slots["files"].question or "Which files?", "files")
@@ -47,8 +51,16 @@ def one(job: Job, suffixes: Collection[str] = (), changing: bool = False) -> Ent
     into = job.given("into")
     phrase = job.parse(job.step.arguments.get("files", ""))
     if named := [path for path in phrase.values("file", "new") if path != into]:
+        if len(named) > 1:
+            raise PsosError(
+                f"I can do that with one file at a time, and you named {' and '.join(named[:2])}."
+            )
         return existing(job, named[0])
+    if (hidden := re.fullmatch(r"\.\w+", phrase.text)) and (found := job.door.files.find(hidden[0])):
+        return found
     pool = [e for e in _files(job) if (not suffixes or e.suffix in suffixes) and e.path != into]
+    if job.earlier and re.search(r"(?i)\bthe original\b", job.request.text) and len(job.earlier.inputs) == 1:
+        return existing(job, job.earlier.inputs[0])
     for text in (phrase.text, _without_other_slots(job).text):
         if len(fitting := described(job, text, pool)) == 1:
             return fitting[0]
@@ -64,6 +76,8 @@ def one(job: Job, suffixes: Collection[str] = (), changing: bool = False) -> Ent
     ):
         if len(candidates) == 1:
             return candidates[0]
+    if job.step.sure < SURE_ENOUGH_TO_ASK and not fitting:
+        raise Misfit(f"I have no tool for “{job.step.words}”, or did not understand it.")
     if not pool:
         raise NoneFit(f"There is no file in {job.door.files.name} that “{job.step.words}” could mean.")
     names = ", ".join(entry.path for entry in (fitting or pool)[:SHOWN])
@@ -112,7 +126,11 @@ def _spaced(stem: str) -> str:
 
 def _says_all(job: Job) -> bool:
     """Everything is deleted only if the request says so and says nothing else."""
-    others = set(job.lexicon.language.content(_without_other_slots(job).text)) - job.lexicon.plain
+    others = (
+        set(job.lexicon.language.content(_without_other_slots(job).text))
+        - job.lexicon.plain
+        - {"except", "apart"}
+    )
     says_so = re.search(r"(?i)\b(all|every\w*)\b", job.given("files"))
     return job.step.tool != "delete" or bool(says_so and len(others) <= 1)
 
@@ -238,7 +256,9 @@ def _matching(
         elif (kind := lexicon.suffixes(stem)) and not (
             strict and by_name and not any(e.suffix in kind for e in pool)
         ):
-            if found is not None and stem in ("document", "doc"):
+            if stem in ("document", "doc") and (
+                found is not None or re.search(r"(?i)\bpdfs?\b", job.request.text)
+            ):
                 continue
             fitting = by_suffix if by_suffix and len(kind) > 2 else [e for e in pool if e.suffix in kind]
             if not fitting and stem in lexicon.loose:

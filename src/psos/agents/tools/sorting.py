@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from psos.agents.tools.filing import names_in
-from psos.agents.tools.job import Job, Work
+from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.reading import text_of
 from psos.agents.tools.selection import folder_named, several
 from psos.core.effects.changes import Edit, Kind
@@ -40,6 +40,10 @@ def sort(job: Job) -> Work:
     named = _named(job)
     way, assumed = "content" if named else way_in(job.request.text) or way_in(job.given("by")), []
     if not way:
+        if not job.door.tools["sort"].cues.search(job.request.text.lower()) and not re.search(
+            r"(?i)\b(tidy|clean|arrange|mess|file)\b", job.request.text.replace("every file", "")
+        ):
+            raise Misfit("I cannot tell how you want the files sorted.")
         if unknown := re.search(r"(?i)\b(?:by|per|according to) (.+)", job.step.words):
             raise PsosError(
                 f"I can sort by type, year, month, letter or content, but not by {unknown[1]}. Or name the folders."
@@ -66,7 +70,8 @@ def sort(job: Job) -> Work:
 
 
 def _named(job: Job) -> list[str]:
-    names = names_in(job.step.arguments.get("folders", ""))
+    made = [step.arguments.get("to", "") for step in job.door.docket.earlier if step.tool == "folder"]
+    names = names_in(job.step.arguments.get("folders") or ", ".join(made))
     return (
         [job.door.files.locate(name) for name in names]
         if len(names) > 1 and not any(map(way_in, names))

@@ -40,7 +40,18 @@ def reckoned(text: str) -> Reckoning | None:
 
 def calculate(job: Job) -> Work:
     text = re.sub(r'"text\d+"', lambda found: job.request.names[found[0]].value, job.request.text)
-    found = reckoned(text) or next(filter(None, map(reckoned, text.split(". "))), None)
+    measure = re.search(
+        r"(\d[\d.,]* ?[^\W\d]+(?: [CF]\w+)?)\b.*\b(?:in|to|into) ([^\W\d]+)(?![\w.]*\d)", text
+    )
+    found = (
+        reckoned(text)
+        or (
+            measure
+            and len(NUMBER.findall(STAND_IN.sub("", text))) == 1
+            and reckoned(f"{measure[1]} in {measure[2]}")
+        )
+        or next(filter(None, map(reckoned, text.split(". "))), None)
+    )
     if found:
         return Work(Outcome(said=found.working, result=found.value))
     numbers = [number.replace(",", "") for number in NUMBER.findall(STAND_IN.sub("", text))]

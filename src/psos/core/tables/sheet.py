@@ -10,7 +10,7 @@ from psos.core.sources import Excerpt, Source
 from psos.errors import PsosError
 from psos.text.numbers import CURRENCY
 from psos.vault.library.content import Column as Column
-from psos.vault.library.content import Table
+from psos.vault.library.content import Table as Table
 
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 

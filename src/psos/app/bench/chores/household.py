@@ -40,7 +40,7 @@ TEXTS = (
 # None of these shares a type, a name or a subject with anything that a request points at.
 _BYSTANDERS = (
     *("Wi-Fi at home.txt", "piano practice.txt", "bike-service.md", "Ideas.TXT", "quotations.md"),
-    *("recipes/Crème brûlée.md", "recipes/lentil stew.txt", "personal/diary.txt", "poems.txt", ".reminders"),
+    *("kitchen/Crème brûlée.md", "kitchen/lentil stew.txt", "personal/diary.txt", "poems.txt", ".reminders"),
 )
 _STEMS = ("harbour", "Wedding", "Málaga", "first draft", "autumn_fair", "school play", "lakeside", "Oslo")
 _MAGIC = {"jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0", "mp3": b"ID3\3\0\0", "zip": b"PK\5\6" + bytes(18)}

@@ -36,7 +36,7 @@ class TaskControls(QWidget):
         self._resume = Button(
             "Resume", lambda: run(task, lambda w: tasks.resume(task, w)), "primary", name="Resume this task"
         )
-        self._pause = Button("Pause", lambda: desk.errands.cancel(task), name="Pause this task")
+        self._pause = Button("Pause", lambda: tasks.pause(task), name="Pause this task")
         self._steer = Button("Steer", self._offer_words, name="Steer: give this step new words")
         self._steer.setCheckable(True)
         self._end = Button("End", lambda: run(task, lambda _: tasks.cancel(task)), name="End this task")
@@ -66,7 +66,7 @@ class TaskControls(QWidget):
         ):
             control.setVisible(applies)
             control.setEnabled(not working and not running)
-        self._pause.setVisible(working and running)
+        self._pause.setVisible(working)
         self._open.setVisible(bool(self._folder))
         self._open.setText(" Open folder" if not task.is_open else "")
 
