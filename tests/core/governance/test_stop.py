@@ -70,10 +70,14 @@ def test_the_request_file_ends_a_model_call_within_a_second(host, places, do, en
         engine.paused.wait(5)
         asked.append(time.monotonic())
         request(places.home)
+        if not ended.wait(2):
+            engine.pause_after_words = None  # or a failure would hang
 
+    ended = threading.Event()
     (asker := threading.Thread(target=ask_to_stop)).start()
     with pytest.raises(Cancelled):
         do("Use Python to print the first ten primes")
+    ended.set()
     asker.join()
     assert time.monotonic() - asked[0] < 1
 
