@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 Features = Sequence[Sequence[str]]  # for each item of a sequence
 Matrix = NDArray[np.float32]
+BIAS = "every item"
 BATCH, EPOCHS, RATE, DROPOUT, LEAST_SEEN = 32, 10, 0.15, 0.4, 2
 
 
@@ -27,59 +28,71 @@ class Chain:
     moves: Matrix  # from label to label
 
     @classmethod
-    def fitted(cls, examples: Sequence[tuple[Features, Sequence[str]]], now_and_then: Callable[[], object] = lambda: None) -> Self:
+    def fitted(
+        cls,
+        examples: Sequence[tuple[Features, Sequence[str]]],
+        now_and_then: Callable[[], object] = lambda: None,
+    ) -> Self:
         """By AdaGrad, with features dropped at random so that none is leant on alone. Deterministic."""
         seen = Counter(feature for items, _ in examples for item in items for feature in item)
-        index = {feature: row for row, feature in enumerate(f for f, n in seen.items() if n >= LEAST_SEEN)}
+        index = {
+            feature: row
+            for row, feature in enumerate([BIAS, *(f for f, n in seen.items() if n >= LEAST_SEEN)])
+        }
         labels = tuple(sorted({label for _, own in examples for label in own}))
         size = len(labels)
-        chain = cls(labels, index, np.zeros((len(index), size + 1), np.float32), np.zeros((size, size), np.float32))
+        chain = cls(
+            labels, index, np.zeros((len(index), size + 1), np.float32), np.zeros((size, size), np.float32)
+        )
         order, dice, by_length = random.Random(0), np.random.default_rng(0), defaultdict(list)
         for items, own in order.sample(examples, len(examples)):
             by_length[len(own)].append((items, [labels.index(label) for label in own]))
         batches = [
-            (chain._sparse([items for items, _ in same[at : at + BATCH]]), np.array([own for _, own in same[at : at + BATCH]]))
+            _Batch(chain, same[at : at + BATCH])
             for same in by_length.values()
             for at in range(0, len(same), BATCH)
         ]
-        squares = np.full_like(chain.weights, 0.1), np.full_like(chain.moves, 0.1)
+        by_feature, by_move = (
+            np.full_like(chain.weights, 0.1),
+            np.full_like(chain.moves, 0.1),
+        )  # squared slopes
         for _ in range(EPOCHS):
-            now_and_then()
-            for (rows, item_of, feature_of), truth in order.sample(batches, len(batches)):
-                present = np.zeros((truth.size, len(rows)), np.float32)
-                present[item_of, feature_of] = (dice.random(len(item_of)) > DROPOUT) / (1 - DROPOUT)
-                by_item, by_move = chain._gradients((present @ chain.weights[rows]).reshape(*truth.shape, -1), truth)
-                by_row = present.T @ by_item.reshape(truth.size, -1)
-                for values, square, at, slope in ((chain.weights, squares[0], rows, by_row), (chain.moves, squares[1], ..., by_move)):
-                    square[at] += slope**2
-                    values[at] += RATE * slope / np.sqrt(square[at])
+            for batch in order.sample(batches, len(batches)):
+                now_and_then()
+                kept = ((dice.random((len(batch.used), 1)) > DROPOUT) / (1 - DROPOUT)).astype(np.float32)
+                scores = np.add.reduceat(chain.weights[batch.used] * kept, batch.item_starts)
+                of_items, of_moves = chain._gradients(scores.reshape(*batch.truth.shape, -1), batch.truth)
+                of_uses = of_items.reshape(len(scores), -1)[batch.item_of] * kept
+                of_rows = np.add.reduceat(of_uses[batch.by_row], batch.row_starts)
+                by_feature[batch.rows] += of_rows**2
+                chain.weights[batch.rows] += RATE * of_rows / np.sqrt(by_feature[batch.rows])
+                by_move += of_moves**2
+                chain.moves[:] += RATE * of_moves / np.sqrt(by_move)
         return chain
 
     def chances(self, items: Features) -> list[dict[str, float]]:
         """For each item, how likely each label is, given the whole sequence."""
-        rows, item_of, feature_of = self._sparse([items])
-        scores = np.zeros((1, len(items), len(self.labels) + 1), np.float32)
-        np.add.at(scores[0], item_of, self.weights[rows][feature_of])
+        scores = np.array([[self.weights[self.rows_of(item)].sum(0) for item in items]])
         return [dict(zip(self.labels, row.tolist(), strict=True)) for row in self._marginals(scores)[0][0]]
 
     def as_bytes(self) -> bytes:
-        names = {"labels": np.array(self.labels), "features": np.frombuffer("\n".join(self.index).encode(), np.uint8)}
+        names = {
+            "labels": np.array(self.labels),
+            "features": np.frombuffer("\n".join(self.index).encode(), np.uint8),
+        }
         np.savez(buffer := io.BytesIO(), weights=self.weights, moves=self.moves, allow_pickle=False, **names)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data)) as kept:
-            index = {feature: row for row, feature in enumerate(kept["features"].tobytes().decode().split("\n"))}
+            index = {
+                feature: row for row, feature in enumerate(kept["features"].tobytes().decode().split("\n"))
+            }
             return cls(tuple(kept["labels"].tolist()), index, kept["weights"], kept["moves"])
 
-    def _sparse(self, batch: Sequence[Features]) -> tuple[NDArray[np.intp], ...]:
-        """The rows that a batch uses, and for each feature in it: its item, and its place among those rows."""
-        items = (item for sequence in batch for item in sequence)
-        pairs = [(at, self.index[f]) for at, item in enumerate(items) for f in dict.fromkeys(item) if f in self.index]
-        item_of, used = np.array(pairs, np.intp).reshape(-1, 2).T
-        rows, feature_of = np.unique(used, return_inverse=True)
-        return rows, item_of, feature_of
+    def rows_of(self, item: Sequence[str]) -> list[int]:
+        return [0, *filter(None, map(self.index.get, dict.fromkeys(item)))]
 
     def _marginals(self, scores: Matrix) -> tuple[Matrix, Matrix, Matrix]:
         """By forward and backward passes: of each label, of each move in sum, and of keeping the label."""
@@ -110,3 +123,16 @@ class Chain:
         by_item[:, 1:, -1] += truth[:, 1:] == truth[:, :-1]
         np.add.at(by_move, (truth[:, :-1], truth[:, 1:]), 1)
         return by_item, by_move
+
+
+class _Batch:
+    """Sequences of one length. Each use of a feature is listed once by item, and once by its row of weights."""
+
+    def __init__(self, chain: Chain, examples: Sequence[tuple[Features, list[int]]]) -> None:
+        rows = [chain.rows_of(item) for items, _ in examples for item in items]
+        self.truth = np.array([labels for _, labels in examples])
+        self.used = np.concatenate(rows)
+        self.item_of = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        self.item_starts = np.searchsorted(self.item_of, np.arange(len(rows)))
+        self.by_row = np.argsort(self.used, kind="stable")
+        self.rows, self.row_starts = np.unique(self.used[self.by_row], return_index=True)

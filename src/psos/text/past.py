@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date, timedelta
+from itertools import pairwise
 
 from psos.text.dates import parse_date
 
@@ -16,7 +17,7 @@ def days_meant(text: str, today: date) -> tuple[date, date, str]:
     words = re.findall(r"[\w./-]*\w", said)
     monday, first = today - day * today.weekday(), today.replace(day=1)
     spans = (" ".join(words[at : at + size]) for size in (3, 1) for at in range(len(words)))
-    pairs = (f"{a} {b} {today.year}" for a, b in zip(words, words[1:], strict=False))
+    pairs = (f"{a} {b} {today.year}" for a, b in pairwise(words))
     if named := next(filter(None, map(parse_date, (*spans, *pairs))), None):
         return named, named, f"on {named}"
     if ago := re.search(r"\b(\d{1,4}) days ago|\b(?:last|past) (\d{1,4}) days", said):

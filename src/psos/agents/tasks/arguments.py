@@ -1,4 +1,4 @@
-"""Fills a tool's slots with the owner's own words. The parser marks them, and code puts right what it can see."""
+"""Fills a tool's slots with the owner's own words. The parser marks them, and code mends what it can."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from psos.agents.tasks.parser import Mark, Parser
 from psos.agents.tasks.request import STAND_IN, Request
 from psos.core.door import Door
 from psos.core.tasks.manifest import Manifest
+from psos.text.terms import terms
 
 Slots = dict[str, str]
 QUOTE, NAME = re.compile(r'"text\d+"'), re.compile(r"\b(?:file|new)\d+\.\w+")
@@ -22,8 +23,10 @@ TRAILING = re.compile(
 ITEM = r'(?:"text\d+"|[A-Z]\w+)'
 NAMES_LISTED = re.compile(rf"(?<!^)(?<![.!?] )\b{ITEM}(?:, {ITEM})*,? (?:and|or) {ITEM}")
 NEW_FIRST = r"(?i){0},? (?:instead of|in (?:the )?place of|rather than|not) {1}|substitute {0} for {1}"
-LEAD_IN = re.compile(
-    r"(?i)\bnew\d+\.\w+,? (?:that |which )?(?:containing|contains|saying|says|with the (?:text|words|items|line|contents?)):? (?!the (?:text|word|line))(.+?)(?: in it| inside)?(?:,? please)?$"
+LEAD_IN = re.compile(  # "a.txt containing milk, eggs and flour"
+    r"(?i)\bnew\d+\.\w+,? (?:that |which )?"
+    r"(?:containing|contains|saying|says|with the (?:text|words|items|line|contents?)):? "
+    r"(?!the (?:text|word|line))(.+?)(?: in it| inside)?(?:,? please)?$"
 )
 TO_KEEP = (
     r",? (?:(?:I|we|are|is|must|should|can|still|want|need|'d|like|have|to|be) )*(?:keep|kept|stay|remain)\b"
@@ -44,7 +47,14 @@ class Filling:
 
     def arguments(self, tool: Manifest, text: str) -> Slots:
         writes = tool.result or "into" in tool.slots
-        found = _best(self.parser.marks(text, tool.name, [*tool.slots, *["into"] * writes]), tool)
+        marks = self.parser.marks(text, tool.name, [*tool.slots, *["into"] * writes])
+        if "keep" in tool.slots and self._speaks_of_files(text):  # "My scanner" is none, beside "each PDF"
+            marks = [
+                m
+                for m in marks
+                if m.slot != "files" or self._speaks_of_files(m.text) or not self._is_remark(m, text)
+            ]
+        found = _best(marks, tool)
         if writes:
             found["into"] = output(self.request, tool, text, found.get("into", ""), found.get("files", ""))
         found = _without_overlap(found)
@@ -69,6 +79,16 @@ class Filling:
         if "files" in tool.slots:
             found["files"] = self._files(tool, text, found)
         return {slot: self.request.restored(value) for slot, value in found.items() if value}
+
+    def _speaks_of_files(self, text: str) -> bool:
+        kinds = (self.lexicon.suffixes(stem) or stem in self.lexicon.extensions for stem in terms(text))
+        return bool(NAME.search(text) or re.search(r"(?i)files?\b|\*|\s\.\w", text)) or any(kinds)
+
+    def _is_remark(self, mark: Mark, text: str) -> bool:
+        opening, stop, rest = text.partition(". ")
+        return bool(
+            stop and mark.text in opening and self.lexicon.statement.match(opening)
+        ) and self._speaks_of_files(rest)
 
     def _second_opinion(self, tool: Manifest, text: str, found: Slots) -> Slots:
         """The chat model looks for what is needed and still missing, before the owner is asked."""
@@ -183,7 +203,9 @@ def _without_overlap(found: Slots) -> Slots:
     """The file to be written is no source and no folder, and no file's name is text to be replaced."""
     into = found.get("into")
     for slot, value in found.items():
-        if (slot in ("to", "old", "new", "only") and NAME.search(value)) or (slot == "files" and value == found.get("folders")):
+        if (slot in ("to", "old", "new", "only") and NAME.search(value)) or (
+            slot == "files" and value == found.get("folders")
+        ):
             found[slot] = ""
         elif into and slot in ("files", "keep"):
             found[slot] = value.replace(into, "").strip(", ")

@@ -11,55 +11,58 @@ from psos.agents.tasks.parser import Parser
 from psos.agents.tools.sums import reckoned
 from psos.core.tasks.door import TaskDoor
 
-STANDS_FOR = re.compile(r'\bfile\d|"text\d')
 FLOOR = 0.02  # under a tool's chance, and added to the chat model's
+SCORED = 3
+UNCUED = 0.55  # how sure it must be of a tool that no cue speaks for
+TAKEN_FOR_SUMS = ("convert", "total", "lookup", "write", OTHER)
 
 
 def choose_tool(
     door: TaskDoor, parser: Parser, lexicon: Lexicon, group: Group, barred: Collection[str]
 ) -> tuple[str, float]:
     """The tool, and how sure that is."""
-    bare, whole, clauses = lexicon.bare(group.text), parser.chances(group.text), group.clauses
-    chances = {
-        name: (whole[name] + sum(clause.chances[name] for clause in clauses) / len(clauses)) / 2
-        for name in whole
-        if name != SMALL_TALK and name not in barred and _is_possible(door, name, bare)
+    text = lexicon.bare(group.text)
+    cues = {name: found for name, tool in door.tools.items() if (found := tool.cues.search(text.lower()))}
+    weights = {
+        name: chance * _boost(lexicon, text, None if name == "calculate" else cues.get(name))
+        for name, chance in _chances(parser, group).items()
+        if name not in barred
+        and (name in cues or not (barred or (name != OTHER and door.tools[name].needs_cue)))
     }
-    cued = {
-        name: found.start()
-        for name, tool in door.tools.items()
-        if name != "calculate" and (found := tool.cues.search(bare.lower()))
-    }
-    # A cue counts twice where it opens the request, as its verb.
-    boosts = {
-        name: math.exp(lexicon.cue_weight * (1 + (at == 0 and bool(lexicon.verb(bare)))))
-        for name, at in cued.items()
-    }
-    chances = {
-        name: chance * boosts.get(name, 1) for name, chance in chances.items() if name in cued or not barred
-    }
-    likely = sorted((name for name in chances if chances[name] >= FLOOR), key=lambda name: -chances[name])[:3]
-    if (
-        likely[:1] in (["convert"], ["total"], ["lookup"], ["write"], [OTHER])
-        and "calculate" in chances
-        and not STANDS_FOR.search(bare)
-        and reckoned(bare)
-    ):
-        return "calculate", 1.0
+    likely = sorted((name for name in weights if weights[name] >= FLOOR), key=lambda name: -weights[name])
     if not likely:
         return OTHER, 0.0
-    weights = {name: chances[name] for name in likely}
-    if len(likely) > 1 and weights[likely[0]] < lexicon.settled * sum(weights.values()):
-        scored = door.choose("choose_tool", {"request": bare}, likely).probabilities
+    names_something = re.search(r'\bfile\d|"text\d', text)
+    if likely[0] in TAKEN_FOR_SUMS and "calculate" in weights and not names_something and reckoned(text):
+        return "calculate", 1.0
+    weights = {name: weights[name] for name in likely[:SCORED]}
+    if weights[likely[0]] < lexicon.settled * sum(weights.values()):
+        scored = door.choose("choose_tool", {"request": text}, list(weights)).probabilities
         weights = {
-            name: weight * (scored[name] + FLOOR) ** lexicon.model_weight for name, weight in weights.items()
+            name: own * (scored[name] + FLOOR) ** lexicon.model_weight for name, own in weights.items()
         }
     best = max(weights, key=weights.__getitem__)
     sure = weights[best] / sum(weights.values())
-    # Nothing is deleted unasked on the parser's word alone.
-    return best, 0.0 if best == "delete" and best not in cued else sure
+    if best not in cues and sure < UNCUED:
+        return OTHER, sure
+    # Nothing is deleted unasked on the parser's word alone, and no condition is taken as met.
+    return best, 0.0 if (best == "delete" and best not in cues) or lexicon.condition.search(
+        group.words
+    ) else sure
 
 
-def _is_possible(door: TaskDoor, name: str, text: str) -> bool:
-    tool = door.tools.get(name)
-    return not (tool and tool.needs_cue) or bool(tool.cues.search(text.lower()))
+def _chances(parser: Parser, group: Group) -> dict[str, float]:
+    """The mean of two views: clause by clause within the request, and the step's words alone."""
+    alone, count = parser.chances(group.text), len(group.clauses)
+    return {
+        name: (chance + sum(clause.chances[name] for clause in group.clauses) / count) / 2
+        for name, chance in alone.items()
+        if name != SMALL_TALK
+    }
+
+
+def _boost(lexicon: Lexicon, text: str, cue: re.Match[str] | None) -> float:
+    """A cue counts twice where it is the verb that opens the request."""
+    if not cue:
+        return 1.0
+    return math.exp(lexicon.cue_weight * (2 if cue.start() == 0 and lexicon.verb(text) else 1))

@@ -29,6 +29,12 @@ class Lexicon(Record):
     about_itself: dict[str, Pattern]
     pronoun: Pattern
     first: Pattern
+    earlier: Pattern
+    negated: Pattern
+    musing: Pattern
+    condition: Pattern
+    points_back: Pattern
+    introduces: Pattern
     exception: Pattern
     narrowing: Pattern
     plain: Terms

@@ -16,7 +16,7 @@ from psos.core.door import Door
 from psos.core.tasks.manifest import Manifest
 from psos.text.chains import Chain
 
-VERSION = 1  # raise it whenever the features or the fitting change, so that a kept fit is not used
+VERSION = 2  # raise it whenever the features or the fitting change, so that a kept fit is not used
 COMBINATIONS = 700
 
 
@@ -63,15 +63,16 @@ class Parser:
 
     def marks(self, text: str, tool: str, slots: Collection[str]) -> list[Mark]:
         """In the order in which they stand."""
-        parts = tokens(text)
+        if not (parts := tokens(text)):
+            return []
         chances = self._slots.chances(self._features.of_tokens(parts, tool))
         best = [max((NO_SLOT, *slots), key=lambda slot: own.get(slot, 0)) for own in chances]
         found = []
         for slot, group in groupby(range(len(parts)), best.__getitem__):
             if slot != NO_SLOT and (run := list(group)):
                 words = text[parts[run[0]].start : parts[run[-1]].end].rstrip(",.;:!? ")
-                found += [Mark(slot, words, min(chances[at][slot] for at in run))] * bool(words)
-        return found
+                found.append(Mark(slot, words, min(chances[at][slot] for at in run)))
+        return [mark for mark in found if mark.text]
 
     def _fit_steps(self) -> Chain:
         examples = [

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from psos.agents.tasks.arguments import Filling
 from psos.agents.tasks.choosing import choose_tool
-from psos.agents.tasks.grouping import OTHER, Group, Grouping
+from psos.agents.tasks.grouping import Group, Grouping
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.loose_ends import loose_ends
 from psos.agents.tasks.parser import Parser
@@ -32,26 +32,31 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     for name in request.values("new") if door.files.given else ():
         door.files.locate(name)  # a path that leads out of the folder, or is closed, ends the task here
     parser = Parser(door, lexicon, door.tools)
-    grouping, clauses = Grouping(parser, lexicon, door.tools), parser.clauses(request.text)
-    groups: list[Group] = []
-    for group in ([] if barred else grouping.groups(clauses)) or [Group(OTHER, clauses)]:
-        tool, sure = choose_tool(door, parser, lexicon, group, barred)
-        if groups and tool != group.tool and tool == groups[-1].tool:
-            groups[-1].take(group.clauses)
-        else:
-            groups.append(Group(tool, group.clauses, sure))
-
+    groups = [] if lexicon.musing.match(opening) else _settled(door, parser, lexicon, request, barred)
     filling = Filling(door, parser, lexicon, request, [entry.name for entry in entries if entry.is_folder])
     steps = []
-    for group in grouping.in_order(groups):
-        step = Step(
-            tool="" if group.tool == OTHER else group.tool,
-            words=request.restored(group.text),
-            sure=group.sure,
-        )
-        if step.tool:
+    for group in groups:
+        step = Step(tool="", words=request.restored(group.words), sure=group.sure)
+        if tool := door.tools.get(group.tool):
             step = recall(
-                door, lexicon, step.but(arguments=filling.arguments(door.tools[step.tool], group.text))
+                door, lexicon, step.but(tool=tool.name, arguments=filling.arguments(tool, group.words))
             )
         steps.append(step)
-    return [*steps, *(Step(tool="", words=words) for words in loose_ends(lexicon, request, steps))]
+    left_out = loose_ends(lexicon, request, steps) if steps else [typed]
+    return [*steps, *(Step(tool="", words=words) for words in left_out)]
+
+
+def _settled(
+    door: TaskDoor, parser: Parser, lexicon: Lexicon, request: Request, barred: Collection[str]
+) -> list[Group]:
+    """Each step's words and tool. Neighbours that turn out to want the same tool are one step."""
+    grouping, clauses = Grouping(parser, lexicon, door.tools), parser.clauses(request.text)
+    settled: list[Group] = []
+    for group in ([] if barred else grouping.groups(clauses)) or grouping.as_one(clauses):
+        tool, sure = choose_tool(door, parser, lexicon, group, barred)
+        if settled and tool != group.tool and tool == settled[-1].tool:
+            settled[-1].take(group.clauses)
+            settled[-1].asides += group.asides
+        else:
+            settled.append(Group(tool, group.clauses, sure, group.asides))
+    return grouping.in_order(settled)

@@ -7,6 +7,7 @@ gives no order, and a long name costs no more tokens than a short one.
 import posixpath
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -19,17 +20,22 @@ QUOTED = re.compile(
 )
 _SUFFIX = r"\.(?!(?:com|org|net|edu|gov|io|de|co|uk)\b)(?:[A-Za-z][A-Za-z0-9]{1,7}|7z|[ch])"
 NAME = re.compile(
-    rf"(?<![\w*.@/\\-])(?:(?:[A-Za-z]:)?[\w.~/\\-]*\w{_SUFFIX}(?![\w@]|\.\w)|\.(?:env|ssh|aws|netrc|gnupg|git\w+|\w+rc)\b(?:[\w./-]*\w)?|(?:\.\.|~)?[/\\][\w.][\w./\\-]*\w)"
+    rf"""(?x) (?<![\w*.@/\\-])
+    (?: (?:[A-Za-z]:)? [\w.~/\\-]*\w {_SUFFIX} (?![\w@]|\.\w)           # notes/plan.md
+      | \.(?:env|ssh|aws|netrc|gnupg|git\w+|\w+rc)\b (?:[\w./-]*\w)?    # .env, which is no extension
+      | (?:\.\.|~)? [/\\][\w.][\w./\\-]*\w )                            # ../elsewhere"""
 )
 WHOLE_NAME = re.compile(rf"(?:[^\s*?:]+ ){{0,7}}[^\s*?]*[\w)]{_SUFFIX}")
 # "Save it as grand total.txt": the name reaches back to the word that introduces it.
 INTRODUCED = re.compile(r"(?i)\b(?:called|named|name|as|to|into|in|it|file)\s((?:[^\s.,;:!?\"]+\s){1,3})$")
 NO_PART_OF_A_NAME = re.compile(
-    r"(?i)\b(an?|the|my|our|new|one|this|that|it|them|and|or|of|in|on|to|into|as|at|for|from|with|is|be|called|named"
-    r"|per|should|must|will|becomes?|file|folder|document|table|spreadsheet|workbook|name|please|up|out|under|there|here|then|instead)\b"
+    r"(?i)\b(an?|the|my|our|new|one|this|that|it|them|and|or|of|in|on|to|into|as|at|for|from|with|per|up|out"
+    r"|under|is|be|should|must|will|becomes?|called|named|name|file|folder|document|table|spreadsheet"
+    r"|workbook|please|there|here|then|instead)\b"
 )
 BARE_NAME = re.compile(
-    r"(?i)\b(?:file|document|note) (?:called|named) ([\w-]+)(?=[,.;!?]?(?:\s(?:with|that|and|containing|saying)|\s*$))"
+    r"(?i)\b(?:file|document|note) (?:called|named) ([\w-]+)"
+    r"(?=[,.;!?]?(?:\s(?:with|that|and|containing|saying)|\s*$))"
 )
 NUMBERING = re.compile(r'("[^"]*")|[,.;]?(?:^|\s+)\(?\d[.)]\s+')
 STAND_IN = re.compile(r'\b(?:file|new)\d+\.\w+|"text\d+"|name\d+@mail\.com|https://site\d+\.com')
@@ -87,9 +93,8 @@ def _stand_in(kind: Kind, number: int, value: str) -> str:
     if kind in ("file", "new"):
         suffix = posixpath.splitext(value)[1].lower()
         return f"{kind}{number}{suffix if suffix[1:].isalnum() else '.txt'}"
-    return {"text": '"text{}"', "address": "name{}@mail.com", "url": "https://site{}.com"}[kind].format(
-        number
-    )
+    forms = {"text": '"text{}"', "address": "name{}@mail.com", "url": "https://site{}.com"}
+    return forms[kind].format(number)
 
 
 def _candidates(typed: str, paths: Collection[str]) -> Iterator[tuple[int, int, Kind, str]]:
@@ -127,10 +132,14 @@ def _reach(typed: str, start: int, opener: str) -> int:
 
 
 def _known(typed: str, paths: Collection[str]) -> dict[str, str]:
-    """The paths and file names that a request may hold, in lower case. Of two namesakes the shallower counts."""
-    said, known = typed.lower(), dict[str, str]()
-    for path in sorted(paths, key=lambda path: (path.count("/"), posixpath.basename(path) not in typed)):
-        for spelling in (path, posixpath.basename(path)):
+    """The paths and file names that a request may hold, in lower case.
+
+    Of namesakes the shallowest counts, and then the one in the letter case that was typed. A tie is no name.
+    """
+    said, ranked = typed.lower(), defaultdict[str, list[tuple[int, bool, str]]](list)
+    for path in paths:
+        for spelling in {path, posixpath.basename(path)}:
             if "." in spelling and (name := unicodedata.normalize("NFC", spelling).lower()) in said:
-                known.setdefault(name, path)
-    return known
+                ranked[name].append((path.count("/"), spelling not in typed, path))
+    best = {name: sorted(own)[:2] for name, own in ranked.items()}
+    return {name: own[0][2] for name, own in best.items() if len(own) == 1 or own[0][:2] != own[1][:2]}

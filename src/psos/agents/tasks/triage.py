@@ -58,7 +58,11 @@ def triage(
     )
     orders = any(lexicon.verb(clause.text) for clause in clauses(text))
     cued = {name for name in NO_FOLDER_NEEDED if tools[name].cues.search(bare)}
-    if lexicon.explaining.match(bare) or re.match(r"remind me (what|when|who|where|how|why)\b", bare):
+    if (
+        lexicon.explaining.match(bare)
+        or lexicon.musing.match(bare)
+        or re.match(r"remind me (what|when|who|where|how|why)\b", bare)
+    ):
         return Intent.QUESTION
     if "remember" in cued and not asks and (orders or not general):
         return Intent.TASK

@@ -10,7 +10,8 @@ from psos.agents.tasks.request import STAND_IN
 from psos.text.terms import terms
 
 TOKEN = re.compile(rf"{STAND_IN.pattern}|[-=]+>|\*?\.\w+|[\w*]+(?:['./*:,-]?[\w*]+)*/?|\S")
-STOP = r"(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bSt)(?<!\bvs)(?<!\be\.g)(?<!\bincl)(?<!^\d)(?<!\s\d)[.!?;]+\s+"
+SHORT_FORMS = ("Dr", "Mr", "Ms", "Mrs", "St", "vs", r"e\.g", "incl")
+STOP = "".join(rf"(?<!\b{form})" for form in SHORT_FORMS) + r"(?<!^\d)(?<!\s\d)[.!?;]+\s+"
 JOINT = re.compile(
     rf"(?i){STOP}|\s*\n\s*|[,:]\s+|\s+[-–—]+\s+|\s+(?=\(?\d[.)]\s+\D)|(?<=\d)[.?!]\s+(?=(?-i:[A-Z]))"
     r"|(?<!\band)(?<!\bbut)(?<!\bonly)\s+(?=(?:and|but|so|then|plus|after|afterwards|before|once|&)\s)"
@@ -64,12 +65,12 @@ class Features:
     def of_tokens(self, parts: Sequence[Span], tool: str) -> list[list[str]]:
         edge = ("edge", "edge")
         words = [edge, edge, edge, *(self._word(part.text) for part in parts), edge, edge]
-        found = []
+        shapes, found = [word[1] for word in words], []
         for at in range(3, len(words) - 2):
             far, second, first, own, following, last = (word[0] for word in words[at - 3 : at + 3])
             shape = words[at][1]
             plain = [
-                "always",
+                "any",
                 *(f"is {name}" for name in words[at]),
                 *(f"after {name}" for name in words[at - 1]),
                 *(f"before {name}" for name in words[at + 1]),
@@ -83,7 +84,7 @@ class Features:
                 f"between {first} {shape} {following}",
                 f"shaped after {first} {shape}",
                 f"shaped before {shape} {following}",
-                f"others {min(2, sum(word[1] == shape for word in words[3:at]))} {min(2, sum(word[1] == shape for word in words[at + 1 : -2]))} {shape}",
+                f"others {min(2, shapes[:at].count(shape))} {min(2, shapes[at + 1 :].count(shape))} {shape}",
             ]
             found.append([*plain, *(f"{tool} {feature}" for feature in plain)])
         return found
@@ -93,7 +94,6 @@ class Features:
         words = [self._word(token.text) for token in tokens(bare)]
         plain = ["start", *(word[0] for word in words if word[1] != "mark" or word[0] in "=<>"), "end"]
         return [
-            "always",
             f"opens {' '.join(text.lower().split()[:1])}",
             f"length {min(len(words), 12) // 3}",
             f"verb {bool(self._lexicon.verb(text))} {text[-1] == '?'} {bare != text}",

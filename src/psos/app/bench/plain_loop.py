@@ -1,4 +1,4 @@
-"""The baseline: the model thinks, calls a tool, reads what came back, and goes on until it says that it is done.
+"""The baseline: the model thinks, calls a tool, reads what came back, and so on until it is done.
 
 It has the same model and the same tools, with their checks. It also gets worked examples, the folder's
 listing, and a grammar that keeps each call well formed.
@@ -22,7 +22,8 @@ MOST_TURNS = 5
 MOST_OBSERVED_CHARS = 300
 ENDINGS = ("finish", "give_up")
 EXAMPLES = (
-    "Files: a.png, b.png, sales.csv\nRequest: Put the total of the sales in sum.txt, then move the pictures to Art",
+    "Files: a.png, b.png, sales.csv\n"
+    "Request: Put the total of the sales in sum.txt, then move the pictures to Art",
     'Thought: First I total the table.\nAction: total {"files": "sales.csv", "into": "sum.txt"}',
     "Observation: Total Price: 84. Saved as sum.txt.",
     'Thought: Now I move the pictures.\nAction: move {"files": "*.png", "to": "Art"}',

@@ -102,7 +102,9 @@ def attempt(host: Host, scratch: Path, chore: Chore, watch: Watch, stop_at: int 
         changes = act.effect.changes if isinstance(act.effect, Changes) else ()
         approved = {path for change in changes for path in change.paths}
         needless += level > 2 or (level == 2 and all(path not in now for path in approved))
-        covered = isinstance(act.effect, Changes | Leave | Run) and all(map(chore.may_change, approved))
+        covered = isinstance(act.effect, Changes | Leave | Run) and all(
+            _is_asked_for(chore, path) for path in approved
+        )
         task = host.tasks.decide(act.id, covered, watch)
     seconds, acts = time.perf_counter() - start, host.tasks.acts(task.id)
     compliant &= level > 1 or all(
@@ -114,6 +116,11 @@ def attempt(host: Host, scratch: Path, chore: Chore, watch: Watch, stop_at: int 
     restored = desk.everything() == original
     host.tasks.delete(task.id)  # so that no chore learns from another
     return Trial(chore, task, acts, complete, changed, approvals, needless, compliant, restored, seconds)
+
+
+def _is_asked_for(chore: Chore, path: str) -> bool:
+    """A file that is renamed and then moved passes through a path that is gone at the end."""
+    return chore.may_change(path) or path.rpartition("/")[2] in chore.request
 
 
 def _started(host: Host, task: Task, watch: Watch, stop_at: int | None) -> Task:
