@@ -20,6 +20,7 @@ def say(host):
     [
         "How much is the rent?",
         "rent amount",
+        "Find the rent",
         "Summarise the lease",
         "Can you tell me the rent?",
         "Remind me what the rent is",
@@ -86,10 +87,12 @@ def test_a_memory_in_a_compartment_answers_only_where_that_is_included(host, say
 def test_general_chat_is_told_the_memories_that_bear_on_it_and_the_guidance(host, say, engine):
     host.memories.add("My cat is called Miso")
     host.memories.add("My car is blue")
+    host.rulebook.set_goal("daily", "Keep my pets well")
     say("What should my cat be called?", general=True)
     (prompt,) = engine.prompts("chat")
     assert "Miso" in prompt.messages[-1].text and "blue" not in prompt.messages[-1].text
     assert "Be honest and brief" in prompt.messages[0].text and not prompt.cached
+    assert "Keep my pets well" in prompt.messages[0].text
 
 
 def test_what_it_can_do_follows_the_rules_in_force(say, amend, engine):
@@ -111,3 +114,17 @@ def test_what_it_did_yesterday_is_read_from_the_records(host, say, do, monkeypat
         )
     assert [link.id for link in say("What did you do yesterday?").answer.links] == [old.id]
     assert [link.id for link in say("What have you done today?").answer.links] == [new.id]
+
+
+def test_after_a_move_only_the_new_address_is_given(say):
+    say("Remember that I live at 12 Elm Street")
+    say("I moved to 5 Oak Road")
+    for question in ("What is my address?", "Where do I live?"):
+        text = say(question).answer.text
+        assert "Oak Road" in text and "Elm" not in text
+
+
+def test_undo_that_takes_back_the_last_task(say, folder):
+    chat = say('Create b.txt that says "hi"', workspace=str(folder)).chat
+    assert "b.txt" in say("undo that", chat, workspace=str(folder)).answer.text
+    assert not (folder / "b.txt").exists()

@@ -74,14 +74,14 @@ class Introspection:
         return [
             Line(text="I answer from your documents, with quotes. I can also work for you:", links=profile),
             *(
-                Line(text=f"{family.capitalize()}: {'; '.join(_lower(tool.summary) for tool in tools)}.")
+                Line(text=f"\n• {family.capitalize()}: {'; '.join(_lower(tool.summary) for tool in tools)}.")
                 for family, tools in ready.items()
             ),
             *(
-                Line(text=f"Not now: {', '.join(tool.name for tool in tools)}. {why}")
+                Line(text=f"\nNot now: {', '.join(tool.name for tool in tools)}. {why}")
                 for why, tools in closed.items()
             ),
-            Line(text=f"I am not for {', '.join(law.agent.goals.not_for)}."),
+            Line(text=f"\nI am not for {'; '.join(law.agent.goals.not_for)}."),
             Line(text=f"I work at level {law.autonomy.level}, {law.autonomy.name}."),
         ]
 

@@ -15,6 +15,7 @@ from psos.app.tasks import Brief, Tasks
 from psos.core.door import Door
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.identity.self_model import Line
+from psos.core.links import Link
 from psos.core.schedule.scheduler import local_now
 from psos.progress import Watch
 from psos.text.past import days_meant
@@ -42,6 +43,8 @@ class Replying:
         door, intent = self.doors.open(brief.scope, watch), Intent.QUESTION
         if len(message) <= MAX_QUESTION_CHARS:
             intent = triage(door, self.doors.records.tools, message, bool(brief.workspace), general)
+        if intent is Intent.UNDO:
+            return _plain(self._undone(brief.follows, watch))
         if self._answers_a_task(door, message, brief):
             return self._working(
                 brief.follows, lambda: self.tasks.reply(brief.follows, message, watch), on_draft
@@ -56,6 +59,14 @@ class Replying:
         return _plain(
             Answer(status=Status.RECORDED, text="\n".join(line.text for line in lines), links=links)
         )
+
+    def _undone(self, task: str, watch: Watch) -> Answer:
+        if not (task and self.tasks.find(task)):
+            return Answer(
+                status=Status.RECORDED, text="The last message here started no task. Activity has them all."
+            )
+        link = Link(kind="task", id=task, label="The task")
+        return Answer(status=Status.RECORDED, text=str(self.tasks.undo(task, watch)), links=(link,))
 
     def _answers_a_task(self, door: Door, message: str, brief: Brief) -> bool:
         waiting = self.tasks.find(brief.follows) if brief.follows else None

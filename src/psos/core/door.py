@@ -158,10 +158,13 @@ class Door:
         )
         texts = {name: self.use(value) for name, value in values.items()}
         earlier = [(question, self.use(answer)) for question, answer in history]
-        guidance = (
-            str(self._guard.law().constitution.guidance) if self.release.programs[program].guided else ""
-        )
+        guidance = self._guidance() if self.release.programs[program].guided else ""
         return self.release.programs[program].render(program, texts, earlier, guidance)
+
+    def _guidance(self) -> str:
+        law = self._guard.law()
+        goal = f"The owner's goal for you: {law.agent.goals.owner}" if law.agent.goals.owner else ""
+        return f"{law.constitution.guidance} {goal}".strip()
 
     def _granted(self, source: Source) -> Document:
         """The document behind a label, which an agent could have made up."""

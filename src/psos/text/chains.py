@@ -126,7 +126,7 @@ class Chain:
 
 
 class _Batch:
-    """Sequences of one length. Each use of a feature is listed once by item, and once by its row of weights."""
+    """Sequences of one length. Each use of a feature is listed by its item, and again by its row."""
 
     def __init__(self, chain: Chain, examples: Sequence[tuple[Features, list[int]]]) -> None:
         rows = [chain.rows_of(item) for items, _ in examples for item in items]

@@ -1,5 +1,6 @@
 """Finds the memories that bear on a message. They are shown in the owner's own words, with their dates."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -7,8 +8,10 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.core.door import Door
 from psos.core.links import Link
+from psos.core.memory.memories import subject_of
 from psos.core.memory.memory import Memory
 
+WHERE_I_LIVE = re.compile(r"(?i)\bwhere (do|am) (i|we) liv\w+( now)?|\b(home|current|new) address")
 RERANKED = 20
 SHOWN = 3
 RELEVANT = -3.0  # the reranker's logit
@@ -16,11 +19,11 @@ RELEVANT = -3.0  # the reranker's logit
 
 def recollect(door: Door, message: str) -> list[Memory]:
     """Newest first, so that of two that disagree the later one leads."""
-    content = Inquiry(door).settings.language.content
-    asked, memories = set(content(message)), [memory for memory in door.memories() if "chats" in memory.uses]
-    if not memories:
+    language = Inquiry(door).settings.language
+    if not (memories := [memory for memory in door.memories() if "chats" in memory.uses]):
         return []
-    shared = {memory.id: len(asked.intersection(content(memory.text))) for memory in memories}
+    asked = set(language.content(WHERE_I_LIVE.sub("my address", message)))
+    shared = {m.id: len(asked & {*language.content(m.text), *subject_of(m.text)}) for m in memories}
     likely = sorted(memories, key=lambda memory: (shared[memory.id], memory.made))[-RERANKED:]
     scores = door.rerank(message, [memory.text for memory in likely])
     fitting = [

@@ -26,6 +26,8 @@ class Lexicon(Record):
     wish: Pattern
     question: Pattern
     explaining: Pattern
+    undoing: Pattern
+    asking_verbs: Spaced
     about_itself: dict[str, Pattern]
     pronoun: Pattern
     first: Pattern

@@ -27,7 +27,6 @@ ANSWERABLE = {
     "show",
     "list",
     "count",
-    "draft",
     "translate",
     "calculate",
 }
@@ -38,6 +37,7 @@ MOST_WORDS_ABOUT_ITSELF = 12
 class Intent(StrEnum):
     QUESTION = "other"
     TASK = "task"
+    UNDO = "undo"
     ABILITIES = "abilities"
     HISTORY = "history"
     MEMORIES = "memories"
@@ -51,6 +51,8 @@ def triage(
     bare = lexicon.bare(text).lower()
     if (about := _about_itself(door, lexicon, text)) is not Intent.QUESTION:
         return about
+    if lexicon.undoing.match(bare):
+        return Intent.UNDO
     if _is_a_sum(message) or scheduled(message, lexicon):
         return Intent.TASK
     asks = bool(lexicon.question.match(bare)) or (
@@ -71,8 +73,11 @@ def triage(
     wanted = {clause.tool for clause in Parser(door, lexicon, tools).clauses(text)} - {SMALL_TALK}
     if wanted & cued:
         return Intent.TASK
-    if not has_folder:  # the task will say that it needs a folder, or that no tool can do this
-        return Intent.QUESTION if general or wanted <= ANSWERABLE or len(bare.split()) < 3 else Intent.TASK
+    if not has_folder:  # the task may say that it needs a folder, or that no tool can do this
+        only_asks = (
+            wanted <= ANSWERABLE or lexicon.verb(bare) in lexicon.asking_verbs or len(bare.split()) < 3
+        )
+        return Intent.QUESTION if general or only_asks else Intent.TASK
     is_talk = wanted <= {
         "lookup",
         "remember",
