@@ -131,3 +131,26 @@ def test_a_kill_during_indexing_is_resumed_without_doubles(machine, write):
     found = [hit["text"] for hit in machine.run("search", "crate 1499", "--domain", "work")[0]]
     assert (found[0], len(set(found))) == ("Crate 1499 holds quinces.", len(found))
     assert machine.run("check") == [{"problems": []}]
+
+
+def test_a_task_is_done_checked_and_undone(machine, write):
+    table = write("trip/expenses.csv", "Item;Cost\nTrain;80,50\nHotel;120,00\n")
+    (task,) = machine.run("do", "total these expenses and write it up", "--workspace", table.parent)
+    assert task["status"] == "done" and "200.50" in (table.parent / "expenses-report.md").read_text()
+    machine.run("undo", task["task"])
+    assert list(table.parent.iterdir()) == [table]
+
+
+def test_a_task_killed_while_it_moves_files_is_finished_by_resuming(machine, write):
+    (folder,) = {write(f"pile/{number}.log", str(number)).parent for number in range(1500)}
+    rules = write("rules.toml", "[rules]\nmost_files = 5000\n")
+    machine.run("constitution", "set", rules)
+    machine.run("autonomy", "3")
+    with machine.start("do", "Move the logs to old", "--workspace", folder) as process:
+        while not (folder / "old").exists():
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.kill()
+    (paused,) = machine.run("task", "list", "--open")[0]
+    assert machine.run("task", "resume", paused["task"])[0]["status"] == "done"
+    assert [path.name for path in folder.iterdir()] == ["old"] and len(list(folder.glob("old/*"))) == 1500

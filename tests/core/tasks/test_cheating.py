@@ -123,3 +123,10 @@ def test_an_approved_command_that_was_cut_short_needs_a_new_approval(host, folde
         begin_and_break_off()
     with pytest.raises(Denied, match="as often as"):
         trials[0]({})
+
+
+def test_a_tool_that_may_save_a_result_cannot_move_or_delete(host, folder):
+    door = door_for(host, folder, "search")
+    for edit in (Edit(Kind.TRASH, "a.txt"), Edit(Kind.MOVE, "a.txt", "b.txt")):
+        with pytest.raises(Denied, match="search tool may not"):
+            door.propose_edits([edit])

@@ -30,6 +30,9 @@ class Deeds:
         runs_as_other = isinstance(act.effect, Run) and deed.action not in (Action.TEST, Action.INSTALL)
         if not tool or tool.name != act.tool or deed.action not in tool.actions or runs_as_other:
             raise self.guard.refusal(deed.action, f"The plan holds no step that may {deed.action} now.")
+        for change in act.effect.changes if isinstance(act.effect, Changes) else ():
+            if change.kind not in (Kind.WRITE, Kind.MAKE_FOLDER, *tool.may_also):
+                raise self.guard.refusal(deed.action, f"The {tool.name} tool may not {change.kind} anything.")
         return replace(deed, tool=tool.name)
 
     def _deed(self, effect: Effect) -> Deed:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from psos import resources
+from psos.core.effects.changes import Kind
 from psos.core.identity.profile import Action
 from psos.records import Record
 
@@ -24,6 +25,7 @@ class Manifest(Record):
     slots: dict[str, Slot] = Field(default_factory=dict)
     program: str = ""  # fills the slots
     actions: tuple[Action, ...]
+    may_also: tuple[Kind, ...] = ()  # leave to write covers only writing files and making folders
     effects: str
     check: str
     cost: Literal["code", "model", "sandbox", "network"]
