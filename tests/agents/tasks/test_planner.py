@@ -46,6 +46,10 @@ def planned(host, folder, write):
             [("replace", {"old": "Bergen", "new": "Oslo", "files": "a.txt"})],
         ),
         ("Delete the logs. Don't touch x.log.", [("delete", {"files": "the logs", "keep": "x.log"})]),
+        (
+            'Create c.txt that says "hi". Then create d.txt that says "ho"',
+            [("write", {"into": "c.txt", "text": '"hi"'}), ("write", {"into": "d.txt", "text": '"ho"'})],
+        ),
         ("Fix the typo and run the tests", [("fix", {}), ("test", {})]),
     ],
 )

@@ -58,7 +58,12 @@ class Filling:
         if writes:
             found["into"] = output(self.request, tool, text, found.get("into", ""), found.get("files", ""))
         found = _without_overlap(found)
-        if tool.name == "write" and (said := LEAD_IN.search(text)) and found.get("text", "\0") in said[1]:
+        if (
+            tool.name == "write"
+            and (said := LEAD_IN.search(text))
+            and found.get("text", "\0") in said[1]
+            and not STAND_IN.search(said[1])
+        ):
             found["text"] = said[1]
         found |= _quoted(tool, text, found)
         for slot, mend in (

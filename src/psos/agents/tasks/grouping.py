@@ -138,8 +138,9 @@ class Grouping:
             for text in (group.text, clause.span.text)
         )
         anew = {slot for slot in before if after.get(slot, before[slot]) != before[slot]}
-        if "into" in anew and NEW.search(before["into"]) and NEW.search(after["into"]):
-            return True
+        sides = ((group.text, before), (clause.span.text, after))
+        if all(NEW.search(text.replace(marks.get("files", "\0"), "")) for text, marks in sides):
+            return True  # each has a file of its own to write
         return group.tool in TELLING and anew >= TELLING[group.tool]
 
     def _is_part_of(self, group: Group, host: Group, leads: bool) -> bool:
