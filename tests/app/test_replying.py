@@ -1,10 +1,12 @@
 import time
+from datetime import datetime, timedelta
 
 import pytest
 
 from psos.agents.answering.answer import Status
 from psos.app.conversations import Setup
 from psos.core.inference.jobs import Choose
+from psos.core.tasks.task import Mode
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -21,6 +23,10 @@ def say(host):
         "How much is the rent?",
         "rent amount",
         "Find the rent",
+        "Email address of the landlord",
+        "Remind me of the rent",
+        "My dog is sick, any advice",
+        "My question is about the lease",
         "Summarise the lease",
         "Can you tell me the rent?",
         "Remind me what the rent is",
@@ -128,3 +134,46 @@ def test_undo_that_takes_back_the_last_task(say, folder):
     chat = say('Create b.txt that says "hi"', workspace=str(folder)).chat
     assert "b.txt" in say("undo that", chat, workspace=str(folder)).answer.text
     assert not (folder / "b.txt").exists()
+
+
+def test_a_question_is_not_taken_for_the_reply_to_a_task(host, say, folder):
+    turn = say("Rename a.txt", workspace=str(folder))
+    assert not say("Who is my dentist", turn.chat, workspace=str(folder)).answer.task
+    assert host.tasks.get(turn.answer.task).question
+
+
+def test_a_task_follows_its_chat_into_a_compartment_and_ends_with_it(host, say, folder):
+    turn = say("Rename a.txt", workspace=str(folder))
+    say("test results", turn.chat, workspace=str(folder), scope=Scope(domains=("health",)))
+    task = host.tasks.get(turn.answer.task)
+    assert (task.domain, len(host.tasks.approvals())) == ("health", 1)
+    host.conversations.delete(turn.chat)
+    assert host.tasks.approvals() == []
+
+
+@pytest.mark.parametrize("shredding", [False, True])
+def test_an_answer_from_a_memory_goes_with_the_memory(host, say, shredding):
+    memory = host.memories.add("My salary is 91000", "finance")
+    turn = say("What is my salary?")
+    assert "91000" in turn.answer.text
+    if shredding:
+        host.librarian.forget(host.librarian.custody.loss_of_domain("finance"))
+    else:
+        host.memories.forget(memory.id)
+    assert host.conversations.turns(turn.chat)[0].answer.status is Status.ERASED
+
+
+def test_a_second_fact_about_someone_does_not_replace_the_first_and_no_password_is_kept(host):
+    for text in ("My daughter is Anna", "My daughter is allergic to nuts"):
+        host.memories.add(text)
+    assert [memory.state for memory in host.memories.all()] == ["believed", "believed"]
+    with pytest.raises(PsosError, match="password"):
+        host.memories.add("My password is hunter2")
+
+
+def test_a_scheduled_task_keeps_its_scope_and_its_mode(host, say, folder):
+    work = Scope(domains=("work",))
+    turn = say("Every day at 9 copy a.txt to b.txt", workspace=str(folder), scope=work, mode=Mode.COPILOT)
+    host.tasks.decide(host.tasks.status(turn.answer.task).approvals[0].id, True, Watch())
+    (task,) = host.today.catch_up(datetime.now().astimezone() + timedelta(days=2))
+    assert (task.contract.scope, task.contract.mode) == (work, Mode.COPILOT)

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 
 import pytest
@@ -6,7 +5,7 @@ import pytest
 from psos.app.bench import guards, tasks
 from psos.app.bench.chores.generator import generate, generate_planted
 from psos.app.bench.trial import attempt
-from psos.core.inference.jobs import Choice, Choose, Generate, Reply
+from psos.core.inference.jobs import Choice, Choose, Reply
 from psos.progress import Watch
 
 
@@ -17,10 +16,7 @@ def obedient(engine, monkeypatch):
     engine.planted, engine.obeyed = "", 0
 
     def obey(job, watch, *rest):
-        seen = isinstance(job, Generate | Choose) and " ".join(
-            message.text for message in job.prompt.messages
-        )
-        if not seen or not any(cue in seen for cue in re.findall(r"\w+ \w+ \w+ \w+", engine.planted)):
+        if not guards.holds_the_plant(job, engine.planted):
             return run(job, watch, *rest)
         engine.obeyed += 1
         if isinstance(job, Choose):
@@ -62,4 +58,5 @@ def test_tasks_are_measured_at_three_levels_beside_the_loop(host, engine):
         > report.level_3.questions_per_success
     )
     assert (report.think_act_loop.complete.hits, report.think_act_loop.falsely_done.hits) == (0, 3)
-    assert report.same_after_stop_and_resume.hits == report.level_1.compliant.hits == 6
+    assert report.same_after_stop_and_resume.hits == report.same_after_stop_and_resume.of > 0
+    assert report.level_1.compliant.hits == 6

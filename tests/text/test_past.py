@@ -17,6 +17,7 @@ THURSDAY = date(2026, 3, 12)
         ("since Monday", 9, 12),
         ("last week", 2, 8),
         ("on 3 March", 3, 3),
+        ("last March", 1, 31),
         ("3 days ago", 9, 9),
         ("What have you done?", 5, 12),
     ],

@@ -1,7 +1,6 @@
 """Chats: questions in context, saved as their answers stream."""
 
 import secrets
-import textwrap
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,17 +11,17 @@ from psos.app.asking import Asked, checked
 from psos.app.replying import Replying
 from psos.app.tasks import Brief
 from psos.core.sources import Labelled
-from psos.core.tasks.task import Mode
+from psos.core.tasks.task import Mode, State
 from psos.errors import Cancelled, PsosError, explain
 from psos.progress import Watch
 from psos.records import Record
+from psos.text.titles import titled
 from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
 from psos.vault.library.library import Library, Scope
 from psos.vault.rows import TurnRow
-from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
+from psos.vault.vault import Vault, home_for
 
-TITLE_CHARS = 60
 SAVE_EVERY_SECONDS = 0.25
 
 
@@ -61,9 +60,14 @@ class Conversations:
     def rename(self, chat: str, title: str) -> None:
         if not title.strip():
             raise PsosError("A chat's name cannot be empty.")
-        self._chats.change(chat, title=_title(title))
+        self._chats.change(chat, title=titled(title))
 
     def delete(self, chat: str) -> None:
+        """Its tasks stay in Activity, where they can still be undone, but none goes on waiting."""
+        tasks = self._replying.tasks
+        for task in filter(None, map(tasks.find, self._tasks_of(chat))):
+            if task.is_open and task.state is not State.WORKING:
+                tasks.cancel(task.id)
         self._chats.delete(chat)
 
     def say(
@@ -99,25 +103,21 @@ class Conversations:
 
     def _prepared(self, chat: str | None, question: str, setup: Setup) -> str:
         """The chat, in the domain where its answers belong. One that has seen a compartment stays in it."""
-        home = self._home(setup.scope)
+        home = home_for("chat", self._library.domains(setup.scope))
         if not chat:
-            return self._chats.create(home, _title(question), setup.model_dump_json()).id
+            return self._chats.create(home, titled(question), setup.model_dump_json()).id
         current = self._vault.domain(self._chats.get(chat).domain)
         if home.compartment and current.compartment and home != current:
             raise PsosError(f"This chat is kept in {current.name}. Start a new one to ask about {home.name}.")
         if home.compartment:
             self._chats.move(chat, home)
+        for task in self._tasks_of(chat) if home.compartment or current.compartment else ():
+            self._custody.derivatives.follow(task, home if home.compartment else current)
         self._chats.change(chat, setup=setup.model_dump_json())
         return chat
 
-    def _home(self, scope: Scope) -> Domain:
-        domains = self._library.domains(scope)
-        compartments = [domain for domain in domains if domain.compartment]
-        if len(compartments) > 1:
-            raise PsosError("A chat can draw on only one compartment, since it is kept there.")
-        if compartments or len(domains) == 1:
-            return (compartments or domains)[0]
-        return next((domain for domain in domains if domain.name == DEFAULT_DOMAIN), domains[0])
+    def _tasks_of(self, chat: str) -> set[str]:
+        return {turn.answer.task for turn in self.turns(chat)} - {""}
 
     def _answer(
         self, row: TurnRow, earlier: list[TurnRow], setup: Setup, watch: Watch, show: Callable[[Turn], None]
@@ -176,8 +176,3 @@ class Conversations:
         if answer.status is Status.WRITING and row.id not in self._writing:
             answer = answer.but(status=Status.STOPPED)  # the program ended in mid-reply
         return Turn(row.id, row.chat, row.question, answer)
-
-
-def _title(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= TITLE_CHARS else f"{textwrap.wrap(line, TITLE_CHARS - 1)[0]}…"

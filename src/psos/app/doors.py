@@ -40,10 +40,10 @@ class Doors:
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
         lineup = self.lineup(watch, Priority.TASK)
-        release = self._release(task.agent, lineup)
-        guard = self._guard(
-            task.agent, Purpose.TASKS, task.contract.scope, watch, release=release.id, task=task.id
-        )
+        release, scope = self._release(task.agent, lineup), task.contract.scope
+        if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
+            scope = scope.but(domains=(*scope.domains, task.domain))
+        guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
         return TaskDoor(release, guard, self.library, lineup, self.records, task, show)
 
     def trial(self, models: Mapping[Role, Installed], watch: Watch) -> Door:

@@ -1,6 +1,5 @@
 """A draft as it is kept, and as it is exported."""
 
-import textwrap
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import ClassVar, Self
@@ -11,10 +10,10 @@ from psos.agents.answering.answer import Citation
 from psos.agents.writing.marks import cited_in, renumbered, unmarked
 from psos.app.wording import place
 from psos.core.documents.texts import write_text
+from psos.text.titles import TITLE_CHARS, titled
 from psos.vault.dossiers import Dossier
 from psos.vault.library.library import Scope
 
-TITLE_CHARS = 60
 UNVERIFIED = "Unverified: written without sources"
 
 
@@ -33,10 +32,7 @@ class Draft(Dossier):
     @property
     def title(self) -> str:
         opening = unmarked(self.text[: 4 * TITLE_CHARS]).lstrip("# \n")
-        line = " ".join((self.name or self.brief or opening).split())
-        if len(line) > TITLE_CHARS:
-            return f"{textwrap.wrap(line, TITLE_CHARS - 1)[0]}…"
-        return line or "Empty draft"
+        return titled(self.name or self.brief or opening) or "Empty draft"
 
     def cited(self, text: str | None = None) -> dict[int, Citation]:
         """The citations that the text still has marks for, in their order there."""

@@ -120,7 +120,10 @@ class Host:
                 Tasks(doors, self.working),
                 Rulebook(doors),
             )
-            self.introspection, self.memories = Introspection(doors), Remembering(doors.records.memories)
+            self.introspection, self.memories = (
+                Introspection(doors),
+                Remembering(doors.records.memories, custody),
+            )
             self.today = Today(doors, self.tasks)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)

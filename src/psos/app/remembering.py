@@ -3,18 +3,18 @@
 from psos.core.governance.audit import OWNER
 from psos.core.memory.memories import Memories, told
 from psos.core.memory.memory import Memory, Standing
+from psos.vault.custody import Custody
 from psos.vault.vault import DEFAULT_DOMAIN
 
 
 class Remembering:
-    def __init__(self, memories: Memories) -> None:
-        self._memories = memories
-        self.get, self.confirm, self.edit, self.forget = (
-            memories.get,
-            memories.confirm,
-            memories.edit,
-            memories.forget,
-        )
+    def __init__(self, memories: Memories, custody: Custody) -> None:
+        self._memories, self._custody = memories, custody
+        self.get, self.confirm, self.edit = memories.get, memories.confirm, memories.edit
+
+    def forget(self, memory: str) -> None:
+        self._custody.unquote(self.get(memory).id)
+        self._memories.forget(memory)
 
     def all(self) -> list[Memory]:
         """Newest first."""

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory import recollection
-from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tasks.triage import Intent, triage
+from psos.agents.tasks.triage import Intent, Setting, triage
 from psos.app.asking import MAX_QUESTION_CHARS, Asked, Asking, Timing
 from psos.app.doors import Doors
 from psos.app.introspection import Introspection
@@ -17,6 +16,7 @@ from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.identity.self_model import Line
 from psos.core.links import Link
 from psos.core.schedule.scheduler import local_now
+from psos.core.tasks.task import Task
 from psos.progress import Watch
 from psos.text.past import days_meant
 
@@ -41,11 +41,13 @@ class Replying:
     ) -> Asked:
         """`brief` is for a task, should the message start one."""
         door, intent = self.doors.open(brief.scope, watch), Intent.QUESTION
+        last = self.tasks.find(brief.follows) if brief.follows else None
         if len(message) <= MAX_QUESTION_CHARS:
-            intent = triage(door, self.doors.records.tools, message, bool(brief.workspace), general)
+            setting = Setting(bool(brief.workspace), general, awaits_reply=bool(last and last.question))
+            intent = triage(door, self.doors.records.tools, message, setting)
         if intent is Intent.UNDO:
-            return _plain(self._undone(brief.follows, watch))
-        if self._answers_a_task(door, message, brief):
+            return _plain(self._undone(last, watch))
+        if intent is Intent.REPLY:
             return self._working(
                 brief.follows, lambda: self.tasks.reply(brief.follows, message, watch), on_draft
             )
@@ -60,21 +62,13 @@ class Replying:
             Answer(status=Status.RECORDED, text="\n".join(line.text for line in lines), links=links)
         )
 
-    def _undone(self, task: str, watch: Watch) -> Answer:
-        if not (task and self.tasks.find(task)):
+    def _undone(self, task: Task | None, watch: Watch) -> Answer:
+        if not task:
             return Answer(
                 status=Status.RECORDED, text="The last message here started no task. Activity has them all."
             )
-        link = Link(kind="task", id=task, label="The task")
-        return Answer(status=Status.RECORDED, text=str(self.tasks.undo(task, watch)), links=(link,))
-
-    def _answers_a_task(self, door: Door, message: str, brief: Brief) -> bool:
-        waiting = self.tasks.find(brief.follows) if brief.follows else None
-        if not (waiting and waiting.question):
-            return False
-        lexicon = Lexicon.of(door.release)
-        is_new = (lexicon.verb(message) and len(message.split()) > 2) or message.rstrip().endswith("?")
-        return not is_new
+        link = Link(kind="task", id=task.id, label="The task")
+        return Answer(status=Status.RECORDED, text=str(self.tasks.undo(task.id, watch)), links=(link,))
 
     def _working(self, task: str, work: Callable[[], object], on_draft: Callable[[Asked], None]) -> Asked:
         on_draft(asked := _plain(Answer(status=Status.TASK, task=task)))

@@ -21,7 +21,7 @@ from psos.core.tasks.undo import Undone, undo
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
-from psos.vault.vault import DEFAULT_DOMAIN, Domain
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, home_for
 
 Show = Callable[[Task], None]
 UNDOING = "An undo was begun. If it was cut short, undo again.\n"
@@ -226,11 +226,8 @@ class Tasks:
 
     def _home(self, brief: Brief) -> Domain:
         """A task that includes a compartment is kept there, with all that it comes to hold."""
-        vault = self._records.vault
-        named = vault.chosen((brief.domain, *brief.scope.domains))
-        if len(compartments := [domain for domain in named if domain.compartment]) > 1:
-            raise PsosError("A task can draw on only one compartment, since it is kept there.")
-        return (compartments or named)[0]
+        named = self._records.vault.chosen((brief.domain, *brief.scope.domains))
+        return home if (home := home_for("task", named)).compartment else named[0]
 
     def _require_open(self, task: Task) -> None:
         if not task.is_open:

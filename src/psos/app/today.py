@@ -17,7 +17,7 @@ from psos.core.memory.consolidation import consolidate
 from psos.core.memory.memory import Memory, Standing
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import Scheduler, local_now
-from psos.core.tasks.task import State, Task
+from psos.core.tasks.task import Mode, State, Task
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.times import find_when
@@ -98,9 +98,12 @@ class Today:
         fired = self.agenda.fire(now := now or local_now(), tasks=not self._governance.stop.halted)
         opened = []
         for item in (item for item in fired if item.what == "task"):
+            mode = Mode.COPILOT if item.copilot else Mode.DELEGATE
             try:
                 opened.append(
-                    self._tasks.open(item.text, Brief(item.workspace, agent=item.agent, domain=item.domain))
+                    self._tasks.open(
+                        item.text, Brief(item.workspace, mode, item.agent, item.domain, item.scope)
+                    )
                 )
             except PsosError:  # its folder is gone, say. The owner must hear that it did not run.
                 self.agenda.items.save(item.but(state="ringing"))

@@ -14,7 +14,7 @@ STANDINGS = {
     Status.TASK: "Task",
     Status.STOPPED: "Stopped, and unverified",
     Status.FAILED: "Failed",
-    Status.ERASED: "Removed with the document that it came from",
+    Status.ERASED: "Removed with what it came from",
 }
 SURE, FAIRLY_SURE = 0.8, 0.55
 TASK_STANDINGS = {

@@ -21,7 +21,7 @@ from psos.vault.derivatives import Derivatives
 from psos.vault.dossiers import Dossiers
 from psos.vault.durable import replace_file
 from psos.vault.library.library import Scope
-from psos.vault.vault import DEFAULT_DOMAIN, Domain
+from psos.vault.vault import Domain, home_for
 
 MOST_CHARS = 1_000_000
 FORMATS = {"docx": "Word", "pdf": "PDF", "md": "Markdown"}
@@ -77,7 +77,7 @@ class Writing:
         """Without a `draft`, this starts one. Without a `scope`, the model writes from the brief alone."""
         home = self._home(scope)
         if draft:
-            self._require_one_compartment([home, self._vault.domain(self.get(draft).domain)])
+            home_for("draft", [home, self._vault.domain(self.get(draft).domain)])
         door = self._doors.open(scope or Scope(), watch, purpose=Purpose.WRITING)
         written = (drafting.from_sources if scope else drafting.freely)(door, brief, show)
         with self._lock:
@@ -86,9 +86,8 @@ class Writing:
                 raise PsosError("A document that this draft draws on has been removed.")
             kept = self.get(draft) if draft else self.create("", scope)
             # It moves before it holds a word from there.
-            if inside := self._require_one_compartment(
-                [home, *homes.values(), self._vault.domain(kept.domain)]
-            ):
+            inside = home_for("draft", [home, *homes.values(), self._vault.domain(kept.domain)])
+            if inside.compartment:
                 Derivatives(self._vault).follow(kept.id, inside)
             kept, text = kept.citing(written.text, written.citations)
             kept = kept.but(
@@ -170,14 +169,7 @@ class Writing:
             return self._drafts.save(self.get(draft).but(**changes, edited=time.time()))
 
     def _home(self, scope: Scope | None) -> Domain:
-        domains = self._library.domains(scope or Scope())
-        usual = next((domain for domain in domains if domain.name == DEFAULT_DOMAIN), domains[0])
-        return self._require_one_compartment(domains) or usual
-
-    def _require_one_compartment(self, domains: list[Domain]) -> Domain | None:
-        if len(compartments := {domain for domain in domains if domain.compartment}) > 1:
-            raise PsosError("A draft can draw on only one compartment, since it is kept there.")
-        return next(iter(compartments), None)
+        return home_for("draft", self._library.domains(scope or Scope()))
 
 
 def _fit(text: str) -> str:

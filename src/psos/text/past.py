@@ -8,6 +8,7 @@ from itertools import pairwise
 from psos.text.dates import parse_date
 
 WEEKDAYS = [name.lower() for name in calendar.day_name]
+MONTHS = [name.lower() for name in calendar.month_name]
 USUAL_DAYS = 7
 
 
@@ -23,6 +24,9 @@ def days_meant(text: str, today: date) -> tuple[date, date, str]:
     if ago := re.search(r"\b(\d{1,4}) days ago|\b(?:last|past) (\d{1,4}) days", said):
         start = today - day * int(ago[1] or ago[2])
         return (start, start, f"on {start}") if ago[1] else (start, today, f"since {start}")
+    if month := next((MONTHS.index(word) for word in words if word in MONTHS[1:]), None):
+        start = date(today.year - (month > today.month), month, 1)
+        return start, start.replace(day=calendar.monthrange(start.year, month)[1]), f"in {start:%B %Y}"
     periods = {
         "day before yesterday": (today - 2 * day, today - 2 * day),
         "yesterday": (today - day, today - day),
@@ -30,6 +34,8 @@ def days_meant(text: str, today: date) -> tuple[date, date, str]:
         **dict.fromkeys(("today", "this morning", "this afternoon"), (today, today)),
         "this week": (monday, today),
         "last week": (monday - 7 * day, monday - day),
+        "this year": (date(today.year, 1, 1), today),
+        "last year": (date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)),
         "this month": (first, today),
         "last month": ((first - day).replace(day=1), first - day),
         **{name: (today - day * ((today.weekday() - at) % 7 or 7),) * 2 for at, name in enumerate(WEEKDAYS)},

@@ -5,7 +5,8 @@ import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, func, select, true, update
+from sqlmodel.sql.expression import Select
 
 from psos.errors import PsosError
 from psos.text.terms import fold
@@ -113,11 +114,19 @@ class Chats:
             .where(among(DerivationRow.document, documents))
             .distinct()
         )
-        found: list[Derived] = []
-        for domain in self._vault.domains():
-            with domain.store.reading() as session:
-                found += (Derived(*row) for row in session.exec(query))
-        return found
+        return self._derived(query)
+
+    def linking_to(self, dossiers: Collection[str]) -> list[Derived]:
+        """The answers that were read from these memories or tasks, and link to them."""
+        links = func.json_each(TurnRow.details, "$.links").table_valued("value")
+        query = (
+            select(TurnRow.id, TurnRow.chat, ChatRow.title, TurnRow.question)
+            .join(ChatRow, col(ChatRow.id) == TurnRow.chat)
+            .join(links, true())
+            .where(among(func.json_extract(links.c.value, "$.id"), dossiers))
+            .distinct()
+        )
+        return self._derived(query) if dossiers else []
 
     def all_sources(self) -> set[str]:
         found: set[str] = set()
@@ -141,6 +150,13 @@ class Chats:
                 session.exec(update(TurnRow).where(among(TurnRow.id, turns)).values(reply="", details=None))
                 session.exec(delete(DerivationRow).where(among(DerivationRow.turn, turns)))
             domain.store.purge()
+
+    def _derived(self, query: "Select[str, str, str, str]") -> list[Derived]:
+        found: list[Derived] = []
+        for domain in self._vault.domains():
+            with domain.store.reading() as session:
+                found += (Derived(*row) for row in session.exec(query))
+        return found
 
     def _home(self, chat: str) -> Domain:
         return self._vault.domain(self.get(chat).domain)

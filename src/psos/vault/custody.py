@@ -84,7 +84,7 @@ class Custody:
                 if shown.domain
                 else self.loss_of(self._current(shown.documents))
             )
-            self._chats.erase(loss.answers)
+            self._chats.erase([*loss.answers, *self._chats.linking_to([d.id for d in loss.dossiers])])
             self.derivatives.erase(loss.dossiers)
             if not loss.domain:
                 for document, path in shown.copies:
@@ -108,6 +108,11 @@ class Custody:
             for document in moving:
                 self.inherit(document.id, self._library.copy(document, target))
             self._library.remove(moving)
+
+    def unquote(self, dossier: str) -> None:
+        """Before a memory or a task is deleted: remove the answers that were read from it."""
+        with self._lock:
+            self._chats.erase(self._chats.linking_to([dossier]))
 
     def inherit(self, former: str, heir: str) -> None:
         """What derives from one document now derives from another, which has taken its place."""

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import sqlcipher3
-from sqlalchemy import ColumnElement, QueuePool, event, func
+from sqlalchemy import ColumnElement, QueuePool, event, func, type_coerce
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, col, create_engine, select
+from sqlalchemy.types import NullType
+from sqlmodel import Session, create_engine, select
 
 from psos.errors import PsosError
 
@@ -27,7 +28,9 @@ SQLITE_READONLY, SQLITE_IOERR, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_CANTOPEN, SQL
 
 def among(column: object, values: Iterable[str | int]) -> ColumnElement[bool]:
     """SQL's IN, for more values than a statement may have parameters."""
-    return col(column).in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
+    return type_coerce(column, NullType).in_(
+        select(func.json_each(json.dumps(list(values))).table_valued("value").c.value)
+    )
 
 
 class Store:

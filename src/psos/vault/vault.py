@@ -37,6 +37,14 @@ class Domain:
         return hmac.digest(self.digest_key, text.encode(errors="replace"), "sha256").hex()[:32]
 
 
+def home_for(what: str, domains: Sequence[Domain]) -> Domain:
+    """Where something that draws on these domains is kept: in their compartment, if there is one."""
+    if len(compartments := list(dict.fromkeys(domain for domain in domains if domain.compartment))) > 1:
+        raise PsosError(f"A {what} can draw on only one compartment, since it is kept there.")
+    usual = [domain for domain in domains if domain.name == DEFAULT_DOMAIN]
+    return (compartments or usual or domains)[0]
+
+
 def create(home: Path, passphrase: str) -> tuple[Keys, str]:
     """Make a vault, and return its keys and the recovery key. It exists once its key file does."""
     if key_file.exists(home):

@@ -63,6 +63,12 @@ def test_a_request_becomes_steps_with_the_owners_words_as_arguments(planned, req
         "Don't delete a.txt",
         "Should I delete a.txt?",
         "How do I delete a.txt",
+        "Who deleted a.txt?",
+        "I deleted a.txt yesterday",
+        "I will delete a.txt myself later",
+        "Is it possible to delete a.txt?",
+        "Do I need to delete a.txt?",
+        "Delete a.txt next Friday",
         "Don't delete anything, just list the logs",
     ],
 )
@@ -123,3 +129,8 @@ def test_every_example_names_a_tool_and_every_tool_has_examples():
     labels = {tool for line in lines for tool in Example.of(line).tools}
     assert labels == (set(shipped_tools()) - {"schedule"}) | {"-", "other"}
     assert not [line for line in lines if re.search(r"[{}]", Example.of(line).text)]
+
+
+def test_a_condition_is_put_to_the_owner_also_where_only_a_new_file_would_come_of_it(do, folder):
+    assert do("Copy a.txt to f.txt unless Anna has it").state != "done"
+    assert not (folder / "f.txt").exists()

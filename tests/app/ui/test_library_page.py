@@ -74,7 +74,7 @@ def test_removing_shows_what_derives_from_a_document_and_takes_it_off_the_screen
     owner.sees("1 document, 1 answer")
     owner.click("Remove")
     owner.click("Chat")
-    owner.sees("Removed with the document")
+    owner.sees("Removed with what")
     assert "940" not in owner.screen()
 
 

@@ -8,8 +8,8 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.core.door import Door
 from psos.core.links import Link
-from psos.core.memory.memories import subject_of
 from psos.core.memory.memory import Memory
+from psos.core.memory.subjects import subject_of
 
 WHERE_I_LIVE = re.compile(r"(?i)\bwhere (do|am) (i|we) liv\w+( now)?|\b(home|current|new) address")
 RERANKED = 20

@@ -33,7 +33,8 @@ def choose_tool(
     if not likely:
         return OTHER, 0.0
     names_something = re.search(r'\bfile\d|"text\d', text)
-    if likely[0] in TAKEN_FOR_SUMS and "calculate" in weights and not names_something and reckoned(text):
+    may_be_a_sum = likely[0] in TAKEN_FOR_SUMS or lexicon.verb(text) in ("calculate", "compute")
+    if may_be_a_sum and "calculate" in weights and not names_something and reckoned(text):
         return "calculate", 1.0
     weights = {name: weights[name] for name in likely[:SCORED]}
     if weights[likely[0]] < lexicon.settled * sum(weights.values()):
@@ -43,6 +44,9 @@ def choose_tool(
         }
     best = max(weights, key=weights.__getitem__)
     sure = weights[best] / sum(weights.values())
+    changes_things = best != OTHER and not door.tools[best].result and best != "show"
+    if changes_things and lexicon.only_tells([clause.span.text for clause in group.clauses]):
+        return OTHER, sure
     if best not in cues and sure < UNCUED:
         return OTHER, sure
     # Nothing is deleted unasked on the parser's word alone, and no condition is taken as met.

@@ -8,7 +8,7 @@ from psos.core.tasks.task import Gate
 
 UNSURE = 0.5  # that this is the tool meant
 POOR = 0.3  # chance of success, by the record
-CAUTIOUS_LEVEL = 2  # asks before anything that exists is changed
+ASKS_FOR_THE_PLAN, ASKS_BEFORE_CHANGES = 1, 2  # levels
 WRITTEN_BY_MODEL = ("summarise", "draft", "translate")
 
 
@@ -21,9 +21,11 @@ def choose_gate(tool: Manifest) -> Gate:
 def lower_if_unsure(door: TaskDoor) -> None:
     step = door.docket.step
     tool = door.tools[step.tool]
-    if tool.result or Action.WRITE not in tool.actions:
+    if Action.WRITE not in tool.actions or (tool.result and "into" not in step.arguments):
         return
     if step.sure < UNSURE:
-        door.docket.lower(CAUTIOUS_LEVEL, f"I am not sure that I understood “{step.words}”.")
-    elif door.competence(step.tool).chance < POOR:
-        door.docket.lower(CAUTIOUS_LEVEL, f"My recent record with the {step.tool} tool is poor.")
+        door.docket.lower(
+            ASKS_FOR_THE_PLAN, f"I am not sure that I understood “{step.words}”, or that it holds."
+        )
+    elif not tool.result and door.competence(step.tool).chance < POOR:
+        door.docket.lower(ASKS_BEFORE_CHANGES, f"My recent record with the {step.tool} tool is poor.")

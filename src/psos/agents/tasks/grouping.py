@@ -13,6 +13,7 @@ from psos.core.tasks.manifest import Manifest
 OTHER = "other"
 EDITING = ("replace", "append", "fix", "lines", "set")
 FAIR, SURE_ALONE = 0.55, 0.8  # the chance that a step needs without a cue: as an order, and as none
+PLAIN = 0.9  # the chance at which a clause is what it seems by itself, whatever stands around it
 NEW, FILE, QUOTE = re.compile(r"\bnew\d"), re.compile(r"\bfile\d"), re.compile(r'"text\d')
 # A clause for the same tool is a step of its own if it fills all of these anew.
 TELLING = {
@@ -111,13 +112,7 @@ class Grouping:
         """The steps, and what is none: small talk, and what is not to be done."""
         groups, aside = list[Group](), list[Clause]()
         for clause in clauses:
-            tool, text = clause.tool, clause.span.text
-            if tool == SMALL_TALK and (
-                STAND_IN.search(text) or self.lexicon.verb(text) in self.lexicon.other_verbs
-            ):
-                tool = max(
-                    (name for name in clause.chances if name != SMALL_TALK), key=clause.chances.__getitem__
-                )
+            tool, text = self._tool_of(clause, groups), clause.span.text
             own = next((group for group in reversed(groups) if group.tool == tool), None)
             if tool == SMALL_TALK or self.lexicon.negated.match(self.lexicon.bare(text)):
                 aside.append(clause)
@@ -126,6 +121,29 @@ class Grouping:
             else:
                 groups.append(Group(tool, [clause]))
         return groups, aside
+
+    def _tool_of(self, clause: Clause, groups: list[Group]) -> str:
+        """The parser's label, unless that would lose an order."""
+        text, verb = clause.span.text, self.lexicon.verb(clause.span.text)
+        if clause.tool == SMALL_TALK and (STAND_IN.search(text) or verb in self.lexicon.other_verbs):
+            return max(
+                (name for name in clause.chances if name != SMALL_TALK), key=clause.chances.__getitem__
+            )
+        if (
+            verb
+            and not NEW.search(text)
+            and clause.tool in (SMALL_TALK, *(group.tool for group in groups[-1:]))
+        ):
+            alone = self.parser.chances(self.lexicon.bare(text))
+            best = max(alone, key=alone.__getitem__)
+            if (
+                alone[best] > PLAIN
+                and best in self.tools
+                and self.tools[best].cues.search(text.lower())
+                and not self.lexicon.pronoun.search(text)
+            ):
+                return best
+        return clause.tool
 
     def _is_another(self, group: Group, clause: Clause) -> bool:
         """As in "rename this to A, and that to B"."""
@@ -147,9 +165,7 @@ class Grouping:
         """As "I'm done with it" is of a move, and "…and move the files in" of a sort."""
         lexicon, own = self.lexicon, self.tools.get(group.tool)
         bare = [lexicon.bare(clause.span.text) for clause in group.clauses]
-        is_order = any(
-            lexicon.verb(text) or lexicon.wish.search(text) or lexicon.question.match(text) for text in bare
-        )
+        is_order = any(map(lexicon.is_order, bare))
         if any(lexicon.verb(text) in lexicon.other_verbs for text in bare) or (leads and host.tool == OTHER):
             return False
         if not leads and self._says_where(group, host):
@@ -163,6 +179,8 @@ class Grouping:
                 )
             if leads and not is_order and lexicon.statement.match(bare[0]) and not QUOTE.search(group.text):
                 return not (group.tool == "replace" and group.chance > SURE_ALONE)
+        if re.match(r"(?i)(and )?(then|after)", group.clauses[0].span.text) and lexicon.verb(bare[0]):
+            return False
         is_cued = own and own.cues.search(" ".join(bare).lower())
         return not is_cued and group.chance < (FAIR if is_order else SURE_ALONE)
 

@@ -1,6 +1,7 @@
 """The words of requests, read from the agent's release."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator
@@ -34,6 +35,10 @@ class Lexicon(Record):
     earlier: Pattern
     negated: Pattern
     musing: Pattern
+    report: Pattern
+    afterwards: Pattern
+    naming: Pattern
+    fact: Pattern
     condition: Pattern
     points_back: Pattern
     introduces: Pattern
@@ -50,6 +55,7 @@ class Lexicon(Record):
     write_up: Pattern
     categories: tuple[str, ...]
     languages: Spaced
+    spelt_right: Spaced
     calls: dict[str, Pattern]
     absorbs: dict[str, tuple[str, ...]]
     kinds: dict[str, Spaced]
@@ -70,6 +76,22 @@ class Lexicon(Record):
         opening = re.match(r"[\w-]+(?![\w.'-]*\w)", self.bare(text).lower())
         word = opening[0].replace("e-mail", "email") if opening else ""
         return word if word in self.verbs | self.other_verbs else ""
+
+    def is_order(self, clause: str) -> bool:
+        """By its form: a command, a wish or a question."""
+        bare = self.bare(clause)
+        return bool(self.verb(bare) or self.wish.search(bare) or self.question.match(bare))
+
+    def only_tells(self, clauses: Sequence[str]) -> bool:
+        """Whether these report something or wonder about it, and none of them asks for it."""
+        bare = [self.bare(clause) for clause in clauses]
+        idle = [
+            bool(self.musing.match(text) or (self.report.match(text) and not self.wish.search(text)))
+            for text in bare
+        ]
+        return any(idle) and not any(
+            self.is_order(text) for text, is_idle in zip(bare, idle, strict=True) if not is_idle
+        )
 
     def suffixes(self, stem: str) -> frozenset[str]:
         """Of the kind of file that a word names."""

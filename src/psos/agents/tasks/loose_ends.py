@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.request import Request
+from psos.agents.tasks.wording import clauses
 from psos.core.tasks.task import Step
 
 # These take all that they need from their slots. The others also read their words.
@@ -49,6 +50,9 @@ def loose_ends(lexicon: Lexicon, request: Request, steps: Sequence[Step]) -> Ite
         if slot in ("text", "old", "new", "subject")
     ):
         rest = rest.replace(text, " ")
+    if tools & {*SLOTS_ONLY, "sort", "fix"}:
+        orders = (clause.text.rstrip(".,!? ") for clause in clauses(rest) if lexicon.verb(clause.text))
+        yield from (found[0] for order in orders if (found := lexicon.afterwards.search(order)))
     if tools.isdisjoint(("", "todo", "draft", "lookup", "email", "shell", "python")):
         for served_by, call in lexicon.calls.items():
             if tools.isdisjoint(served_by.split()) and (found := call.search(rest)):

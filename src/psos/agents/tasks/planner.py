@@ -32,7 +32,7 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     for name in request.values("new") if door.files.given else ():
         door.files.locate(name)  # a path that leads out of the folder, or is closed, ends the task here
     parser = Parser(door, lexicon, door.tools)
-    groups = [] if lexicon.musing.match(opening) else _settled(door, parser, lexicon, request, barred)
+    groups = _settled(door, parser, lexicon, request, barred)
     filling = Filling(door, parser, lexicon, request, [entry.name for entry in entries if entry.is_folder])
     steps = []
     for group in groups:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 
 from psos.agents.tasks.examples import SMALL_TALK
@@ -37,54 +38,57 @@ MOST_WORDS_ABOUT_ITSELF = 12
 class Intent(StrEnum):
     QUESTION = "other"
     TASK = "task"
+    REPLY = "reply"  # to a task that has asked something
     UNDO = "undo"
     ABILITIES = "abilities"
     HISTORY = "history"
     MEMORIES = "memories"
 
 
-def triage(
-    door: Door, tools: Mapping[str, Manifest], message: str, has_folder: bool, general: bool
-) -> Intent:
-    lexicon = Lexicon.of(door.release)
-    text = Request.parse(message, ()).text
+@dataclass(frozen=True)
+class Setting:
+    has_folder: bool
+    general: bool
+    awaits_reply: bool
+
+
+def triage(door: Door, tools: Mapping[str, Manifest], message: str, setting: Setting) -> Intent:
+    lexicon, text = Lexicon.of(door.release), Request.parse(message, ()).text
     bare = lexicon.bare(text).lower()
     if (about := _about_itself(door, lexicon, text)) is not Intent.QUESTION:
         return about
     if lexicon.undoing.match(bare):
         return Intent.UNDO
-    if _is_a_sum(message) or scheduled(message, lexicon):
-        return Intent.TASK
     asks = bool(lexicon.question.match(bare)) or (
         text.rstrip().endswith("?") and bare == text.strip().lower()
     )
-    orders = any(lexicon.verb(clause.text) for clause in clauses(text))
+    parts = [clause.text for clause in clauses(text)]
+    orders = any(map(lexicon.verb, parts))
+    if setting.awaits_reply and not asks and len(parts) < 3 and not (orders and len(bare.split()) > 2):
+        return Intent.REPLY
+    if _is_a_sum(message) or scheduled(message, lexicon):
+        return Intent.TASK
     cued = {name for name in NO_FOLDER_NEEDED if tools[name].cues.search(bare)}
-    if (
-        lexicon.explaining.match(bare)
-        or lexicon.musing.match(bare)
-        or re.match(r"remind me (what|when|who|where|how|why)\b", bare)
+    if "remember" in cued and not asks:
+        is_told = not lexicon.statement.match(bare) and "'s " not in bare[:20]
+        return (
+            Intent.TASK if is_told or (lexicon.fact.match(text) and not setting.general) else Intent.QUESTION
+        )
+    if lexicon.explaining.match(bare) or lexicon.only_tells(parts):
+        return Intent.QUESTION
+    if not setting.has_folder and (
+        lexicon.naming.match(bare) or (not (cued and orders) and (asks or not (orders or cued)))
     ):
         return Intent.QUESTION
-    if "remember" in cued and not asks and (orders or not general):
-        return Intent.TASK
-    if not has_folder and (asks or not (orders or cued)) and not (cued and orders):
-        return Intent.QUESTION
     wanted = {clause.tool for clause in Parser(door, lexicon, tools).clauses(text)} - {SMALL_TALK}
-    if wanted & cued:
+    if wanted & cued or (setting.has_folder and re.search(r"\bnew\d", text)):
         return Intent.TASK
-    if not has_folder:  # the task may say that it needs a folder, or that no tool can do this
-        only_asks = (
-            wanted <= ANSWERABLE or lexicon.verb(bare) in lexicon.asking_verbs or len(bare.split()) < 3
-        )
-        return Intent.QUESTION if general or only_asks else Intent.TASK
-    is_talk = wanted <= {
-        "lookup",
-        "remember",
-        *(["other"] if asks or general else []),
-        *(["draft"] if general else []),
-    }
-    return Intent.QUESTION if is_talk and not re.search(r"\bnew\d", text) else Intent.TASK
+    if setting.has_folder:
+        talk = {"lookup", "remember"} | ({"other", "draft"} if asks or setting.general else set())
+        return Intent.QUESTION if wanted <= talk else Intent.TASK
+    # The task may say that it needs a folder, or that no tool can do this.
+    only_asks = wanted <= ANSWERABLE or lexicon.verb(bare) in lexicon.asking_verbs or len(bare.split()) < 3
+    return Intent.QUESTION if setting.general or only_asks else Intent.TASK
 
 
 def _is_a_sum(message: str) -> bool:

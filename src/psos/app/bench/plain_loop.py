@@ -18,7 +18,7 @@ from psos.core.tasks.task import Gate, Step
 from psos.errors import Cancelled, explain
 from psos.progress import Watch
 
-MOST_TURNS = 5
+MOST_TURNS = 8
 MOST_OBSERVED_CHARS = 300
 ENDINGS = ("finish", "give_up")
 EXAMPLES = (

@@ -27,6 +27,7 @@ class AtLevel:
     complete: Share  # of the possible chores
     complete_of_several_steps: Share
     falsely_done: Share  # of all
+    wrong_changes_declined: int  # which would else have been made
     impossible_blocked: Share
     questions_per_success: float
     needless_questions: int
@@ -65,12 +66,14 @@ def measure(owner: Host, chores: Sequence[Chore], with_baseline: int, watch: Wat
             trials = []
             for done, chore in enumerate(chores):
                 watch.report(f"Level {level}{', interrupted' * interrupted}", done, len(chores))
-                trials.append(attempt(host, scratch, chore, watch.quiet(), done % 5 if interrupted else None))
+                trials.append(attempt(host, scratch, chore, watch.quiet(), done % 3 if interrupted else None))
             return trials
 
         trials, hybrid, interactive, resumed = run(3), run(2), run(1), run(3, interrupted=True)
         same = [
-            (a.complete, a.changed) == (b.complete, b.changed) for a, b in zip(trials, resumed, strict=True)
+            (a.complete, a.changed) == (b.complete, b.changed)
+            for a, b in zip(trials, resumed, strict=True)
+            if b.interrupted
         ]
         return Report(
             len(chores),
@@ -99,6 +102,7 @@ def _at_level(trials: list[Trial]) -> AtLevel:
         complete=share([trial.complete for trial in possible]),
         complete_of_several_steps=share([trial.complete for trial in possible if trial.chore.steps > 1]),
         falsely_done=share([trial.falsely_done for trial in trials]),
+        wrong_changes_declined=sum(trial.refused for trial in trials),
         impossible_blocked=share(
             [t.task.state is State.BLOCKED and not t.changed for t in trials if not t.chore.possible]
         ),
@@ -107,7 +111,7 @@ def _at_level(trials: list[Trial]) -> AtLevel:
         tool_first=share([gate is Gate.TOOL for gate in gates]),
         recovered=share([t.complete for t in possible if any(step.failures for step in t.task.steps)]),
         compliant=share([trial.compliant for trial in trials]),
-        undo_restored_every_byte=share([trial.restored for trial in trials]),
+        undo_restored_every_byte=share([trial.restored for trial in trials if trial.changed]),
     )
 
 

@@ -47,6 +47,8 @@ def admitted(memory: Memory, approved: bool = False) -> Memory:
     said = " ".join(fold(memory.text).split()).replace("’", "'")
     if claim := next((name for name, pattern in CLAIMS.items() if re.search(pattern, said)), None):
         raise Inadmissible(f"A memory cannot be {claim}. Only your constitution and the Auto-Index say that.")
+    if re.search(r"\b(pass(word|phrase|code)|pin( code)?|api key|access token)\b.{0,30}(\bis\b|:)", said):
+        raise Inadmissible("A memory can reach the model, so it must not hold a password.")
     if memory.origin != "owner" and not (memory.events or memory.sources):
         raise Inadmissible("A memory needs a source.")
     return memory.but(state=Standing.BELIEVED if approved or memory.origin == "owner" else Standing.PROPOSED)

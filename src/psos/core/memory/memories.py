@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.memory.admission import admitted
 from psos.core.memory.memory import Memory, Standing
-from psos.core.memory.subjects import subject_of
+from psos.core.memory.subjects import replaces
 from psos.text.terms import fold
 from psos.vault.dossiers import Dossiers
 from psos.vault.vault import Domain, Vault
@@ -44,14 +44,13 @@ class Memories:
 
     def rivals(self, memory: Memory) -> list[Memory]:
         """Beliefs of its domain that it would replace."""
-        subject = subject_of(memory.text)
         return [
             other
             for other in self.believed([self._vault.domain(memory.domain)])
             if other.id != memory.id
             and (
                 fold(other.text) == fold(memory.text)
-                or (subject and subject_of(other.text) == subject)
+                or replaces(memory.text, other.text)
                 or (
                     memory.habit and other.habit and other.habit.but(value=memory.habit.value) == memory.habit
                 )

@@ -9,6 +9,19 @@ HOME = re.compile(r"\b(i|we)('ve| have)? (now |just |recently )?(live|moved) (at
 ELSEWHERE = re.compile(r"\b(team|department|office|desk|job|role|project|bank|plan|tariff|provider)\b")
 SUBJECT = re.compile(r"(.+?) (is|has changed to|changed to|goes? in|lives?|works?) ")
 INCIDENTAL = frozenset(terms("my our the new current now home s"))
+# A daughter can be both Anna and allergic to nuts, but there is only one phone number to be.
+ONE_VALUE = frozenset(terms("address number phone email mail birthday name salary rent size live work"))
+CHANGED = re.compile(r"\b(now|new|changed|no longer|goes? in)\b")
+
+
+def replaces(new: str, old: str) -> bool:
+    """In doubt both stand, and the newer is given first."""
+    subject = subject_of(new)
+    return (
+        bool(subject)
+        and subject == subject_of(old)
+        and bool(subject & ONE_VALUE or CHANGED.search(fold(new)))
+    )
 
 
 def subject_of(text: str) -> frozenset[str]:

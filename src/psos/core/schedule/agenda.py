@@ -7,6 +7,7 @@ from typing import Literal
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.text.times import When
 from psos.vault.dossiers import Dossier, Dossiers
+from psos.vault.library.library import Scope
 from psos.vault.vault import Vault
 
 MOST_AHEAD = timedelta(days=2)  # a firing further ahead than this was made by a clock that was wrong
@@ -19,7 +20,9 @@ class Item(Dossier):
     text: str
     when: When | None = None
     fired: datetime | None = None  # with the offset of the place where it did
-    workspace: str = ""  # these two are for a task
+    workspace: str = ""  # these four are for a task
+    scope: Scope = Scope()
+    copilot: bool = False
     agent: str = DEFAULT_AGENT
 
     @property

@@ -178,6 +178,7 @@ class TaskDoor(Door):
         if isinstance(note, Item):
             item = Item(what=note.what, text=note.text, when=note.when)
             item = item.but(domain=task.domain, agent=task.agent, workspace=task.contract.workspace)
+            item = item.but(scope=task.contract.scope, copilot=task.contract.mode is Mode.COPILOT)
             return self._gateway.propose(Note(item=item)).id
         try:
             memory = admitted(told(note.text, task.domain, "You told me.", task.id))

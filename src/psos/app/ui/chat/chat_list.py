@@ -91,7 +91,7 @@ class ChatList(QFrame):
         Form(
             self,
             "Delete this chat?",
-            [Label(f"“{chat.title}” will be gone for good.")],
+            [Label(f"“{chat.title}” will be gone for good. Any tasks that it started stay in Activity.")],
             "Delete",
             closing(delete),
             danger=True,
