@@ -1,11 +1,16 @@
 """A text file opened for editing, which is saved again in the encoding that it came in."""
 
 import codecs
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from psos.errors import PsosError
 
 MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# `str.splitlines` would also break a line at a form feed, which joining the lines again would then lose.
+LINE_END = re.compile(r"\r\n|\n|\r")
 
 
 class Undecodable(PsosError):
@@ -21,7 +26,29 @@ class Plain:
 
     @property
     def line_end(self) -> str:
-        return "\r\n" if "\r\n" in self.text else "\n"
+        first = LINE_END.search(self.text)
+        return first[0] if first else "\n"
+
+    @property
+    def is_unended(self) -> bool:
+        """Whether its last line lacks a line end."""
+        return bool(self.text) and not self.text.endswith(("\n", "\r"))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        lines = LINE_END.split(self.text)
+        return lines if self.is_unended else lines[:-1]
+
+    def joined(self, lines: Sequence[str]) -> str:
+        """Other lines, ended as its own are."""
+        end = self.line_end
+        return end.join(lines) + (end if lines and not self.is_unended else "")
+
+    def with_line(self, line: str, at_top: bool = False) -> str:
+        line = LINE_END.sub(self.line_end, line) + self.line_end
+        if at_top:
+            return line + self.text
+        return self.text + (self.line_end if self.is_unended else "") + line
 
     def saved(self, text: str) -> bytes:
         try:

@@ -3,34 +3,26 @@
 import io
 import re
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, groupby
 from typing import Any
 
 from psos.errors import PsosError
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
+TEXT = f"{W}t"
+BREAKS = (f"{W}tab", f"{W}br", f"{W}cr")
 
 
 def replaced(data: bytes, pattern: re.Pattern[str], new: str) -> bytes:
-    """Word splits a word into runs at will. The new text takes the look of the run where the old began."""
+    """In the body, the headers and the footers. Footnotes are out of reach."""
     document = _opened(data)
-    parts = [document.part, *(rel.target_part for rel in document.part.rels.values() if not rel.is_external)]
-    for paragraph in (p for part in parts if hasattr(part, "element") for p in part.element.iter(f"{W}p")):
-        pieces = list(paragraph.iter(f"{W}t"))
-        texts = [piece.text or "" for piece in pieces]
-        starts = [0, *accumulate(map(len, texts))]
-        for found in reversed(list(pattern.finditer("".join(texts)))):
-            first, last = (bisect_right(starts, at) - 1 for at in (found.start(), found.end() - 1))
-            tail = texts[last][found.end() - starts[last] :]
-            head = texts[first][: found.start() - starts[first]]
-            texts[first : last + 1] = [""] * (last + 1 - first)
-            texts[first] = head + new
-            texts[last] += tail
-        for piece, text in zip(pieces, texts, strict=True):
-            if text != (piece.text or ""):
-                piece.text = text
-                piece.set(KEEP_SPACES, "preserve")
+    related = (rel.target_part for rel in document.part.rels.values() if not rel.is_external)
+    for part in dict.fromkeys([document.part, *related]):
+        for paragraph in part.element.iter(f"{W}p") if hasattr(part, "element") else ():
+            for pieces in _stretches(paragraph):
+                _replace_in(pieces, pattern, new)
     return _saved(document)
 
 
@@ -40,6 +32,27 @@ def appended(data: bytes, text: str, at_top: bool) -> bytes:
     if at_top:
         document.element.body.insert(0, paragraph._p)
     return _saved(document)
+
+
+def _stretches(paragraph: Any) -> Iterator[list[Any]]:
+    """Its pieces of text, from one tab or break to the next. Those of a text box have their own paragraph."""
+    own = (e for e in paragraph.iter(TEXT, *BREAKS) if next(e.iterancestors(f"{W}p")) is paragraph)
+    return (list(run) for is_text, run in groupby(own, lambda element: element.tag == TEXT) if is_text)
+
+
+def _replace_in(pieces: list[Any], pattern: re.Pattern[str], new: str) -> None:
+    """Word splits a word into runs at will. The new text takes the look of the run where the old began."""
+    texts = [piece.text or "" for piece in pieces]
+    starts = [0, *accumulate(map(len, texts))]
+    for found in reversed(list(pattern.finditer("".join(texts)))):
+        first, last = (bisect_right(starts, at) - 1 for at in (found.start(), found.end() - 1))
+        head, tail = texts[first][: found.start() - starts[first]], texts[last][found.end() - starts[last] :]
+        texts[first : last + 1] = [head + new, *[""] * (last - first)]
+        texts[last] += tail
+    for piece, text in zip(pieces, texts, strict=True):
+        if text != (piece.text or ""):
+            piece.text = text
+            piece.set(KEEP_SPACES, "preserve")
 
 
 def _opened(data: bytes) -> Any:
