@@ -1,107 +1,155 @@
-"""Conditions on files, as people put them: "starting with IMG", "older than a month", "in Downloads"."""
+"""Conditions on files, as people put them: "starting with IMG", "older than a month", "the newest"."""
 
 import hashlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from psos.agents.tasks.request import Request
+from psos.agents.tools.finding import COUNT, count_in, mention
 from psos.agents.tools.job import Job
 from psos.agents.tools.reading import text_of
 from psos.core.effects.workspace import Entry
 from psos.text.terms import fold
 
 Narrow = Callable[[list[Entry]], list[Entry]]
-WORD = r'(?:the (?:word|text|prefix|letters?|name|extension) )?(?:an? )?(?P<word>"text\d+"|(?:file|new)\d+\.\w+|[^\s,]+)'
 SECONDS = {"hour": 3600, "day": 86400, "week": 7 * 86400, "month": 30 * 86400, "year": 365 * 86400}
 BYTES = {"b": 1, "byte": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9}
-NAMES = r"(?:(?:whose |with (?:a )?)?(?:file ?)?names? )?(?:that |which )?"
+
+_NAMES = r"(?:file ?)?names?"
+_WHOSE = rf"(?:(?:whose |with (?:a )?)?{_NAMES} )?(?:that |which )?"
+_WORD = (
+    r"(?:the (?:word|text|prefix|letters?|name|extension) )?(?:an? )?"
+    r'(?P<word>"text\d+"|(?:file|new)\d+\.\w+|[^\s,]+)'
+)
+# "with IMG at the start of their names"
+AT_THE_START = (
+    rf"(?:with |having )?{_WORD} at (?:the )?(?:start|beginning|front)(?: of (?:the|their|its) {_NAMES})?"
+)
+# "whose names start with IMG"
+STARTING = rf"{_WHOSE}(?:(?:start|begin)(?:s|n?ing)?(?: with)?|prefixed(?: with)?) {_WORD}"
+# "ending in _old"
+ENDING = rf"{_WHOSE}end(?:s|ing)? (?:with|in) {_WORD}"
+# "with draft in the name"
+IN_THE_NAME = (
+    rf"(?:with|(?:that|which) ha(?:ve|s)|having|containing) {_WORD} in (?:the|their|its) (?:{_NAMES}|titles?)"
+)
+# "whose names contain draft"
+NAME_CONTAINS = rf"(?:whose |with )?{_NAMES} (?:that )?(?:contain|includ|ha[sv])\w* {_WORD}"
+# "that mention Anna"
+MENTIONING = rf"(?:that |which )?(?:mention|contain)\w* {_WORD}"
+# "older than two weeks", "from the last month"
+AGE = (
+    r"(?:(?P<old>older than)|newer than|(?:from|in) the (?:last|past)) "
+    rf"(?:(?P<count>{COUNT}) |an? )?(?P<unit>{'|'.join(SECONDS)})s?\b"
+)
+# "over 2.5 MB"
+SIZE = (
+    r"(?:(?P<large>larger than|bigger than|over|above)|smaller than|under|below) "
+    rf"(?P<size>\d+(?:\.\d+)?) ?(?P<unit>{'|'.join(BYTES)})s?\b"
+)
+EMPTY = r"\b(?:empty|zero-byte)\b"
+DUPLICATE = r"\bduplicate[sd]?\b"
+# "the two newest", "the largest 3". More digits are a year.
+EXTREME = (
+    rf"\b(?!\d{{4}})(?:(?P<before>{COUNT}) )?"
+    r"(?P<end>newest|latest|most recent|oldest|largest|biggest|smallest)\b"
+    rf"(?: (?!\d{{4}})(?P<after>{COUNT})\b)?"
+)
+
+
+@dataclass(frozen=True)
+class _Said:
+    """One condition, as it stands in a phrase."""
+
+    job: Job
+    phrase: Request
+    parts: re.Match[str]
+
+    @property
+    def word(self) -> str:
+        word, names = self.parts["word"], self.phrase.names
+        return fold(names[word].value if word in names else word).strip("*")
 
 
 def criteria(job: Job, phrase: Request) -> tuple[list[Narrow], str]:
-    """The conditions in a phrase, and the phrase without them."""
-    found, rest = [], phrase.text
-    for pattern, make in _known(job, phrase):
+    """The conditions in a phrase, in the order in which they apply, and the phrase without them."""
+    found: list[Narrow] = []
+    rest = phrase.text
+    for pattern, narrow in CONDITIONS.items():
         while match := re.search(pattern, rest, re.IGNORECASE):
-            found.append(make(match))
+            found.append(partial(narrow, _Said(job, phrase, match)))
             rest = f"{rest[: match.start()]} {rest[match.end() :]}"
     return found, rest
 
 
-def _known(job: Job, phrase: Request) -> Iterator[tuple[str, Callable[[re.Match[str]], Narrow]]]:
-    def word(match: re.Match[str]) -> str:
-        return fold(
-            phrase.names[match["word"]].value if match["word"] in phrase.names else match["word"]
-        ).strip("*")
-
-    def by(test: Callable[[Entry, re.Match[str]], bool]) -> Callable[[re.Match[str]], Narrow]:
-        return lambda match: lambda entries: [entry for entry in entries if test(entry, match)]
-
-    yield (
-        rf"(?:with |having )?{WORD} at (?:the )?(?:start|beginning|front)(?: of (?:the|their|its) (?:file ?)?names?)?",
-        by(lambda e, m: fold(e.name).startswith(word(m))),
-    )
-
-    def is_old(entry: Entry, match: re.Match[str]) -> bool:
-        count = int(match["count"]) if (match["count"] or "").isdigit() else 1
-        return (time.time() - entry.modified > count * SECONDS[match["unit"].lower()]) == bool(match["old"])
-
-    def is_large(entry: Entry, match: re.Match[str]) -> bool:
-        bound = float(match["size"]) * BYTES[match["unit"].lower()]
-        return entry.size > bound if match["large"] else entry.size < bound
-
-    yield (
-        rf"{NAMES}(?:(?:start|begin)(?:s|n?ing)?(?: with)?|prefixed(?: with)?) {WORD}",
-        by(lambda e, m: fold(e.name).startswith(word(m))),
-    )
-    yield (
-        rf"{NAMES}end(?:s|ing)? (?:with|in) {WORD}",
-        by(lambda e, m: any(fold(name).endswith(word(m)) for name in (e.name, e.stem))),
-    )
-    yield (
-        rf"(?:with|(?:that|which) ha(?:ve|s)|having|containing) {WORD} in (?:the|their|its) (?:file ?)?(?:names?|titles?)",
-        by(lambda e, m: word(m) in fold(e.name)),
-    )
-    yield (
-        rf"(?:whose |with )?(?:file ?)?names? (?:that )?(?:contain|includ|ha[sv])\w* {WORD}",
-        by(lambda e, m: word(m) in fold(e.name)),
-    )
-    yield (
-        rf"(?:that |which )?(?:mention|contain)\w* {WORD}",
-        by(lambda e, m: word(m) in fold(f"{e.name} {text_of(job, e) or ''}")),
-    )
-    yield (
-        rf"(?:(?P<old>older than)|newer than|(?:from|in) the (?:last|past)) (?:(?P<count>\d+|an?|one) )?(?P<unit>{'|'.join(SECONDS)})s?\b",
-        by(is_old),
-    )
-    yield (
-        rf"(?:(?P<large>larger than|bigger than|over|above)|smaller than|under|below) (?P<size>\d+(?:\.\d+)?) ?(?P<unit>{'|'.join(BYTES)})s?\b",
-        by(is_large),
-    )
-    yield r"\b(?:empty|zero-byte)\b", by(lambda e, m: not e.size)
-    yield r"\bduplicate[sd]?\b", lambda match: lambda entries: _duplicates(job, entries)
-    for words, key in (
-        ("newest|latest|most recent", lambda e: e.modified),
-        ("oldest", lambda e: -e.modified),
-        ("largest|biggest", lambda e: e.size),
-        ("smallest", lambda e: -e.size),
-    ):
-        yield rf"\b(?:{words})\b", _extreme(key)
+def _starting(said: _Said, entries: list[Entry]) -> list[Entry]:
+    return [e for e in entries if fold(e.name).startswith(said.word)]
 
 
-def _extreme(key: Callable[[Entry], float]) -> Callable[[re.Match[str]], Narrow]:
-    return lambda match: lambda entries: sorted(entries, key=key)[-1:]
+def _ending(said: _Said, entries: list[Entry]) -> list[Entry]:
+    return [e for e in entries if fold(e.name).endswith(said.word) or fold(e.stem).endswith(said.word)]
 
 
-def _duplicates(job: Job, entries: list[Entry]) -> list[Entry]:
+def _named(said: _Said, entries: list[Entry]) -> list[Entry]:
+    return [e for e in entries if said.word in fold(e.name)]
+
+
+def _mentioning(said: _Said, entries: list[Entry]) -> list[Entry]:
+    pattern = mention(said.word)
+    return [
+        e for e in entries if said.word in fold(e.name) or pattern.search(fold(text_of(said.job, e) or ""))
+    ]
+
+
+def _of_age(said: _Said, entries: list[Entry]) -> list[Entry]:
+    bound = time.time() - count_in(said.parts["count"]) * SECONDS[said.parts["unit"].lower()]
+    return [e for e in entries if (e.modified < bound if said.parts["old"] else e.modified >= bound)]
+
+
+def _of_size(said: _Said, entries: list[Entry]) -> list[Entry]:
+    bound = float(said.parts["size"]) * BYTES[said.parts["unit"].lower()]
+    return [e for e in entries if (e.size > bound if said.parts["large"] else e.size < bound)]
+
+
+def _empty(said: _Said, entries: list[Entry]) -> list[Entry]:
+    return [e for e in entries if not e.size]
+
+
+def _duplicates(said: _Said, entries: list[Entry]) -> list[Entry]:
     """Of files with the same bytes, all but the one with the shortest name."""
-    sizes, seen, extra = [entry.size for entry in entries], set[bytes](), []
-    shared = {
-        size for size, following in zip(sorted(sizes), sorted(sizes)[1:], strict=False) if size == following
-    }
+    sizes, seen, extra = Counter(entry.size for entry in entries), set[bytes](), []
     for entry in sorted(entries, key=lambda entry: (len(entry.name), entry.modified)):
-        if entry.size in shared and entry.size:
-            digest = hashlib.sha256(job.door.files.data(entry.path)).digest()
-            extra += [entry] * (digest in seen)
+        if entry.size and sizes[entry.size] > 1:
+            digest = hashlib.sha256(said.job.door.files.data(entry.path)).digest()
+            if digest in seen:
+                extra.append(entry)
             seen.add(digest)
     return extra
+
+
+def _extreme(said: _Said, entries: list[Entry]) -> list[Entry]:
+    end = said.parts["end"].lower()
+    by_size = end in ("largest", "biggest", "smallest")
+    ranked = sorted(
+        entries, key=lambda e: e.size if by_size else e.modified, reverse=end not in ("oldest", "smallest")
+    )
+    return ranked[: count_in(said.parts["before"] or said.parts["after"])]
+
+
+CONDITIONS: dict[str, Callable[[_Said, list[Entry]], list[Entry]]] = {
+    AT_THE_START: _starting,
+    STARTING: _starting,
+    ENDING: _ending,
+    IN_THE_NAME: _named,
+    NAME_CONTAINS: _named,
+    MENTIONING: _mentioning,
+    AGE: _of_age,
+    SIZE: _of_size,
+    EMPTY: _empty,
+    DUPLICATE: _duplicates,
+    EXTREME: _extreme,
+}

@@ -10,20 +10,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from psos.agents.tools.job import Job
+from psos.core.door import Value
 from psos.core.sources import Labelled
 
 WORD = re.compile(r"[A-Za-z_]\w+")
-PYTHON = frozenset(
-    [
-        *keyword.kwlist,
-        *dir(builtins),
-        *(n for kind in (str, list, dict, set) for n in dir(kind)),
-        "self",
-        "__init__",
-    ]
-)
+_METHODS = (name for kind in (str, list, dict, set) for name in dir(kind))
+PYTHON = frozenset([*keyword.kwlist, *dir(builtins), *_METHODS, "self", "__init__"])
+# In a report of failed tests: "E   NameError: name 'totl' is not defined. Did you mean: 'total'?"
+ERROR = re.compile(r"(?m)^E .*|.*Error.*")
+HINT = re.compile(r"Did you mean.*")
+FAILED_LINE = re.compile(r"(?m)^(?:E|>| +assert| +self\.assert) .*")
 ALIKE = 0.66
-MOST_FUNCTION_CHARS = 900
+MOST_FUNCTION_CHARS, MOST_COMPLAINT_CHARS = 900, 300
 MOST_REWRITES = 2
 
 
@@ -34,63 +32,70 @@ class Guess:
     what: str
 
 
-def respellings(sources: Mapping[str, str], tests: str, failure: str) -> list[Guess]:
+@dataclass(frozen=True)
+class _Vocabulary:
+    used: Counter[str]  # in the sources
+    known: frozenset[str]  # to be right: Python's words and those of the tests
+    blamed: frozenset[str]  # by the error
+
+    def alternatives(self, word: str) -> list[str]:
+        if word in PYTHON or (word in self.known and word not in self.blamed):
+            return []
+        alike = difflib.get_close_matches(word, (self.known | set(self.used)) - {word}, 3, ALIKE)
+        return [other for other in alike if self.blamed & {word, other} or self.used[word] == 1]
+
+    def likelihood(self, wrong: str, right: str) -> float:
+        signs = (
+            (0.5, wrong in self.blamed),
+            (0.5, wrong not in self.known),
+            (0.25, right in self.blamed),
+            (0.25, sorted(wrong) == sorted(right)),
+            (0.25, self.used[wrong] <= self.used[right] or right in self.known),
+        )
+        likeness = difflib.SequenceMatcher(None, wrong, right).ratio()
+        return likeness + sum(weight for weight, holds in signs if holds)
+
+
+def respellings(sources: Mapping[str, str], tests: str, failure: str) -> Iterator[Guess]:
     """A word that looks like a better known one, likeliest first."""
-    complaint = set(WORD.findall(" ".join(re.findall(r"(?m)^E .*|.*Error.*", failure))))
-    counts = Counter(WORD.findall(" ".join(sources.values())))
-    known = (
-        PYTHON
-        | set(WORD.findall(tests))
-        | set(WORD.findall(" ".join(re.findall(r"Did you mean.*", failure))))
+    vocabulary = _Vocabulary(
+        used=Counter(WORD.findall(" ".join(sources.values()))),
+        known=PYTHON.union(WORD.findall(" ".join([tests, *HINT.findall(failure)]))),
+        blamed=frozenset(WORD.findall(" ".join(ERROR.findall(failure)))),
     )
-    scored = []
-    for path, text in sources.items():
-        for wrong in set(WORD.findall(text)) - PYTHON:
-            if wrong in known and wrong not in complaint:
-                continue
-            for right in difflib.get_close_matches(wrong, (known | set(counts)) - {wrong}, 3, ALIKE):
-                if wrong in complaint or right in complaint or counts[wrong] == 1:
-                    score = (
-                        difflib.SequenceMatcher(None, wrong, right).ratio()
-                        + (sorted(wrong) == sorted(right)) / 4
-                    )
-                    score += (
-                        (wrong in complaint) / 2
-                        + (right in complaint) / 4
-                        + (wrong not in known) / 2
-                        + (counts[wrong] <= counts[right] or right in known) / 4
-                    )
-                    scored.append(
-                        (-score, Guess(path, re.sub(rf"\b{wrong}\b", right, text), f"“{wrong}” to “{right}”"))
-                    )
-    return [guess for _, guess in sorted(scored, key=lambda pair: (pair[0], pair[1].what))]
+    ranked = sorted(
+        (-vocabulary.likelihood(wrong, right), wrong, right, path)
+        for path, text in sources.items()
+        for wrong in set(WORD.findall(text))
+        for right in vocabulary.alternatives(wrong)
+    )
+    for _, wrong, right, path in ranked:
+        yield Guess(path, re.sub(rf"\b{wrong}\b", right, sources[path]), f"“{wrong}” to “{right}”")
 
 
 def rewrites(job: Job, sources: Mapping[str, str], failure: str) -> Iterator[Guess]:
     """The model rewrites a function that the failure names."""
-    complaint = "\n".join(re.findall(r"(?m)^(?:E|>| +assert| +self\.assert) .*", failure)[:4])[:300]
-    named = [
-        (path, node)
-        for path, text in sources.items()
-        for node in _functions(path, text)
-        if node.name in failure
-    ]
-    for path, node in sorted(named, key=lambda pair: pair[1].name not in complaint)[:MOST_REWRITES]:
+    complaint = "\n".join(FAILED_LINE.findall(failure)[:4])[:MOST_COMPLAINT_CHARS]
+    named = [(path, f) for path, text in sources.items() for f in _functions(path, text) if f.name in failure]
+    for path, function in sorted(named, key=lambda pair: pair[1].name not in complaint)[:MOST_REWRITES]:
         lines = sources[path].splitlines(keepends=True)
-        old = "".join(line[node.col_offset :] or line for line in lines[node.lineno - 1 : node.end_lineno])
-        if len(old) > MOST_FUNCTION_CHARS:
-            continue
-        values = {"code": Labelled(old.rstrip(), frozenset()), "failure": Labelled(complaint, frozenset())}
-        new = job.door.generate("repair_code", dict(values)).text.strip()
-        # Nothing but that one function may come of it.
-        if [(f.name, f.end_lineno) for f in _functions(path, new) if f.lineno == 1] == [
-            (node.name, len(new.splitlines()))
-        ]:
-            end = "\r\n" if lines[node.lineno - 1].endswith("\r\n") else "\n"
-            lines[node.lineno - 1 : node.end_lineno] = [
-                (" " * node.col_offset + line).rstrip() + end for line in new.splitlines()
-            ]
-            yield Guess(path, "".join(lines), f"the function {node.name}")
+        place, indent = slice(function.lineno - 1, function.end_lineno), function.col_offset
+        old = "".join(line[indent:] or line for line in lines[place])
+        if len(old) <= MOST_FUNCTION_CHARS and (new := _rewritten(job, function.name, old, complaint)):
+            end = "\r\n" if lines[place][0].endswith("\r\n") else "\n"
+            lines[place] = [(" " * indent + line).rstrip() + end for line in new]
+            yield Guess(path, "".join(lines), f"the function {function.name}")
+
+
+def _rewritten(job: Job, name: str, code: str, complaint: str) -> list[str]:
+    """Its lines, or none if the model wrote anything but that one function."""
+    values: dict[str, Value] = {
+        "code": Labelled(code.rstrip(), frozenset()),
+        "failure": Labelled(complaint, frozenset()),
+    }
+    new = job.door.generate("repair_code", values).text.strip()
+    spans = [(f.name, f.lineno, f.end_lineno) for f in _functions(".py", new)]
+    return new.splitlines() if (name, 1, len(new.splitlines())) in spans else []
 
 
 def _functions(path: str, text: str) -> list[ast.FunctionDef]:

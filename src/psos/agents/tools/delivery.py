@@ -1,179 +1,142 @@
-"""Puts a result into a file, in the format that the file's name asks for."""
+"""Hands a result over: into a file, in the format that its name asks for, or else onto the screen."""
 
 import posixpath
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from psos.agents.tools.destinations import destination, suffix_of, written
+from psos.agents.tools.documents import CHECKED_LINES, GRIDS, LAID_OUT, document, edited, says
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.core.documents.grids import Cell, as_markdown, write_grid
-from psos.core.documents.texts import escaped, write_text
-from psos.core.effects.changes import Edit, Kind
+from psos.core.documents.texts import escaped
+from psos.core.effects.changes import Edit
 from psos.core.tasks.checks import Check
-from psos.core.tasks.task import Outcome
+from psos.core.tasks.task import Grid, Outcome
 from psos.errors import PsosError
 from psos.text.plain import decoded
-from psos.text.terms import words
 
-GRIDS = (".csv", ".tsv", ".xlsx", ".json")
-LAID_OUT = (".docx", ".pdf", ".html")
-UNWRITABLE = (
-    ".doc",
-    ".xls",
-    ".ppt",
-    ".pptx",
-    ".odt",
-    ".ods",
-    ".rtf",
-    ".epub",
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".gif",
-    ".zip",
-    ".mp3",
-    ".mp4",
-)
-CHECKED_LINES = 20
+# "Add the total to the end of notes.txt", but not "Add up the costs of trip.csv"
+APPENDING = re.compile(r"(?i)\b(append|add|end of|bottom)\b(?! up)[^.]*\b(to|of) file\d")
+WRITE_IT_UP = re.compile(r"(?i)\bwrite (it|that|them|both|the results?) up\b")
+CITATION = re.compile(r"\[\d+\]")
+ESCAPED_CITATION = re.compile(r"\\\[(\d+)\\\]")
+# The last line of a result that was cut: "… and 1,200 more rows".
+CUT_SHORT = re.compile(r"… and [\d,]+ more \w+\Z")
+# These are saved once a format is named, under the name of their source with this ending.
+ENDINGS = {"total": "report", "summarise": "summary", "draft": "draft", "translate": ""}
+TAKE_A_RESULT = ("save", "email", "summarise", "translate")
+SAY_ENOUGH = ("count", "test")  # the number, or the verdict
+MOST_SHOWN_CHARS = 20_000
 
 
-def suffix_of(name: str) -> str:
-    return posixpath.splitext(name)[1].lower()
+def hand_over(job: Job, work: Work) -> Work:
+    """Only what is shown is ever cut."""
+    outcome = work.outcome
+    if name := _saved_as(job, work):
+        if not outcome.result:
+            raise PsosError(f"{outcome.said}\nThat gave nothing to save as {name}.")
+        saved = deliver(job, [outcome], name)
+        return Work(saved.outcome.but(result=cut(outcome.result)), [*work.edits, *saved.edits])
+    result = cut(outcome.result)
+    is_passed_on = any(step.tool in TAKE_A_RESULT for step in job.later_steps)
+    if work.edits or is_passed_on or job.step.tool in SAY_ENOUGH or result in outcome.said:
+        return Work(outcome.but(result=result), work.edits)
+    return Work(outcome.but(said=f"{outcome.said}\n{result}", result=result))
 
 
-def destination(job: Job, stem: str, usual: str = "") -> str:
-    """The name that the owner gave or, if they gave only a format or there is a `usual` one, a free name."""
-    if name := job.given("into"):
-        folder = re.search(
-            r"(?i)\b(?:in|into|under|inside) (?:the |my )?([\w-]+) (?:sub)?folder\b", job.step.words
-        )
-        inside = (
-            folder
-            and "/" not in name
-            and folder[1].lower() not in ("this", "same", "current", "that", "whole")
-        )
-        name = (
-            f"{folder[1]}/{name}"
-            if folder and inside and job.step.words.find(name) < folder.start()
-            else name
-        )
-        return job.door.files.locate(
-            name if suffix_of(name) or job.door.files.find(name) else name + (usual or ".txt")
-        )
-    asked = job.lexicon.format_in(job.request.text)
-    if not (asked or usual):
-        return ""
-    return free_name(job, stem, asked or job.given("format") or usual)
+def cut(text: str) -> str:
+    """Visibly, so that nobody takes a part for the whole."""
+    left = len(text) - MOST_SHOWN_CHARS
+    return f"{text[:MOST_SHOWN_CHARS]}\n… and {left:,} more characters" if left > 0 else text
 
 
-def free_name(job: Job, stem: str, suffix: str) -> str:
-    taken = {entry.path.casefold() for entry in job.entries}
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in range(1, len(taken) + 3))
-    return next(name for name in names if name.casefold() not in taken)
-
-
-def document(name: str, text: str, markdown: bool = False, notes: Sequence[str] = ()) -> bytes:
-    if suffix_of(name) in UNWRITABLE:
-        raise PsosError(
-            f"I cannot write {suffix_of(name)} files. I can write text, Word, PDF, CSV and Excel."
-        )
-    if suffix_of(name) == ".xlsx":
-        first, *rest = text.splitlines() or [""]
-        return write_grid(name, [first], [[line] for line in rest])
-    if suffix_of(name) in LAID_OUT and not markdown:
-        text = escaped(text)
-    return write_text(name, text if text.endswith("\n") or not text else f"{text}\n", notes)
-
-
-def says(name: str, text: str) -> tuple[Check, ...]:
-    lines = [line for line in text.splitlines() if words(line)]
-    phrases = tuple(dict.fromkeys([*lines[: CHECKED_LINES // 2], *lines[-CHECKED_LINES // 2 :]]))
-    return (Check(kind="says", subject=name, phrases=phrases),) if phrases else ()
-
-
-def deliver(job: Job, results: Sequence[Outcome], name: str) -> Work:
-    """As a table, as a write-up, or as the bare result."""
-    last, suffix = results[-1], suffix_of(name)
-    if name in (inputs := tuple(path for result in results for path in result.inputs)):
-        raise PsosError(f"Saving the result as {name} would replace the file that it comes from.")
-    bare = "\n".join(result.result for result in results)
-    checks = says(name, bare)
-    if suffix in GRIDS and last.grid and len(results) == 1:
-        data = write_grid(name, last.grid.header, _cells(last))
-        figures = tuple(row[at] for row in last.grid.rows[:CHECKED_LINES] for at in last.grid.figures)
-        checks = (Check(kind="says", subject=name, phrases=tuple(map(_shortest, figures))),)
-    elif suffix in LAID_OUT or (job.lexicon.write_up.search(job.request.text) and last.grid):
-        notes = last.notes if re.search(r"\[\d+\]", last.result) else ()
-        data = document(
-            name, "\n\n".join(_written_up(result, suffix in LAID_OUT) for result in results), True, notes
-        )
-        checks = says(name, re.sub(r"\[\d+\]", "\n", bare))
-    else:
-        data = document(name, bare)
-        if re.search(
-            r"(?i)\b(append|add|end of|bottom)\b(?! up)[^.]*\b(to|of) file\d", job.request.text
-        ) and job.door.files.find(name):
-            old = decoded(name, job.door.files.data(name))
-            data = old.saved(added(old.text, bare, old.line_end))
-    said = f"{last.said}\nSaved as {name}." if job.step.tool != "save" else f"Wrote it up as {name}."
-    outcome = last.but(
-        said=said,
-        paths=(name,),
-        inputs=inputs,
-        checks=(*(last.checks if job.step.tool != "save" else ()), *checks),
-        act="",
-    )
-    return Work(outcome, [Edit(Kind.WRITE, name, data=data)])
-
-
-def added(text: str, line: str, line_end: str) -> str:
-    return (
-        text
-        + (line_end if text and not text.endswith("\n") else "")
-        + line.replace("\n", line_end)
-        + line_end
-    )
+def whole_result(outcome: Outcome) -> str:
+    """Of an earlier step."""
+    if CUT_SHORT.search(outcome.result):
+        raise PsosError("That result was too long to keep whole. Ask for it again, with a file to put it in.")
+    return outcome.result
 
 
 def save(job: Job) -> Work:
-    results = [step.outcome for step in job.door.docket.earlier if step.outcome and step.outcome.result]
+    steps = [step for step in job.earlier_steps if step.outcome and step.outcome.result]
+    # Rows that a later step went on to calculate with are no result of their own.
+    results = [s.outcome for s in steps if s.outcome and (s.tool != "filter" or s is steps[-1])]
     if not results:
         raise Misfit("There is no result to save yet.")
     results = [result for result in results if not result.paths] or results[-1:]
-    source = (
-        posixpath.splitext(posixpath.basename(results[0].inputs[0]))[0] if results[0].inputs else "result"
-    )
-    work = deliver(job, results, destination(job, f"{source}-report", ".md"))
-    return Work(work.outcome.but(assumed=()), work.edits)
+    name = destination(job, f"{_source(results[0]) or 'result'}-report", ".md")
+    whole = [result.but(result=whole_result(result), checks=(), assumed=()) for result in results]
+    work = deliver(job, whole, name)
+    return Work(work.outcome.but(said=f"Wrote it up as {name}."), work.edits)
 
 
-def _cells(result: Outcome) -> list[list[Cell]]:
-    assert result.grid
+def deliver(job: Job, results: Sequence[Outcome], name: str) -> Work:
+    last, inputs = results[-1], tuple(path for result in results for path in result.inputs)
+    if name in inputs:
+        raise PsosError(f"Saving the result as {name} would replace the file that it comes from.")
+    edit, checks = _laid_down(job, results, name)
+    said = f"{last.said}\nSaved as {name}."
+    outcome = last.but(said=said, paths=(name,), inputs=inputs, checks=(*last.checks, *checks), act="")
+    return Work(outcome, [edit])
+
+
+def _saved_as(job: Job, work: Work) -> str:
+    """Empty if the result is only to be shown, or the tool has written the file itself."""
+    tool = job.step.tool
+    if not job.door.tools[tool].result or (work.edits and tool != "shell"):
+        return ""
+    is_write_up = job.says(job.lexicon.write_up if tool == "total" else WRITE_IT_UP)
+    if not job.given("into") and not (job.door.files.given and (tool in ENDINGS or is_write_up)):
+        return ""
+    ending = ENDINGS.get(tool) or job.given("language").lower() or "report"
+    name = destination(job, f"{_source(work.outcome)}-{ending}".lstrip("-"), ".md" if is_write_up else "")
+    return "" if any(edit.path == name for edit in work.edits) else name
+
+
+def _source(result: Outcome) -> str:
+    return posixpath.splitext(posixpath.basename(result.inputs[0]))[0] if result.inputs else ""
+
+
+def _laid_down(job: Job, results: Sequence[Outcome], name: str) -> tuple[Edit, tuple[Check, ...]]:
+    """At the end of a file, as a table, as a write-up, or as the bare result."""
+    last, suffix, bare = results[-1], suffix_of(name), "\n".join(result.result for result in results)
+    if job.says(APPENDING) and suffix not in (*GRIDS, *LAID_OUT) and job.door.files.find(name):
+        old = decoded(name, job.door.files.data(name))
+        return edited(old, old.with_line(bare)), says(name, bare)
+    if suffix in GRIDS and last.grid and len(results) == 1:
+        data = write_grid(name, last.grid.header, _cells(last.grid))
+        return written(job, name, data), (_holds_figures(name, last.grid),)
+    if suffix in LAID_OUT or (job.says(job.lexicon.write_up) and last.grid):
+        text = "\n\n".join(_written_up(result, suffix in LAID_OUT) for result in results)
+        data = document(name, text, markdown=True, notes=last.notes if CITATION.search(last.result) else ())
+        return written(job, name, data), says(name, CITATION.sub("\n", bare))
+    return written(job, name, document(name, bare)), says(name, bare)
+
+
+def _cells(grid: Grid) -> list[list[Cell]]:
     return [
-        [Decimal(cell) if at in result.grid.figures else cell for at, cell in enumerate(row)]
-        for row in result.grid.rows
+        [Decimal(cell) if at in grid.figures else cell for at, cell in enumerate(row)] for row in grid.rows
     ]
 
 
-def _shortest(figure: str) -> str:
+def _holds_figures(name: str, grid: Grid) -> Check:
     """A workbook keeps 12.5, and not 12.50."""
-    return f"{Decimal(figure).normalize():f}"
+    figures = (Decimal(row[at]).normalize() for row in grid.rows[:CHECKED_LINES] for at in grid.figures)
+    return Check(kind="says", subject=name, phrases=tuple(f"{figure:f}" for figure in figures))
 
 
 def _written_up(result: Outcome, laid_out: bool) -> str:
     safe = escaped if laid_out else str
+    parts = [f"# {safe(result.title)}"] if result.title else []
     if not result.grid:
-        return "\n\n".join(
-            [
-                *[f"# {safe(result.title)}"] * bool(result.title),
-                re.sub(r"\\\[(\d+)\\\]", r"[\1]", safe(result.result)),
-            ]
-        )
-    figures = [f"- {safe(line)}" for line in result.result.splitlines()]
-    body = (
-        "\n".join(figures)
-        if len(figures) > 1
-        else f"{safe(result.grid.header[-1])}: **{safe(result.result)}**"
-    )
-    detail = [as_markdown(result.detail.header, result.detail.rows)] if result.detail else []
-    return "\n\n".join([f"# {safe(result.title)}", body, *detail, *map(safe, result.notes)])
+        return "\n\n".join([*parts, ESCAPED_CITATION.sub(r"[\1]", safe(result.result))])
+    if len(lines := result.result.splitlines()) > 1:
+        parts.append("\n".join(f"- {safe(line)}" for line in lines))
+    elif result.title:
+        parts.append(f"{safe(result.grid.header[1])}: **{safe(result.result)}**")
+    else:
+        parts.append(safe(result.result))
+    if result.detail:
+        parts.append(as_markdown(result.detail.header, result.detail.rows))
+    return "\n\n".join([*parts, *map(safe, result.notes)])

@@ -1,50 +1,52 @@
-"""Tools that write the owner's own words: write, append, replace and merge."""
+"""Tools that put the owner's own words into a file: write and append."""
 
 import re
 
-from psos.agents.tools.delivery import LAID_OUT, added, destination, document, says, suffix_of
-from psos.agents.tools.job import Job, Misfit, Unclear, Work
-from psos.agents.tools.reading import DOCUMENTS, TABLES, plain, shown, text_of
-from psos.agents.tools.selection import NoneFit, one, several
-from psos.core.documents.word_edits import appended, replaced
+from psos.agents.tools.destinations import OVERWRITING, named_destination, written
+from psos.agents.tools.documents import document, edited, says
+from psos.agents.tools.job import Job, Misfit, NoneFit, Work
+from psos.agents.tools.one_file import one
+from psos.agents.tools.reading import TABLES, plain
+from psos.agents.tools.renaming import refuse_renaming
+from psos.core.documents.word_edits import appended
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.workspace import Entry
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
-from psos.text.counting import counted
 
 EMPTY = re.compile(r"(?i)\b(empty|blank|touch)\b")
-OVER = re.compile(
-    r"(?i)\b(overwrit\w+|replac\w+|only|nothing but|create|new file|write .* to|should (say|read))\b"
-)
+# "a note saying…", "notes.txt: …"
+DICTATED = re.compile(r"(?i):|\b(say|note|writ)")
+# Before the very words of a file: "…that reads", "…with the text"
+LEAD_IN = re.compile(r"(?i):|\b(say|read|contain|with the)")
+# "a file with my passwords"
+DESCRIBED = re.compile(r"(?i)\b(with|of|from|about)\b")
+# "a.txt should say only…" leaves no doubt that what it says now is to go.
+NOTHING_ELSE = re.compile(r"(?i)\b(only|nothing but|should (say|read))\b")
+# "Create a.txt…" may come from someone who forgot that there is one.
+AFRESH = re.compile(r"(?i)\b(create|new file|write .* to)\b")
 AT_THE_TOP = re.compile(r"(?i)\b(prepend|top|start|beginning|first line)\b")
-MANY = re.compile(
-    r"(?i)\b((all|every|any|each)( of)?( the| my| these)?( \S+)? (files?|documents?|docs|notes)|folder|files|documents|project)\b|\*\."
+# "after line 3", "below the heading", but not "after the last line" or "below what is there"
+IN_THE_MIDDLE = re.compile(
+    r"(?i)\bline \d|\bafter the first\b|\b(after|before|below|above|under|beneath|between) +"
+    r"(?!(the |its )?(last|first|existing|current|rest|other|final|end|text|list|content)"
+    r"|what|every|any|all\b|that|this|it\b|you|i\b|we\b|file\d|in\b|\w+ing\b)\S"
 )
 
 
 def write(job: Job) -> Work:
-    text = "" if EMPTY.search(job.request.text) and '"text' not in job.request.text else job.given("text")
-    if (
-        not text
-        and not EMPTY.search(job.request.text)
-        and re.search(r"(?i)\b(with|of|from|about)\b", job.request.text)
-    ):
-        raise Misfit("I cannot tell what the file should say.")
-    job.needed("into")
-    text = (
-        text
-        if EMPTY.search(job.request.text) or not re.search(r":|\b(say|note|writ)", job.request.text, re.I)
-        else job.needed("text")
-    )
-    name = destination(job, "")
-    if (entry := job.door.files.find(name)) and entry.size and not OVER.search(job.request.text):
-        return _append_to(job, entry, job.needed("text"))  # "Put this in notes.txt" loses nothing
-    outcome = Outcome(said=f"Wrote {name}.", paths=(name,), checks=says(name, text))
-    return Work(outcome, [Edit(Kind.WRITE, name, data=document(name, text))])
+    text, name, order = _text(job), named_destination(job), job.without("text").text
+    there = job.door.files.find(name)
+    is_meant_to_go = OVERWRITING.search(order) or NOTHING_ELSE.search(order)
+    if there and there.size and text and not (is_meant_to_go or AFRESH.search(order)):
+        return _append_to(job, there, text)  # "Put this in notes.txt" loses nothing
+    data = document(name, text)
+    edit = Edit(Kind.WRITE, name, data=data) if is_meant_to_go else written(job, name, data)
+    return Work(Outcome(said=f"Wrote {name}.", paths=(name,), checks=says(name, text)), [edit])
 
 
 def append(job: Job) -> Work:
+    refuse_renaming(job)
     text = job.needed("text")
     try:
         return _append_to(job, one(job, changing=True), text)
@@ -54,103 +56,34 @@ def append(job: Job) -> Work:
         raise
 
 
-def _append_to(job: Job, entry: Entry, text: str) -> Work:
-    at_top = bool(AT_THE_TOP.search(job.parse(job.step.words.replace(text, "")).text))
-    if entry.suffix == ".docx":
-        data = appended(job.door.files.data(entry.path), text, at_top)
-    else:
-        old = plain(job, entry)
-        data = old.saved(
-            added("", text, old.line_end) + old.text if at_top else added(old.text, text, old.line_end)
-        )
-    said = f"Added a line to the {'top' if at_top else 'end'} of {entry.path}."
-    checks = says(entry.path, text) if entry.suffix not in TABLES else ()
-    return Work(
-        Outcome(said=said, paths=(entry.path,), checks=checks), [Edit(Kind.WRITE, entry.path, data=data)]
-    )
-
-
-def replace(job: Job) -> Work:
-    if not job.given("old") and job.door.tools["fix"].cues.search(job.request.text.lower()):
-        raise Misfit("I cannot tell which text to replace.")
-    old, new = job.needed("old"), job.needed("new")
-    edges = (r"(?<![^\W_])" if old[0].isalnum() else "", r"(?![^\W_])" if old[-1].isalnum() else "")
-    exact = re.compile(re.escape(old).join(edges))
-    entries = _to_edit(job)
-    texts = {entry: text for entry in entries if (text := text_of(job, entry))}
-    pattern = exact if any(map(exact.search, texts.values())) else re.compile(exact.pattern, re.IGNORECASE)
-    hits = {entry: len(pattern.findall(text)) for entry, text in texts.items() if pattern.search(text)}
-    if not hits:
-        where = entries[0].path if len(entries) == 1 else f"any of {counted(len(entries), 'file')}"
-        raise PsosError(f"“{old}” is not in {where}.")
-    edits = [Edit(Kind.WRITE, entry.path, data=substituted(job, entry, pattern, new)) for entry in hits]
-    where = edits[0].path if len(hits) == 1 else counted(len(hits), "file")
-    return Work(
-        Outcome(
-            said=f"Replaced “{old}” with “{new}” in {where}, {counted(sum(hits.values()), 'time')}.",
-            paths=tuple(edit.path for edit in edits),
-            checks=tuple(check for edit in edits[:20] for check in says(edit.path, new)),
-        ),
-        edits,
-    )
-
-
-def substituted(job: Job, entry: Entry, pattern: re.Pattern[str], new: str) -> bytes:
-    if entry.suffix == ".docx":
-        return replaced(job.door.files.data(entry.path), pattern, new)
-    if entry.suffix in DOCUMENTS:
-        raise PsosError(
-            f"{entry.path} has it too, and I can edit only text and Word files. Nothing was changed."
-        )
-    file = plain(job, entry)
-    return file.saved(pattern.sub(lambda _: new, file.text))
-
-
-def _to_edit(job: Job) -> list[Entry]:
-    if job.request.values("file") and job.given("files"):
-        return several(job)
-    if not MANY.search(job.request.text):
-        try:
-            return [one(job, changing=True)]
-        except Unclear:
-            if not job.lexicon.deep.search(job.request.text) and "wherever" not in job.request.text.lower():
-                raise
-    return several(job, deep=True, otherwise_all=True)
-
-
-def merge(job: Job) -> Work:
+def _text(job: Job) -> str:
+    if _is_to_be_empty(job):
+        return ""
+    if not job.given("text") and job.says(DESCRIBED):
+        raise Misfit("I cannot tell what the file should say.")
     job.needed("into")
-    name = destination(job, "")
-    parts = [entry for entry in several(job) if entry.path != name]
-    if len(job.parse(job.step.arguments.get("files", "")).values("file")) < len(parts):
-        parts.sort(
-            key=lambda e: [int(run) if run.isdigit() else run for run in re.split(r"(\d+)", e.path.lower())]
-        )
-    if len(parts) < 2:
-        raise Misfit(f"There is only {parts[0].path if parts else name} to join.")
-    if any(part.suffix in (".pdf", ".xlsx") for part in parts) and suffix_of(name) in (*LAID_OUT, ".xlsx"):
-        raise PsosError(
-            "I can join the text of PDFs and workbooks into a text file, but not the files themselves."
-        )
-    texts = [shown(job, part).replace("\r\n", "\n") for part in parts]
-    if all(part.suffix in TABLES for part in parts):
-        header = texts[0].partition("\n")[0]
-        if stranger := next(
-            (p for p, text in zip(parts, texts, strict=True) if text.partition("\n")[0] != header), None
-        ):
-            raise PsosError(f"{stranger.path} does not start with the same columns as {parts[0].path}.")
-        texts[1:] = [text.partition("\n")[2] for text in texts[1:]]
-    gap = "\n" if suffix_of(name) in (".md", *LAID_OUT) else ""
-    joined = gap.join(text if text.endswith("\n") else f"{text}\n" for text in texts if text)
-    paths = tuple(part.path for part in parts)
-    checked = suffix_of(name) == ".txt"
-    checks = tuple(check for text in texts[:20] for check in says(name, text)) if checked else ()
-    outcome = Outcome(
-        said=f"Joined {', '.join(paths[:6])}{'…' * (len(paths) > 6)} as {name}.",
-        paths=(name,),
-        inputs=paths,
-        checks=checks,
-    )
-    return Work(
-        outcome, [Edit(Kind.WRITE, name, data=document(name, joined, all(p.suffix == ".md" for p in parts)))]
-    )
+    return job.needed("text") if job.given("text") or job.says(DICTATED) else ""
+
+
+def _is_to_be_empty(job: Job) -> bool:
+    """It is not in "Create note.txt saying the fridge is empty"."""
+    found = EMPTY.search(job.request.text)
+    if not found or job.request.values("text") or job.is_reply("text"):
+        return False
+    is_dictated = LEAD_IN.search(job.request.text, 0, found.start())
+    return not (is_dictated and EMPTY.search(job.given("text")))
+
+
+def _append_to(job: Job, entry: Entry, text: str) -> Work:
+    order = job.without("text").text
+    if IN_THE_MIDDLE.search(order):
+        raise PsosError("I can add a line only at the top of a file, or at its end.")
+    at_top = bool(AT_THE_TOP.search(order))
+    if entry.suffix == ".docx":
+        edit = Edit(Kind.WRITE, entry.path, data=appended(job.door.files.data(entry.path), text, at_top))
+    else:
+        file = plain(job, entry)
+        edit = edited(file, file.with_line(text, at_top))
+    said = f"Added a line to the {'top' if at_top else 'end'} of {entry.path}."
+    checks = () if entry.suffix in TABLES else says(entry.path, text)
+    return Work(Outcome(said=said, paths=(entry.path,), checks=checks), [edit])

@@ -1,112 +1,127 @@
-"""Tools that work on a text file line by line: sorting and picking lines, and changing a setting."""
+"""Works on a text file line by line: picks or removes lines, sorts them, or changes their case."""
 
 import re
 from collections.abc import Callable
 
-from psos.agents.tools.delivery import destination, says
+from psos.agents.tools.destinations import named_destination, suffix_of, written
+from psos.agents.tools.documents import LAID_OUT, UNWRITABLE, document, edited, says
 from psos.agents.tools.job import Job, Misfit, Work
+from psos.agents.tools.line_choice import BY_PLACE, REMOVING, chosen
+from psos.agents.tools.one_file import one
 from psos.agents.tools.reading import TABLES, plain
-from psos.agents.tools.selection import one
-from psos.core.effects.changes import Edit, Kind
+from psos.agents.tools.renaming import refuse_renaming
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.text.numbers import parse_number
+from psos.text.plain import Plain
 
 Lines = list[str]
-REMOVING = re.compile(r"(?i)\b(remove|delete|drop|strip|rid|off|without|erase)\b")
-# In the order in which they are applied.
-TURNS: dict[str, Callable[[Lines], Lines]] = {
-    r"\b(blank|empty) lines": lambda lines: [line for line in lines if line.strip()],
-    r"\b(upper ?case|capitals|all caps)": lambda lines: [line.upper() for line in lines],
-    r"\blower ?case": lambda lines: [line.lower() for line in lines],
-    r"\b(dedup|duplicate|unique|repeated|only once)": lambda lines: list(dict.fromkeys(lines)),
-    r"\b(sort|alphabeti|a to z)": lambda lines: _sorted(lines),
-    r"\b(revers|descending|z to a|(largest|highest) (to|first))": lambda lines: lines[::-1],
-}
+Turn = Callable[[Lines], Lines]
+
+BLANK = re.compile(r"(?i)\b(blank|empty) lines")
+UPPER = re.compile(r"(?i)\b(upper[ -]?case|capitals|all caps)")
+LOWER = re.compile(r"(?i)\blower[ -]?case")
+UNIQUE = re.compile(r"(?i)\b(dedup|duplicate|unique|repeated|only once)")
+SORTED = re.compile(r"(?i)\b(sort|alphabeti|a to z|ascending)")
+FALLING = re.compile(r"(?i)\b(descending|z to a|(largest|highest) (to|first))")
+REVERSED = re.compile(r"(?i)\brevers")
+# These name a turn and ask for another: "by length", "add blank lines", "remove the uppercase lines".
+BEYOND_IT = re.compile(
+    r"(?i)\bby (?!(their |the )?(alphabet|name|value|number|first letter)|hand\b)"
+    r"|\b(add|insert|put) (\w+ )?(blank|empty)|\b(upper|lower)[ -]?case(d)? (lines|words)"
+    r"|\b(only|show|list|find|which)( me| are)?( the)? (duplicate|repeated)"
+    r"|\bfirst letter of|\bline numbers\b"
+)
+KEEPING = re.compile(r"(?i)\b(keep\w*|leave|retain|trim|truncate|cut|shorten|reduce|filter)\b")
+# "Show me the lines…", "Which lines…"
+LOOKING = re.compile(
+    r"(?i)^(show|display|print|find|tell|give|read|what|which|how many|count|are|is|do(es)?)\b"
+)
 
 
 def edit_lines(job: Job) -> Work:
+    refuse_renaming(job)
     entry = one(job, changing=not job.given("into"))
     if entry.suffix in TABLES:
         raise Misfit(f"{entry.path} is a table, and I cannot tell which of its rows you mean.")
-    file, text = plain(job, entry), job.parse(job.step.words.replace(job.given("text") or "\0", "")).text
-    turns = [turn for cue, turn in TURNS.items() if re.search(cue, text, re.IGNORECASE)]
-    old = new = file.text.splitlines()
-    if part := re.search(r"(?i)\b(first|last) (\d+) lines", text):
-        picked = (
-            range(len(old))[: int(part[2])]
-            if part[1].lower() == "first"
-            else range(len(old))[-int(part[2]) :]
-        )
-        new = [line for at, line in enumerate(old) if (at in picked) != bool(REMOVING.search(text))]
-    elif job.given("text") or not turns:
-        new = _picked(job, old, entry.path, removing=bool(REMOVING.search(text)))
+    file, order = plain(job, entry), job.without("text").text
+    turns = _turns(order)
+    is_picking = bool(job.given("text") or BY_PLACE.search(job.request.text) or not turns)
+    lines = chosen(job, file) if is_picking else file.lines
     for turn in turns:
-        new = turn(new)
-    name = destination(job, "") if job.given("into") else entry.path
-    joined = "".join(line + file.line_end for line in new)
-    gone = f", without {counted(len(old) - len(new), 'line')}" * (len(new) < len(old))
-    said = f"Rewrote {name}{gone}." if name == entry.path else f"Wrote {counted(len(new), 'line')} to {name}."
-    outcome = Outcome(said=said, paths=(name,), inputs=(entry.path,), checks=says(name, joined))
-    return Work(outcome, [Edit(Kind.WRITE, name, data=file.saved(joined))])
+        lines = turn(lines)
+    if job.given("into") and (name := named_destination(job)) != entry.path:
+        return _saved(job, file, lines, name)
+    if LOOKING.match(job.lexicon.bare(order)):
+        return _shown(file, lines)
+    if is_picking and not (REMOVING.search(order) or KEEPING.search(order) or job.given("into")):
+        if turns:
+            raise PsosError("I can sort a whole file or change its case, but not a part of it.")
+        return _shown(file, lines)  # nobody asked for the other lines to go
+    return _rewritten(file, lines)
 
 
-def holding(lines: Lines, words: str) -> list[bool]:
-    """As the words were typed or, if no line has them so, in any letter case."""
-    whole = rf"(?<![^\W_]){re.escape(words)}(?![^\W_])"
-    exact = [bool(re.search(whole, line)) for line in lines]
-    return exact if any(exact) else [bool(re.search(whole, line, re.IGNORECASE)) for line in lines]
+def _turns(order: str) -> list[Turn]:
+    """In the order in which they are applied."""
+    if BEYOND_IT.search(order):
+        raise PsosError(
+            "I can sort lines by alphabet or number, change their case, and drop blank or repeated ones."
+        )
+    falling = bool(FALLING.search(order))
+    sorts, reverses = falling or bool(SORTED.search(order)), bool(REVERSED.search(order))
+    known: list[tuple[object, Turn]] = [
+        (BLANK.search(order), lambda lines: [line for line in lines if line.strip()]),
+        (_is_target(UPPER, order), lambda lines: [line.upper() for line in lines]),
+        (_is_target(LOWER, order), lambda lines: [line.lower() for line in lines]),
+        (UNIQUE.search(order), _unique),
+        (sorts, lambda lines: _sorted(lines, falling or reverses)),
+        (reverses and not sorts, lambda lines: lines[::-1]),
+    ]
+    return [turn for is_asked, turn in known if is_asked]
 
 
-def _picked(job: Job, lines: Lines, path: str, removing: bool) -> Lines:
-    words = job.needed("text")
-    if (
-        removing
-        and re.search(r"(?i)\b(word|phrase|sentence)s?\b", job.request.text)
-        and "line" not in job.request.text
-    ):
-        raise PsosError("I can remove whole lines, or replace words with others.")
-    if not any(hits := holding(lines, words)):
-        raise PsosError(f"No line of {path} holds “{words}”.")
-    # "Take milk off the list" must leave "oat milk", and must not take a paragraph along.
-    if removing and not re.search(r"(?i)\blines?\b", job.request.text):
-        hits = [line.strip(" \t-*•").casefold() == words.strip(" -").casefold() for line in lines]
-        if not any(hits):
-            raise PsosError(
-                f"“{words}” is no line of its own in {path}. Say “the lines containing” it, if so."
-            )
-    return [line for line, hit in zip(lines, hits, strict=True) if hit != removing]
+def _is_target(case: re.Pattern[str], order: str) -> bool:
+    """The last that is named, as in "from lower case to upper case"."""
+    named = [(found.start(), pattern) for pattern in (UPPER, LOWER) for found in pattern.finditer(order)]
+    return bool(named) and max(named, key=lambda pair: pair[0])[1] is case
 
 
-def _sorted(lines: Lines) -> Lines:
+def _unique(lines: Lines) -> Lines:
+    """Blank lines stay, as they set paragraphs apart."""
+    first = {line: at for at, line in reversed(list(enumerate(lines)))}
+    return [line for at, line in enumerate(lines) if first[line] == at or not line.strip()]
+
+
+def _sorted(lines: Lines, falling: bool) -> Lines:
     """Headings at the top stay there, and numbers go by their value."""
     top = next((at for at, line in enumerate(lines) if line.strip() and not line.startswith("#")), 0)
     rest = [line for line in lines[top:] if line.strip()]
+    if top and any(re.match(r"#+ ", line) for line in rest):
+        raise PsosError("The file has several headings, and sorting would part them from their lines.")
     if all(parse_number(line) is not None for line in rest):
-        return [*lines[:top], *sorted(rest, key=lambda line: parse_number(line) or 0)]
-    return [*lines[:top], *sorted(rest, key=str.casefold)]
+        return [*lines[:top], *sorted(rest, key=lambda line: parse_number(line) or 0, reverse=falling)]
+    return [*lines[:top], *sorted(rest, key=str.casefold, reverse=falling)]
 
 
-def set_value(job: Job) -> Work:
-    entry, key, value = one(job, changing=True), job.needed("key"), job.needed("new")
-    file, name = plain(job, entry), re.escape(key).replace(r"\ ", "[ _-]")
-    setting = re.compile(
-        rf"""(?im)((?:^|[{{,])[ \t]*(["']?){name}\2[ \t]*[=:][ \t]*)(?:(["']).*?\3|[^\s,;#}}\[{{]+(?=[ \t]*(?:[,;#}}]|\r?$)))"""
-    )
-    if len(found := list(setting.finditer(file.text))) != 1:
-        raise Misfit(f"{entry.path} has {'several settings' if found else 'no plain setting'} named “{key}”.")
-    quote = found[0][3] or (
-        '"'
-        if entry.suffix in (".json", ".toml") and not re.fullmatch(r"true|false|null|-?\d+(\.\d+)?", value)
-        else ""
-    )
-    if quote and re.search(rf"[{quote}\\]", value):
-        raise PsosError("I cannot put a quotation mark or a backslash into a setting.")
-    data = file.saved(f"{file.text[: found[0].end(1)]}{quote}{value}{quote}{file.text[found[0].end() :]}")
-    outcome = Outcome(
-        said=f"Set {key} to {value} in {entry.path}.",
-        paths=(entry.path,),
-        checks=says(entry.path, f"{key} {value}"),
-    )
-    return Work(outcome, [Edit(Kind.WRITE, entry.path, data=data)])
+def _shown(file: Plain, lines: Lines) -> Work:
+    said = f"{counted(len(lines), 'line')} of {file.name}, which is unchanged:"
+    return Work(Outcome(said=said, result="\n".join(lines), inputs=(file.name,)))
+
+
+def _rewritten(file: Plain, lines: Lines) -> Work:
+    if lines == file.lines:
+        return Work(Outcome(said=f"{file.name} is like that already.", paths=(file.name,)))
+    text, gone = file.joined(lines), len(file.lines) - len(lines)
+    said = f"Rewrote {file.name}, without {counted(gone, 'line')}." if gone else f"Rewrote {file.name}."
+    outcome = Outcome(said=said, paths=(file.name,), inputs=(file.name,), checks=says(file.name, text))
+    return Work(outcome, [edited(file, text)])
+
+
+def _saved(job: Job, file: Plain, lines: Lines, name: str) -> Work:
+    text = file.joined(lines)
+    is_plain = suffix_of(name) not in (*LAID_OUT, *UNWRITABLE, ".xlsx")
+    data = file.saved(text) if is_plain else document(name, "\n".join(lines))
+    said = f"Wrote {counted(len(lines), 'line')} to {name}."
+    outcome = Outcome(said=said, paths=(name,), inputs=(file.name,), checks=says(name, text))
+    return Work(outcome, [written(job, name, data)])

@@ -2,85 +2,116 @@
 
 import re
 
-from psos.agents.tools.job import Job, Work
-from psos.agents.tools.lines import holding
-from psos.agents.tools.reading import shown, text_of
-from psos.agents.tools.selection import one, several
+from psos.agents.tools.finding import mention, whole
+from psos.agents.tools.job import Job, Misfit, Work
+from psos.agents.tools.line_choice import holding
+from psos.agents.tools.one_file import one
+from psos.agents.tools.phrases import existing
+from psos.agents.tools.reading import DOCUMENTS, MOST_SEARCHED_BYTES, shown, text_of
+from psos.agents.tools.renaming import refuse_renaming
+from psos.agents.tools.several_files import listed, several, unfolded
 from psos.core.effects.workspace import Entry
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.text.terms import fold
 
-MOST_SHOWN_CHARS = 20_000
-
-
-def cut(text: str) -> str:
-    """Visibly, so that nobody takes a part for the whole."""
-    left = len(text) - MOST_SHOWN_CHARS
-    return f"{text[:MOST_SHOWN_CHARS]}\n… and {left:,} more characters" if left > 0 else text
+# "How many words", but not "how many Word files"
+UNIT = re.compile(r"(?i)\b(word|line|character)s?\b(?! (files|doc))")
+OTHER_UNIT = re.compile(
+    r"(?i)\b(many|count( the)?|number of) (pages|sentences|paragraphs|rows|columns|letters in)\b"
+)
+FILES = re.compile(r"(?i)\b(files|documents)\b")
+IN_SEVERAL = re.compile(r"(?i)\b(all|each|every|files)\b|file\d.*file\d")
+# "Which files do not mention Anna?"
+LACKING = re.compile(r"(?i)(\bnot|n't|\bnever) (mention|contain|include|have|say|refer)|\bwithout\b")
+# "Which PDFs…", "in the .md files"
+OF_ONE_TYPE = re.compile(r"(?i)\b(pdf)s\b|(?<!\w)\.?(pdf|txt|md|csv|docx|xlsx|log|py|html|json) files\b")
 
 
 def list_files(job: Job) -> Work:
-    found = [entry for entry in several(job, otherwise_all=True) if entry.path != job.given("into")]
+    refuse_renaming(job)
+    found = _chosen(job)
     return Work(_names(f"Found {counted(len(found), 'file')}.", found))
 
 
 def show(job: Job) -> Work:
     entry = one(job)
-    return Work(Outcome(said=f"This is {entry.path}.", result=cut(shown(job, entry)), inputs=(entry.path,)))
+    text = job.door.files.content(entry.path).text if entry.suffix in DOCUMENTS else shown(job, entry)
+    said = f"This is {entry.path}." if text.strip() else f"{entry.path} is empty."
+    return Work(Outcome(said=said, result=text, inputs=(entry.path,)))
 
 
 def search(job: Job) -> Work:
-    wanted = job.needed("text")
-    pattern = re.compile(rf"(?<!\w){re.escape(' '.join(fold(wanted).split()))}".replace("\\ ", r"\s+"))
-    files = [entry for entry in job.entries if not entry.is_folder and entry.path != job.given("into")]
-    found, unread = [], 0
-    for done, entry in enumerate(files):
-        job.door.watch.report("Searching", done, len(files))
-        text = text_of(job, entry)
-        unread += text is None
-        found += [entry] * bool(text and pattern.search(fold(text)))
-    if not found and job.given("into"):
-        raise PsosError(f"No file mentions “{wanted}”, so there is no list to save.")
-    left = (f"{counted(unread, 'file')} held no text that I can read.",) if unread else ()
-    return Work(_names(f"“{wanted}” is in {counted(len(found), 'file')}.", found).but(notes=left))
+    """That no file has the words is an answer, unless a file or a later step was to be made of it."""
+    outcome = _searched(job)
+    if not outcome.inputs and (job.given("into") or job.later_steps):
+        raise PsosError(f"{outcome.said} So there is nothing to go on with.")
+    return Work(outcome)
 
 
 def count(job: Job) -> Work:
-    unit = re.search(r"(?i)\b(word|line|character)s?\b(?! (files|doc))", job.request.text)
-    if (words := job.given("text")) and not re.search(r"(?i)\b(files|documents)\b", job.request.text):
-        entry = one(job)
-        lines = shown(job, entry).splitlines()
-        if unit and unit[1].lower() == "line":
-            total, noun = sum(holding(lines, words)), "line"
-        else:
-            total, noun = (
-                len(re.findall(rf"(?i)(?<![^\W_]){re.escape(words)}(?![^\W_])", "\n".join(lines))),
-                "time",
-            )
-        return Work(
-            Outcome(
-                said=f"“{words}” is in {entry.path}: {counted(total, noun)}.",
-                result=str(total),
-                inputs=(entry.path,),
-            )
-        )
-    if words:
-        return Work((found := search(job).outcome).but(result=str(len(found.inputs))))
-    if not unit:
-        total = len([entry for entry in several(job, otherwise_all=True) if entry.path != job.given("into")])
+    order = job.without("text").text
+    if other := OTHER_UNIT.search(order):
+        raise Misfit(f"I can count files, lines, words and characters, but not {other[3].split()[0]}.")
+    unit = found[1].lower() if (found := UNIT.search(order)) else ""
+    if job.given("text") and FILES.search(order) and unit != "line" and "times" not in order:
+        outcome = _searched(job)
+        return Work(outcome.but(result=str(len(outcome.inputs))))
+    if not unit and not job.given("text"):
+        total = len(_chosen(job))
         return Work(Outcome(said=f"{counted(total, 'file')}.", result=str(total)))
-    noun, many = (
-        unit[1].lower(),
-        re.search(r"(?i)\b(all|each|every|files)\b|file\d.*file\d", job.request.text),
-    )
-    entries = several(job) if many else [one(job)]
-    measure = {"word": str.split, "line": str.splitlines, "character": list}[noun]
-    total = sum(len(measure(shown(job, entry))) for entry in entries)
-    where = entries[0].path if len(entries) == 1 else counted(len(entries), "file")
-    inputs = tuple(entry.path for entry in entries)
-    return Work(Outcome(said=f"{counted(total, noun)} in {where}.", result=str(total), inputs=inputs))
+    entries = unfolded(job, several(job)) if IN_SEVERAL.search(order) else [one(job)]
+    total = sum(_count_in(shown(job, entry), unit, job.given("text")) for entry in entries)
+    if words := job.given("text"):
+        said = f"“{words}” is in {listed(entries)}: {counted(total, 'line' if unit == 'line' else 'time')}."
+    else:
+        said = f"{counted(total, unit)} in {listed(entries)}."
+    return Work(Outcome(said=said, result=str(total), inputs=tuple(entry.path for entry in entries)))
+
+
+def _chosen(job: Job) -> list[Entry]:
+    return [e for e in unfolded(job, several(job, otherwise_all=True)) if e.path != job.given("into")]
+
+
+def _count_in(text: str, unit: str, words: str) -> int:
+    if words and unit == "line":
+        return sum(holding(text.splitlines(), words))
+    if words:
+        return len(re.findall(whole(words), text, re.IGNORECASE))
+    if unit == "character":
+        return len(text.replace("\r\n", "\n"))
+    return len(text.splitlines() if unit == "line" else text.split())
+
+
+def _searched(job: Job) -> Outcome:
+    wanted, files = job.needed("text"), _to_search(job)
+    pattern, lacking = mention(wanted), bool(LACKING.search(job.without("text").text))
+    found, unread = [], []
+    for done, entry in enumerate(files):
+        job.door.watch.report("Searching", done, len(files))
+        if (text := text_of(job, entry)) is None:
+            unread.append(entry)
+        elif bool(pattern.search(fold(text))) != lacking:
+            found.append(entry)
+    if len(unread) == len(files):
+        raise PsosError(f"There is no file in {job.door.files.name} whose text I could search.")
+    where = counted(len(found), "file") if found else "no file"
+    said = f"“{wanted}” is {'missing from' if lacking else 'in'} {where}."
+    # A picture is not expected to hold words, but these may well hold them.
+    if doubtful := [e for e in unread if e.suffix in DOCUMENTS or e.size > MOST_SEARCHED_BYTES]:
+        said += f" I could not read {listed(doubtful)}."
+    notes = (f"{counted(len(unread), 'file')} held no text that I can read.",) if unread else ()
+    return _names(said, found).but(notes=notes)
+
+
+def _to_search(job: Job) -> list[Entry]:
+    order, into = job.without("text"), job.given("into")
+    if named := [existing(job, path) for path in order.values("file") if path != into]:
+        return named
+    kind = OF_ONE_TYPE.search(order.text)
+    suffix = f".{kind[1] or kind[2]}".lower() if kind else ""
+    return [e for e in job.files if e.path != into and suffix in ("", e.suffix)]
 
 
 def _names(said: str, entries: list[Entry]) -> Outcome:

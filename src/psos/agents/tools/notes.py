@@ -3,7 +3,7 @@
 import re
 
 from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tools.job import Job, Unclear, Work
+from psos.agents.tools.job import Job, Work
 from psos.core.memory.memories import told
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import local_now
@@ -11,29 +11,40 @@ from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 from psos.text.times import When, find_when
 
+# "Please remind me to "
 REMINDING = re.compile(
-    r"(?i)^.*?\b(?:(?:remind|nudge|ping|alert|wake|notify) me(?: up)?|reminder|let me forget)\b[\s,:]*(?:(?:to|that|about|of|for)\b\s*)?"
+    r"(?i)^.*?\b(?:(?:remind|nudge|ping|alert|wake|notify) me(?: up)?|reminder|let me forget)\b[\s,:]*"
+    r"(?:(?:to|that|about|of|for)\b\s*)?"
 )
+# "Add a to-do: ", " to my to-do list"
 LISTING = re.compile(
-    r"(?i)^(?:(?:add|put|make|create|new)\b\s*)?(?:an? )?(?:to-?do(?: item)?\b[\s:]*(?:(?:to|for)\b\s*)?|remember to )?|\s*\b(?:to|on|in|onto) (?:my|the) (?:to[ -]?dos?|tasks?)(?: list)?\b"
+    r"(?i)^(?:(?:add|put|make|create|new)\b\s*)?(?:an? )?"
+    r"(?:to-?do(?: item)?\b[\s:]*(?:(?:to|for)\b\s*)?|remember to )?"
+    r"|\s*\b(?:to|on|in|onto) (?:my|the) (?:to[ -]?dos?|tasks?)(?: list)?\b"
 )
+# "Keep in mind that "
 REMEMBERING = re.compile(
-    r"(?i)^(?:remember|(?:keep|bear) in mind|note|memori[sz]e|don't forget|for \w+ reference|fyi|just so you know)\b[\s,:]*(?:that\b\s*|this\s*:\s*)?"
+    r"(?i)^(?:remember|(?:keep|bear) in mind|note|memori[sz]e|don't forget|for \w+ reference|fyi"
+    r"|just so you know)\b[\s,:]*(?:that\b\s*|this\s*:\s*)?"
 )
-_REPEAT = r"(?:every|each) (?:\d+ |other )?(?:(?:week|mon|tues|wednes|thurs|fri|satur|sun)?day|week|month|hour|morning|evening|night)s?\b|daily\b|weekly\b|monthly\b"
+_PERIOD = r"(?:week|mon|tues|wednes|thurs|fri|satur|sun)?day|week|month|hour|morning|evening|night"
+# At the start of a request: "Every Friday…", "Tomorrow…", "At 5…"
 LATER = re.compile(
-    rf"(?i)^(?:{_REPEAT}|tomorrow\b|tonight\b|at \d|in \d+ (?:min|hour|day)|on (?:\w+day|the \w+ of)\b)"
+    rf"(?i)(?:every|each) (?:\d+ |other )?(?:{_PERIOD})s?\b|(?:daily|weekly|monthly|tomorrow|tonight)\b"
+    r"|at \d|in \d+ (?:min|hour|day)|on (?:\w+day|the \w+ of)\b"
 )
-REGULARLY = re.compile(r"(?i)\b(?:(?:every) (?:\w+day|day|morning|evening|night)|daily)(?: at [\w: ]+)?\W*$")
+# At its end: "…every evening at 6"
+REGULARLY = re.compile(r"(?i)\b(?:every (?:\w*day|morning|evening|night)|daily)(?: at [\w: ]+)?\W*$")
+# The time belongs to what is to be kept or written: "…saying water the plants daily".
+NOT_A_SCHEDULE = re.compile(r"(?i)\b(remind|remember|to-?do|say(s|ing)|for every)")
+PLEASE = re.compile(r"(?i),? please$")
 QUOTES = "\"'“”‘’ .!?"
 
 
 def scheduled(typed: str, lexicon: Lexicon) -> tuple[When, str] | None:
     """When, and what, if a request is for later."""
     bare = lexicon.bare(typed)
-    if not (LATER.match(bare) or REGULARLY.search(bare)) or re.search(
-        r"(?i)\b(remind|remember|to-?do|say(s|ing)|for every)", bare
-    ):
+    if not (LATER.match(bare) or REGULARLY.search(bare)) or NOT_A_SCHEDULE.search(bare):
         return None
     found = find_when(bare, local_now())
     return found if found and lexicon.verb(found[1]) else None
@@ -42,23 +53,18 @@ def scheduled(typed: str, lexicon: Lexicon) -> tuple[When, str] | None:
 def schedule(job: Job) -> Work:
     if not (found := scheduled(job.step.words, job.lexicon)):
         raise PsosError("That time has passed.")
-    item = Item(what="task", text=found[1], when=found[0])
-    return _kept(
-        job, item, f"I will do this {found[0].described(local_now())}, if the window is open: {found[1]}"
-    )
+    when, text = found
+    said = f"I will do this {when.described(local_now())}, if the window is open: {text}"
+    return _kept(job, Item(what="task", text=text, when=when), said)
 
 
 def remind(job: Job) -> Work:
-    found = find_when(job.given("when") or job.step.words, local_now())
-    if not found:
-        raise Unclear("When should I remind you?", "when")
-    text = REMINDING.sub("", job.step.words if job.given("when") else found[1]).strip(QUOTES) or "Reminder"
-    text = re.sub(r"(?i),? please$", "", text)
-    return _kept(
-        job,
-        Item(what="reminder", text=text, when=found[0]),
-        f"I will remind you {found[0].described(local_now())}: {text}",
-    )
+    if not (found := find_when(job.given("when") or job.step.words, local_now())):
+        raise job.question("when")
+    when, words = found[0], job.step.words if job.given("when") else found[1]
+    text = PLEASE.sub("", REMINDING.sub("", words).strip(QUOTES)) or "Reminder"
+    said = f"I will remind you {when.described(local_now())}: {text}"
+    return _kept(job, Item(what="reminder", text=text, when=when), said)
 
 
 def todo(job: Job) -> Work:
@@ -71,6 +77,8 @@ def todo(job: Job) -> Work:
 
 def remember(job: Job) -> Work:
     text = REMEMBERING.sub("", job.lexicon.bare(job.step.words)).strip()
+    if not text.strip(QUOTES):
+        raise PsosError("Say what there is to remember.")
     memory = told(text[:1].upper() + text[1:], "", "You told me.")
     return Work(Outcome(said=f"I will remember: {memory.text}", act=job.door.propose_note(memory)))
 

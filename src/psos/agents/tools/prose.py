@@ -1,55 +1,48 @@
-"""Tools whose result the model writes, or the answering agent finds: summarise, draft, translate and look up."""
+"""Tools whose result a model writes or finds: summarise, draft, translate and look up."""
 
 import re
 from datetime import datetime
 
 from psos.agents.answering.agent import AnsweringAgent
-from psos.agents.answering.answer import Status
+from psos.agents.answering.answer import Citation, Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.summaries import summarise_passages
+from psos.agents.tools.delivery import whole_result
 from psos.agents.tools.job import Job, Misfit, Work
+from psos.agents.tools.one_file import one
 from psos.agents.tools.reading import PROSE, shown
-from psos.agents.tools.selection import one
 from psos.agents.writing import drafting, revising
 from psos.core.sources import Excerpt, Labelled, Source
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 
+# ", and save it as new1.txt"
 WHERE_TO = re.compile(
-    r"(?i)[,.]?\s*(\b(and|then)\b )*(\b(save|write|put|store|note|call)\b[^.]*)?\b(in|to|into|as|called|named|it) new\d+\.\w+\W*"
+    r"(?i)[,.]?\s*(\b(and|then)\b )*(\b(save|write|put|store|note|call)\b[^.]*)?"
+    r"\b(in|to|into|as|called|named|it) new\d+\.\w+\W*"
 )
+# "Look up in my library "
+LOOKING_UP = re.compile(r"(?i)^(look up|find out|find|check|search)( in)?( my (library|documents))?( for)? ")
+CITATION = re.compile(r" ?\[\d+\]")
+# A sentence that the fact check took from the source, with the mark of a heading or a list.
+VERBATIM = re.compile(r"^“(?:#+ |[-*•] )?(.*)”$", re.MULTILINE)
+BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\n")
 
 
 def summarise(job: Job) -> Work:
-    if (
-        job.earlier
-        and job.earlier.result
-        and not job.request.values("file")
-        and job.lexicon.pronoun.search(job.request.text)
-    ):
-        if job.earlier.grid:
-            raise Misfit("Figures are written up, and not summarised.")
-        name, text, inputs = job.earlier.title or "the result", job.earlier.result, job.earlier.inputs
-    else:
-        entry = one(job, () if job.given("files") else PROSE)
-        if entry.suffix not in PROSE:
-            raise Misfit(f"{entry.path} is not a text to summarise.")
-        name, text, inputs = entry.name, job.door.files.content(entry.path).text, (entry.path,)
+    name, text, inputs = _to_summarise(job)
     source = Source("", "", name, name, datetime.now().astimezone().date())
     answer = summarise_passages(Inquiry(job.door), source, [Excerpt(source, 0, text)])
     if answer.status is not Status.ANSWERED:
         raise PsosError(f"{name} has nothing to summarise.")
-    result = re.sub(r" ?\[\d+\]", "", answer.text)
+    result = BETWEEN_SENTENCES.sub(" ", VERBATIM.sub(r"\1", CITATION.sub("", answer.text)))
     notes = (answer.note,) if answer.note else ()
-    return Work(
-        Outcome(
-            said=f"Summarised {name}.", result=result, title=f"Summary of {name}", notes=notes, inputs=inputs
-        )
-    )
+    title = f"Summary of {name}"
+    return Work(Outcome(said=f"Summarised {name}.", result=result, title=title, notes=notes, inputs=inputs))
 
 
 def draft(job: Job) -> Work:
-    if job.request.values("file") and job.request.values("file") != [job.given("into")]:
+    if any(path != job.given("into") for path in job.request.values("file")):
         raise Misfit("I draft from sources on the Write page.")
     text = drafting.compose(job.door, _without_destination(job))
     unchecked = ("The model wrote this from your words alone, so read it before you use it.",)
@@ -57,38 +50,57 @@ def draft(job: Job) -> Work:
 
 
 def translate(job: Job) -> Work:
-    language, inputs = job.needed("language").capitalize(), tuple[str, ...]()
-    if quoted := job.request.values("text"):
-        text = quoted[0]
-    elif job.earlier and job.earlier.result and not job.given("files"):
-        text = job.earlier.result
-    else:
-        entry = one(job, () if job.given("files") else PROSE)
-        text, inputs = shown(job, entry), (entry.path,)
+    language, (text, inputs) = _language(job), _to_translate(job)
     revision = revising.translate(job.door, Labelled(text, frozenset()), language)
     if revision.warnings:
         raise PsosError(f"The translation did not pass its checks. {revision.warnings[0]}")
     unchecked = ("The model translated this, and only its figures were checked.",)
-    return Work(
-        Outcome(
-            said=f"Translated it into {language}.", result=revision.text, assumed=unchecked, inputs=inputs
-        )
-    )
+    said = f"Translated it into {language}."
+    return Work(Outcome(said=said, result=revision.text, assumed=unchecked, inputs=inputs))
 
 
 def lookup(job: Job) -> Work:
-    question = re.sub(
-        r"(?i)^(look up|find out|find|check|search)( in)?( my (library|documents))?( for)? ",
-        "",
-        job.lexicon.bare(_without_destination(job)),
-    )
+    question = LOOKING_UP.sub("", job.lexicon.bare(_without_destination(job)))
     answer = AnsweringAgent(job.door).answer(question)
     if answer.status is not Status.ANSWERED:
         raise Misfit(f"Your library does not say, and I have no tool for “{job.step.words}”.")
     job.door.use(Labelled("", frozenset(citation.document for citation in answer.citations)))
-    notes = tuple(f"{c.source}{f', page {c.page}' if c.page else ''}: “{c.quote}”" for c in answer.citations)
-    return Work(Outcome(said=answer.text, result=answer.text, notes=notes))
+    return Work(Outcome(said=answer.text, result=answer.text, notes=tuple(map(_cited, answer.citations))))
+
+
+def _to_summarise(job: Job) -> tuple[str, str, tuple[str, ...]]:
+    """Its name, its text, and the files that it is from."""
+    earlier, names_a_file = job.earlier, set(job.request.values("file")) - {job.given("into")}
+    if earlier and earlier.result and not names_a_file and job.says(job.lexicon.pronoun):
+        if earlier.grid:
+            raise Misfit("Figures are written up, and not summarised.")
+        return earlier.title or "the result", whole_result(earlier), earlier.inputs
+    entry = one(job, () if job.given("files") else PROSE)
+    if entry.suffix not in PROSE:
+        raise Misfit(f"{entry.path} is not a text to summarise.")
+    return entry.name, job.door.files.content(entry.path).text, (entry.path,)
+
+
+def _language(job: Job) -> str:
+    """A reply may be "Into German, please"."""
+    said = job.needed("language")
+    known = [word for word in re.findall(r"\w+", said.lower()) if word in job.lexicon.languages]
+    return (known[-1] if known else said).capitalize()
+
+
+def _to_translate(job: Job) -> tuple[str, tuple[str, ...]]:
+    if quoted := job.request.values("text"):
+        return "\n".join(quoted), ()
+    if job.earlier and job.earlier.result and not job.given("files"):
+        return whole_result(job.earlier), ()
+    entry = one(job, () if job.given("files") else PROSE)
+    return shown(job, entry), (entry.path,)
 
 
 def _without_destination(job: Job) -> str:
     return job.request.restored(WHERE_TO.sub(" ", job.request.text)).strip()
+
+
+def _cited(citation: Citation) -> str:
+    page = f", page {citation.page}" if citation.page else ""
+    return f"{citation.source}{page}: “{citation.quote}”"

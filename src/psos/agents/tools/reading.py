@@ -1,8 +1,8 @@
-"""A file's text, for tools that look through many files."""
+"""A file's text: to edit it, to show it, or to look through it."""
 
 from psos.agents.tools.job import Job
 from psos.core.effects.workspace import Entry
-from psos.errors import Cancelled, PsosError
+from psos.errors import Cancelled, Halted, PsosError
 from psos.text.plain import Plain, decoded
 
 DOCUMENTS = (".pdf", ".docx", ".xlsx", ".xlsm", ".eml")
@@ -16,7 +16,13 @@ def plain(job: Job, entry: Entry) -> Plain:
 
 
 def shown(job: Job, entry: Entry) -> str:
-    return job.door.files.content(entry.path).text if entry.suffix in DOCUMENTS else plain(job, entry).text
+    """Raises if a part could not be read, since the rest would pass for the whole."""
+    if entry.suffix not in DOCUMENTS:
+        return plain(job, entry).text
+    content = job.door.files.content(entry.path)
+    if content.warning:
+        raise PsosError(f"{entry.path}: {content.warning}")
+    return content.text
 
 
 def text_of(job: Job, entry: Entry) -> str | None:
@@ -26,8 +32,10 @@ def text_of(job: Job, entry: Entry) -> str | None:
         return None
     data = job.door.files.data(entry.path)  # a refusal by the rules must not pass for a file without text
     try:
-        return shown(job, entry) if entry.suffix in DOCUMENTS else decoded(entry.path, data).text
-    except Cancelled:
+        if entry.suffix in DOCUMENTS:
+            return job.door.files.content(entry.path).text
+        return decoded(entry.path, data).text
+    except (Cancelled, Halted):
         raise
     except PsosError:
         return None

@@ -1,25 +1,34 @@
 """Which function does each manifest's work, and what is done with what it gives back."""
 
+import re
+
 from psos.agents.tools import (
     converting,
+    deleting,
     delivery,
     editing,
     filing,
     fixing,
+    history,
     lines,
     looking,
+    merging,
     notes,
     outside,
     prose,
+    renaming,
+    replacing,
     rows,
     running,
+    settings,
     sorting,
     sums,
     totals,
 )
-from psos.agents.tools.job import Job, Tool, Work
+from psos.agents.tools.job import NAMING_SLOTS, Job, Tool
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Outcome
+from psos.errors import PsosError
 
 TOOLS: dict[str, Tool] = {
     "list": looking.list_files,
@@ -28,16 +37,16 @@ TOOLS: dict[str, Tool] = {
     "count": looking.count,
     "write": editing.write,
     "append": editing.append,
-    "replace": editing.replace,
+    "replace": replacing.replace,
     "lines": lines.edit_lines,
-    "set": lines.set_value,
-    "merge": editing.merge,
+    "set": settings.set_value,
+    "merge": merging.merge,
     "move": filing.move,
     "copy": filing.copy,
-    "rename": filing.rename,
-    "delete": filing.delete,
+    "rename": renaming.rename,
+    "delete": deleting.delete,
     "folder": filing.make_folders,
-    "zip": filing.zip_files,
+    "zip": merging.zip_files,
     "sort": sorting.sort,
     "total": totals.total,
     "filter": rows.filter_rows,
@@ -52,7 +61,7 @@ TOOLS: dict[str, Tool] = {
     "test": running.test,
     "shell": running.shell,
     "python": running.python,
-    "git": running.run_git,
+    "git": history.run_git,
     "fetch": outside.fetch,
     "email": outside.email,
     "remind": notes.remind,
@@ -60,33 +69,27 @@ TOOLS: dict[str, Tool] = {
     "schedule": notes.schedule,
     "remember": notes.remember,
 }
+# Replies that are no text to write: "Never mind."
+CALLED_OFF = re.compile(r"(?i)(no,? )?(never ?mind|cancel( it| that)?|forget (it|that)|i don['’]?t know)\W*")
+# And those that are no name either: "No."
+DECLINED = re.compile(r"(?i)(no|none|nothing|nowhere|stop|don['’]?t)( thanks)?\W*")
 
 
 def use_tool(door: TaskDoor) -> Outcome:
     """Nothing has changed when this returns: the outcome names the act that would."""
     job = Job(door, step := door.docket.step)
-    work = TOOLS[step.tool](job)
-    if (
-        door.tools[step.tool].result
-        and work.outcome.result
-        and not work.edits
-        and (name := _saved_as(job, work))
-    ):
-        work = delivery.deliver(job, [work.outcome], name)
+    if any(_calls_off(job, slot) for slot in step.arguments):
+        raise PsosError("You called it off, so I did not take this step.")
+    work = delivery.hand_over(job, TOOLS[step.tool](job))
     recalled = tuple(f"From my memory, {slot}: {step.arguments[slot]}" for slot in step.recalled)
     outcome = work.outcome.but(assumed=(*work.outcome.assumed, *recalled))
+    if not work.edits:
+        return outcome
+    # No one can read a change to Git's own files, so it is put to the owner in Git's words.
     described = f"{outcome.said}\n{outcome.result}" if step.tool == "git" else ""
-    return outcome.but(act=door.propose_edits(work.edits, described)) if work.edits else outcome
+    return outcome.but(act=door.propose_edits(work.edits, described))
 
 
-def _saved_as(job: Job, work: Work) -> str:
-    if not job.given("into") and not (
-        job.door.files.given and job.step.tool in ("total", "summarise", "draft", "translate")
-    ):
-        return ""
-    source = work.outcome.inputs[0].rpartition("/")[2].rpartition(".")[0] if work.outcome.inputs else ""
-    ending = {"total": "report", "summarise": "summary", "translate": job.given("language").lower()}.get(
-        job.step.tool, "draft"
-    )
-    is_write_up = job.step.tool == "total" and job.lexicon.write_up.search(job.request.text)
-    return delivery.destination(job, f"{source}-{ending}".lstrip("-"), ".md" if is_write_up else "")
+def _calls_off(job: Job, slot: str) -> bool:
+    reply, is_name = job.step.arguments[slot], slot in (*NAMING_SLOTS, "files")
+    return job.is_reply(slot) and bool(CALLED_OFF.fullmatch(reply) or (is_name and DECLINED.fullmatch(reply)))

@@ -1,14 +1,12 @@
-"""Tools that run something, always in a sandbox: tests, a command, Python and Git."""
+"""Tools that run something, always in a sandbox: tests, a command and Python."""
 
 import re
 import shlex
 from collections.abc import Mapping, Sequence
 
-from psos.agents.tools.job import Job, Misfit, Retry, Work
-from psos.agents.tools.looking import cut
+from psos.agents.tools.job import Job, Retry, Work
+from psos.agents.tools.phrases import existing
 from psos.agents.tools.reading import shown
-from psos.agents.tools.selection import existing
-from psos.core.effects import git
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.interpreter import CodeFailed
 from psos.core.effects.sandbox import File, way_to_test
@@ -18,19 +16,19 @@ from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 
 RUNNERS = {".py": "python", ".sh": "sh", ".js": "node"}
+# "pip install x", "npm ci"
 INSTALLING = re.compile(r"\b(pip3?|npm|yarn|pnpm|cargo|gem|apt(-get)?|uv)\b.*\b(install|add|i|ci)\b")
-GIT_VERBS = {
-    git.Verb.INIT: r"\binit\w*|\b(new|make|create|start|set up|into) an? (new )?(git )?repo",
-    git.Verb.BRANCH: r"\b(new|make|create|start|a) (git )?branch\b",
-    git.Verb.LOG: r"\b(log|history|(last|latest|recent) (\w+ )?commits?)\b(?!.*(text\d|message))",
-    git.Verb.DIFF: r"\bdiff\b",
-    git.Verb.STATUS: r"\b(status|uncommitted|what\b.*\bchanged)\b",
-    git.Verb.COMMIT: r"\b(commit\w*|record|check|save|put|log)\b",
-}
+# tests/a.py, a_test.go, a.spec.js
+TEST_FILE = re.compile(r"(?i)(^|[/_.-])(tests?|specs?|conftest)([/_.-]|$)")
+# "Run `print(1)` in Python"
+OWNERS_CODE = re.compile(r'(?i)\b(run|execute)\b.*"text')
+# ", and save it as new1.txt"
+WHERE_TO = re.compile(r"(?i)[,.]? ?(and |then )*(save|write|put)[^.]*new\d+\.\w+")
+A_FILE = re.compile(r"file\d+\.\w+")
 
 
 def is_test(path: str) -> bool:
-    return bool(re.search(r"(?i)(^|[/_.-])(tests?|specs?|conftest)([/_.-]|$)", path))
+    return bool(TEST_FILE.search(path))
 
 
 def tests_of(job: Job) -> tuple[str, ...] | None:
@@ -41,65 +39,45 @@ def shown_command(command: Sequence[str]) -> str:
     return "pytest" if "pytest" in command else shlex.join(command)
 
 
+def as_edits(changed: Mapping[str, File | None]) -> list[Edit]:
+    return [
+        Edit(Kind.WRITE, path, data=file.data, executable=file.executable) if file else Edit(Kind.TRASH, path)
+        for path, file in changed.items()
+    ]
+
+
 def test(job: Job) -> Work:
     """Whatever the tests write stays in the sandbox: nobody asked for it."""
     if not (command := tests_of(job)):
         raise PsosError(f"I found no tests in {job.door.files.name}.")
     with job.door.sandbox(lambda withheld: command, shlex.join(command)) as (act, run):
         ran = run({})
-    verdict = "".join(ran.output.strip().splitlines()[-1:]).strip("= ")
+    verdict = ran.output.strip().rpartition("\n")[2].strip("= ")
     check = Check(kind="succeeded", subject=act, phrases=(shown_command(command),))
     earlier = job.earlier.paths if job.earlier else ()
-    return Work(
-        Outcome(said=f"Ran the tests: {verdict}", result=cut(ran.output), checks=(check,), inputs=earlier)
-    )
+    return Work(Outcome(said=f"Ran the tests: {verdict}", result=ran.output, checks=(check,), inputs=earlier))
 
 
 def shell(job: Job) -> Work:
-    scripts = [existing(job, path) for path in job.request.values("file") if path != job.given("into")]
-    if (
-        scripts
-        and scripts[0].suffix in RUNNERS
-        and not job.request.values("text")
-        and job.given("text") in ("", scripts[0].path, scripts[0].name)
-    ):
-        line = shlex.join([RUNNERS[scripts[0].suffix], f"./{scripts[0].path}"])
-    else:
-        line = job.needed("text")
+    """What a failed command changed stays in the sandbox, and so does Git's history."""
+    line = _script(job) or job.needed("text")
     action = Action.INSTALL if INSTALLING.search(line) else Action.TEST
     with job.door.sandbox(lambda withheld: ("sh", "-c", line), line, action) as (act, run):
         ran = run({})
-    check = Check(kind="succeeded", subject=act, phrases=("The command",))
-    edits = (
-        []
-        if ran.status
-        else _edits({p: file for p, file in ran.changed.items() if ".git" not in p.split("/")})
-    )
+    changed = {} if ran.status else ran.changed
+    edits = as_edits({path: file for path, file in changed.items() if ".git" not in path.split("/")})
     paths = tuple(edit.path for edit in edits if edit.kind is Kind.WRITE)
-    return Work(
-        Outcome(said=f"Ran {line}", result=cut(ran.output.rstrip()), checks=(check,), paths=paths), edits
-    )
+    check = Check(kind="succeeded", subject=act, phrases=("The command",))
+    return Work(Outcome(said=f"Ran {line}", result=ran.output.rstrip(), checks=(check,), paths=paths), edits)
 
 
 def python(job: Job) -> Work:
-    files = [path for path in job.request.values("file") if path != job.given("into")]
+    files = _named_files(job)
+    if len(files) > 1:
+        raise PsosError("Python code can be given the text of one file, and no more.")
     inputs = {"text": shown(job, existing(job, files[0]))} if files else {}
-    request = re.sub(
-        r"file\d+\.\w+",
-        "the variable text",
-        re.sub(r"(?i)[,.]? ?(and |then )*(save|write|put)[^.]*new\d+\.\w+", "", job.request.text),
-    )
-    mistake = f"\nAvoid this error: {job.step.failures[-1]}" if job.step.failures else ""
-    written = (
-        job.request.values("text") if re.search(r'(?i)\b(run|execute)\b.*"text', job.request.text) else []
-    )
-    code = (
-        written[0]
-        if written
-        else job.door.generate(
-            "write_python", {"request": job.request.restored(request) + mistake}
-        ).text.strip()
-    )
+    is_owners = job.says(OWNERS_CODE)
+    code = job.request.values("text")[0] if is_owners else _written(job)
     try:
         printed = job.door.run_python(code, inputs).strip()
     except CodeFailed as failure:
@@ -107,63 +85,26 @@ def python(job: Job) -> Work:
     if not printed:
         raise Retry("The code printed nothing.")
     assumed = (
-        () if written else (f"The model wrote this code, and nothing checked that it is right:\n{code}",)
+        () if is_owners else (f"The model wrote this code, and nothing checked that it is right:\n{code}",)
     )
-    return Work(Outcome(said="Ran the code.", result=cut(printed), assumed=assumed, inputs=tuple(files)))
+    return Work(Outcome(said="Ran the code.", result=printed, assumed=assumed, inputs=tuple(files)))
 
 
-def run_git(job: Job) -> Work:
-    if re.search(r"(?i)\b(push|pull|clone|rebase|reset|merge|revert|checkout|stash)\b", job.request.text):
-        raise PsosError("With Git I can commit, branch, start a repository, and show status, diff and log.")
-    verb = next(
-        (verb for verb, cue in GIT_VERBS.items() if re.search(cue, job.request.text, re.IGNORECASE)), None
-    )
-    if not verb:
-        raise Misfit("I cannot tell what you want from Git.")
-    steps = [step.outcome for step in job.door.docket.earlier if step.outcome and step.outcome.act]
-    text, assumed = job.needed("text") if verb is git.Verb.BRANCH else job.given("text"), tuple[str, ...]()
-    if verb is git.Verb.COMMIT and not text:
-        text = steps[0].said.splitlines()[0].rstrip(".") if steps else job.needed("text")
-        assumed = (f"You gave no message, so I wrote “{text}”.",)
-    # After an edit, "commit that" leaves the owner's other unfinished work out.
-    edited = [
-        path
-        for step in job.door.docket.earlier
-        if step.tool in ("replace", "append", "fix", "write") and step.outcome
-        for path in step.outcome.paths
-    ]
-    whole = re.search(r"(?i)\b(all|everything)\b", job.request.text) or len(edited) < len(steps)
-    paths = job.request.values("file") or ([] if whole or verb is not git.Verb.COMMIT else edited)
-    label = shlex.join(
-        [
-            "git",
-            verb,
-            *(["-m"] if verb is git.Verb.COMMIT else []),
-            *[text] * (verb in (git.Verb.COMMIT, git.Verb.BRANCH)),
-            *paths,
-        ]
-    )
-    author = git.owners_identity()
-    with job.door.sandbox(lambda withheld: git.command(verb, text, paths, author, withheld), label) as (
-        act,
-        run,
-    ):
-        ran = run({})
-    if ran.status:
-        raise PsosError(f"Git refused: {cut(ran.output.strip())}")
-    history = {
-        p: f
-        for p, f in ran.changed.items()
-        if p.startswith(".git/") and git.may_come_back(p, verb is git.Verb.INIT)
-    }
-    check = Check(kind="succeeded", subject=act, phrases=("Git",))
-    outcome = Outcome(said=f"Ran {label}", result=cut(ran.output.rstrip()), checks=(check,), assumed=assumed)
-    # Objects before the references to them, so that a crash in between leaves a sound repository.
-    return Work(outcome, sorted(_edits(history), key=lambda edit: not edit.path.startswith(".git/objects/")))
+def _named_files(job: Job) -> list[str]:
+    return [path for path in job.request.values("file") if path != job.given("into")]
 
 
-def _edits(changed: Mapping[str, File | None]) -> list[Edit]:
-    return [
-        Edit(Kind.WRITE, path, data=file.data, executable=file.executable) if file else Edit(Kind.TRASH, path)
-        for path, file in changed.items()
-    ]
+def _script(job: Job) -> str:
+    """The command for "Run build.sh", or "" if the owner gave one of their own."""
+    if not (named := _named_files(job)) or job.request.values("text"):
+        return ""
+    script = existing(job, named[0])
+    if script.suffix not in RUNNERS or job.given("text") not in ("", script.path, script.name):
+        return ""
+    return shlex.join([RUNNERS[script.suffix], f"./{script.path}"])
+
+
+def _written(job: Job) -> str:
+    request = job.request.restored(A_FILE.sub("the variable text", WHERE_TO.sub("", job.request.text)))
+    mistake = f"\nAvoid this error: {job.step.failures[-1]}" if job.step.failures else ""
+    return job.door.generate("write_python", {"request": request + mistake}).text.strip()

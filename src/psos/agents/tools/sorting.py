@@ -6,18 +6,20 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 
-from psos.agents.tools.filing import names_in
+from psos.agents.tools.folders import names_in
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.reading import text_of
-from psos.agents.tools.selection import folder_named, several
+from psos.agents.tools.several_files import several
+from psos.core.door import Value
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.workspace import Entry
 from psos.core.sources import Labelled
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 from psos.text.counting import counted
-from psos.text.terms import terms
+from psos.text.terms import fold, terms
 
+# The first that a request names counts.
 WAYS = {
     "month": r"\bmonth|\bdates?\b",
     "year": r"\byear",
@@ -25,58 +27,74 @@ WAYS = {
     "content": r"\b(contents?|topics?|subjects?|categor\w+|inside|what they|what's in|kind of document)",
     "type": r"\b(types?|extensions?|formats?|kinds?|endings?|suffix\w*)\b",
 }
-YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?[0-3]\d)?)?(?!\d)")
-OPENING_CHARS = 240
+# "Tidy this up", "File these"
+TIDYING = re.compile(r"(?i)\b(tidy|clean|arrange|mess|(?<!every )file)\b")
+# "by colour"
+BY = re.compile(r"(?i)\b(?:by|per|according to) (.+)")
+# 2024, 2024-03 or 20240301
+DATE = re.compile(
+    r"(?<!\d)(?P<year>(?:19|20)\d\d)(?:[-_.]?(?P<month>0[1-9]|1[0-2])(?:[-_.]?[0-3]\d)?)?(?!\d)"
+)
+HEADING_CHARS, OPENING_CHARS, DATED_CHARS = 60, 240, 2000
+MOST_NAMED = 12
 OTHER = "Other"
 SURE = 0.4
-
-
-def way_in(text: str) -> str:
-    return next((way for way, cue in WAYS.items() if re.search(cue, text, re.IGNORECASE)), "")
 
 
 def sort(job: Job) -> Work:
     entries = [entry for entry in several(job, otherwise_all=True) if not entry.is_folder]
     named = _named(job)
-    way, assumed = "content" if named else way_in(job.request.text) or way_in(job.given("by")), []
+    way, assumed = "content" if named else _way_in(job.request.text) or _way_in(job.given("by")), []
     if not way:
-        if not job.door.tools["sort"].cues.search(job.request.text.lower()) and not re.search(
-            r"(?i)\b(tidy|clean|arrange|mess|file)\b", job.request.text.replace("every file", "")
-        ):
-            raise Misfit("I cannot tell how you want the files sorted.")
-        if unknown := re.search(r"(?i)\b(?:by|per|according to) (.+)", job.step.words):
-            raise PsosError(
-                f"I can sort by type, year, month, letter or content, but not by {unknown[1]}. Or name the folders."
-            )
-        way = "type" if len({entry.suffix for entry in entries}) > 1 else "content"
+        way = _usual_way(job, entries)
         assumed.append(f"You did not say how, so I sorted by {way}.")
-    label, edits, left = _labeller(job, way, named), [], []
-    for done, entry in enumerate(entries):
-        job.door.watch.report("Sorting", done, len(entries))
-        if name := label(entry):
-            found = folder_named(job, posixpath.join(entry.folder, name))
-            folder = (
-                found.path if found and found.folder == entry.folder else posixpath.join(entry.folder, name)
-            )
-            edits.append(Edit(Kind.MOVE, entry.path, f"{folder}/{entry.name}"))
-        else:
-            left.append(entry.path)
+    edits, left = _moves(job, entries, _labeller(job, way, named))
     if not edits:
         raise PsosError(f"I could not tell where any of the {counted(len(entries), 'file')} belongs.")
-    assumed += [f"Left in place, as they fit no folder: {', '.join(left[:10])}."] * bool(left)
-    folders = Counter(posixpath.dirname(edit.to) for edit in edits)
-    said = f"Sorted {counted(len(edits), 'file')}: {', '.join(f'{n} into {f}' for f, n in folders.most_common(12))}."
+    if left:
+        more = " and more" if len(left) > MOST_NAMED else ""
+        assumed.append(f"Left in place, as they fit no folder: {', '.join(left[:MOST_NAMED])}{more}.")
+    folders = Counter(posixpath.dirname(edit.to) for edit in edits).most_common(MOST_NAMED)
+    said = f"Sorted {counted(len(edits), 'file')}: {', '.join(f'{n} into {f}' for f, n in folders)}."
     return Work(Outcome(said=said, paths=tuple(edit.to for edit in edits), assumed=tuple(assumed)), edits)
 
 
+def _way_in(text: str) -> str:
+    return next((way for way, cue in WAYS.items() if re.search(cue, text, re.IGNORECASE)), "")
+
+
+def _usual_way(job: Job, entries: list[Entry]) -> str:
+    if not (job.is_cued("sort") or job.says(TIDYING)):
+        raise Misfit("I cannot tell how you want the files sorted.")
+    if unknown := BY.search(job.step.words):
+        raise PsosError(
+            f"I can sort by type, year, month, letter or content, but not by {unknown[1]}. "
+            "Or name the folders."
+        )
+    return "type" if len({entry.suffix for entry in entries}) > 1 else "content"
+
+
 def _named(job: Job) -> list[str]:
-    made = [step.arguments.get("to", "") for step in job.door.docket.earlier if step.tool == "folder"]
-    names = names_in(job.step.arguments.get("folders") or ", ".join(made))
-    return (
-        [job.door.files.locate(name) for name in names]
-        if len(names) > 1 and not any(map(way_in, names))
-        else []
-    )
+    """The folders to choose from, which an earlier step may have made."""
+    made = [step.arguments.get("to", "") for step in job.earlier_steps if step.tool == "folder"]
+    names = names_in(job.typed("folders") or ", ".join(made))
+    if len(names) < 2 or any(map(_way_in, names)):
+        return []
+    return [job.door.files.locate(name) for name in names]
+
+
+def _moves(job: Job, entries: list[Entry], label: Callable[[Entry], str]) -> tuple[list[Edit], list[str]]:
+    """With the paths of the files that fit no folder."""
+    spellings = {fold(folder.path): folder.path for folder in job.folders}
+    edits, left = [], []
+    for done, entry in enumerate(entries):
+        job.door.watch.report("Sorting", done, len(entries))
+        if not (name := label(entry)):
+            left.append(entry.path)
+        elif fold(name) != fold(posixpath.basename(entry.folder)):
+            folder = posixpath.join(entry.folder, name)
+            edits.append(Edit(Kind.MOVE, entry.path, f"{spellings.get(fold(folder), folder)}/{entry.name}"))
+    return edits, left
 
 
 def _labeller(job: Job, way: str, named: list[str]) -> Callable[[Entry], str]:
@@ -86,32 +104,40 @@ def _labeller(job: Job, way: str, named: list[str]) -> Callable[[Entry], str]:
         return lambda entry: entry.name[0].upper() if entry.name[0].isalpha() else OTHER
     if way in ("year", "month"):
         return lambda entry: _dated(job, entry, way == "month")
-    own = [entry.name for entry in job.entries if entry.is_folder and not entry.folder]
-    usual = [
-        name for name in job.lexicon.categories if not any(terms(name) == terms(folder) for folder in own)
-    ]
-    options = named or [*own, *usual]
-    return lambda entry: _by_content(job, entry, options) or ("" if named else OTHER)
+    if named:
+        return lambda entry: _by_content(job, entry, named)
+    own = [folder.name for folder in job.folders if not folder.folder]
+    usual = [name for name in job.lexicon.categories if terms(name) not in map(terms, own)]
+    return lambda entry: _by_content(job, entry, [*own, *usual]) or OTHER
 
 
 def _dated(job: Job, entry: Entry, with_month: bool) -> str:
     """By the date in its name, else in its opening, else of its last change."""
-    by_name = "name" in job.request.text.lower()
-    for text in (lambda: entry.name, lambda: "" if by_name else (text_of(job, entry) or "")[:2000]):
-        if (found := YEAR.search(text())) and (found[2] or not with_month):
-            return f"{found[1]}-{found[2]}" if with_month else found[1]
+    by_name = _date_in(entry.name, with_month)
+    if by_name or "name" in job.request.text.lower():
+        return by_name
     changed = datetime.fromtimestamp(entry.modified).astimezone()
-    return "" if by_name else f"{changed:%Y-%m}" if with_month else f"{changed:%Y}"
+    opening = (text_of(job, entry) or "")[:DATED_CHARS]
+    return _date_in(opening, with_month) or changed.strftime("%Y-%m" if with_month else "%Y")
+
+
+def _date_in(text: str, with_month: bool) -> str:
+    if not (found := DATE.search(text)):
+        return ""
+    if not with_month:
+        return found["year"]
+    return f"{found['year']}-{found['month']}" if found["month"] else ""
 
 
 def _by_content(job: Job, entry: Entry, options: list[str]) -> str:
+    """The model is asked only if neither the file's name nor its heading names just one folder."""
     opening = " ".join((text_of(job, entry) or "")[: 4 * OPENING_CHARS].split())[:OPENING_CHARS]
-    for text in (entry.stem, opening[:60]):
+    for text in (entry.stem, opening[:HEADING_CHARS]):
         said = set(terms(text))
         if len(plain := [name for name in options if said.issuperset(terms(name))]) == 1:
             return plain[0]
     if not opening:
         return ""
-    values = {"folders": ", ".join(options), "text": Labelled(opening, frozenset())}
-    choice = job.door.choose("choose_folder", values, options)  # type: ignore[arg-type]
+    values: dict[str, Value] = {"folders": ", ".join(options), "text": Labelled(opening, frozenset())}
+    choice = job.door.choose("choose_folder", values, options)
     return choice.best if choice.probabilities[choice.best] >= SURE else ""

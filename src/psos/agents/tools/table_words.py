@@ -12,12 +12,17 @@ from psos.core.tables.sheet import Sheet
 from psos.errors import PsosError
 from psos.text.terms import terms, words
 
+_FULL, _ROWS = "(full|complete|whole|entire|matching)", "(rows?|records?|lines?|entries)"
 # Said of the work, and so never of a row, even in a table with a category "Work" or "Savings".
 OF_THE_WORK = re.compile(
     r"(?i)\b(leave|keep|don't (touch|change)) the (original|rest|source)\b[^.]*|->|\bwork(s|ed)? out\b"
-    r"|(\b(and|then|please|just)|,|\.|^) ?(write|save|put|note|store|record|list|copy|pull|make|create|call|name"
-    r"|leave|keep|find|pick|drop|get|give|show)\b|\b(at the moment|new table|may i|you may)\b"
+    r"|(\b(and|then|please|just)|,|\.|^) ?(write|save|put|note|store|record|list|copy|pull|make|create"
+    r"|call|name|leave|keep|find|pick|drop|get|give|show)\b"
+    r"|\b(at the moment|new table|may i|you may)\b"
+    rf"|\b{_FULL}(?= {_ROWS}\b)"
 )
+# "the full rows"
+NO_CONDITION = re.compile(rf"(?i)((the |those )?{_FULL} {_ROWS})?")
 # Into the words that the table engine knows.
 REWORDED = {
     r">=|≥": " least ",
@@ -30,47 +35,58 @@ REWORDED = {
     r"!=|≠|other than": " not ",
     r"^\s*May\b": "in May",
 }
+# "my travel expenses"
+OWNED = re.compile(r"(?i)\b(my|the|our|these)( \w+){1,3}")
 BY_PERIOD = re.compile(r"(?i)\b(per|each|by|monthly|yearly|which)\b")
 
 
 def as_question(job: Job, sheet: Sheet) -> str:
     """Without the names of files, and with what an earlier step said about the same rows."""
-    said = job.step.words
-    for last in job.door.docket.earlier[-1:]:
-        if last.tool == "filter" and last.outcome and not last.outcome.paths:
-            said = f"{last.words}. {said}"
-        elif (last.tool, job.step.tool) == ("total", "filter") and not job.given("only"):
-            said += f" {last.arguments.get('only', '')}"  # "…and copy the rows behind it"
-    request = job.parse(said)
+    request = job.parse(_with_earlier_rows(job))
     question = OF_THE_WORK.sub(" ", request.text)
-    if not request.values("file"):  # "my travel expenses" names the file, and not its rows for travel
-        own = set(terms(sheet.source.name.replace("_", " ")))
-        question = re.sub(
-            r"(?i)\b(my|the|our|these)( \w+){1,3}",
-            lambda phrase: " ".join(word for word in phrase[0].split() if not own.issuperset(terms(word))),
-            question,
-        )
+    if not request.values("file"):
+        question = _without_file_name(question, sheet)
     question = STAND_IN.sub(lambda name: request.names[name[0]].value if name[0][0] == '"' else " ", question)
     for pattern, plain in REWORDED.items():
         question = re.sub(pattern, plain, question, flags=re.IGNORECASE)
     return question
 
 
+def read_against(job: Job, sheet: Sheet, question: str) -> Reading:
+    return read(question, sheet, Inquiry(job.door).settings, datetime.now().astimezone().date())
+
+
 def understood(job: Job, sheet: Sheet, question: str) -> Reading:
     """A figure for all rows must never pass for a narrower one that the table knows nothing of."""
-    reading = read(question, sheet, Inquiry(job.door).settings, datetime.now().astimezone().date())
-    narrowing = set(words(" ".join([job.given("only"), *job.request.values("text")])))
-    ordinary = job.lexicon.plain | job.lexicon.loose | set(terms(" ".join(job.lexicon.verbs)))
-    if unknown := [
-        w for w in reading.unknown if w[0].isdigit() or (w in narrowing and terms(w)[0] not in ordinary)
-    ]:
+    reading, lexicon = read_against(job, sheet, question), job.lexicon
+    ordinary = lexicon.plain | lexicon.loose | set(terms(" ".join(lexicon.verbs)))
+    said = words(" ".join([job.given("only"), *job.request.values("text")]))
+    narrowing = {word for word in said if terms(word)[0] not in ordinary}
+    if unknown := [word for word in reading.unknown if word[0].isdigit() or word in narrowing]:
         raise PsosError(f"Nothing in {sheet.source.name} matches “{' '.join(unknown)}”.")
-    in_passing = (
-        reading.grouping and reading.grouping.column.kind == "date" and not BY_PERIOD.search(question)
-    )
-    return replace(reading, grouping=None) if in_passing else reading
+    by_date = reading.grouping and reading.grouping.column.kind == "date"
+    return replace(reading, grouping=None) if by_date and not BY_PERIOD.search(question) else reading
 
 
 def no_rows(sheet: Sheet, reading: Reading) -> PsosError:
     wanted = " and ".join(condition.wording for condition in reading.conditions)
     return PsosError(f"No row of {sheet.source.name} has {wanted or 'a figure for that'}.")
+
+
+def _with_earlier_rows(job: Job) -> str:
+    if not job.earlier:
+        return job.step.words
+    last = job.earlier_steps[-1]
+    if last.tool == "filter" and not job.earlier.paths:
+        return f"{last.words}. {job.step.words}"
+    if (last.tool, job.step.tool) == ("total", "filter") and NO_CONDITION.fullmatch(job.given("only")):
+        return f"{job.step.words} {last.arguments.get('only', '')}"  # "…and copy the rows behind it"
+    return job.step.words
+
+
+def _without_file_name(question: str, sheet: Sheet) -> str:
+    """With travel-expenses.csv, "my travel expenses" names the file, and not its rows for travel."""
+    own = set(terms(sheet.source.name.replace("_", " ")))
+    return OWNED.sub(
+        lambda said: " ".join(w for w in said[0].split() if not own.issuperset(terms(w))), question
+    )
