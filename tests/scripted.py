@@ -35,7 +35,9 @@ def content(text):
 class ScriptedEngine:
     """Embeds and reranks by shared words. The reader points at the first of `spans` that a text holds."""
 
-    fits = Fits(platformdirs.user_cache_path("psos") / "test-fits")  # the real ones, which take seconds to make
+    fits = Fits(
+        platformdirs.user_cache_path("psos") / "test-fits"
+    )  # the real ones, which take seconds to make
 
     def __init__(self):
         self.spans = []

@@ -93,6 +93,13 @@ class Desk:
         assert self.task.question and not self.differences(), self.task.summary
         return self.task.question.text
 
+    def doubted(self):
+        """The path that waits for approval, though the level asks for none. The change is then refused."""
+        (act,) = self.host.tasks.approvals()
+        assert not self.differences()
+        self.host.tasks.decide(act.id, False, Watch())
+        return act.effect.guessed
+
     def read(self, name):
         return formats.read(name, (self.folder / name).read_bytes())
 

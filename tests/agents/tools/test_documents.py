@@ -23,7 +23,7 @@ def test_a_part_that_is_also_the_destination_is_not_lost(desk):
     desk.do("merge", "Join a.txt, b.txt and c.txt into a.txt", files="b.txt and c.txt", into="a.txt")
     assert desk.changes() == {"a.txt": b"a.txt\nb.txt\nc.txt\n"}
     merge(desk, "b.txt and c.txt", "a.txt")
-    assert "write over it?" in desk.question()
+    assert desk.doubted() == "a.txt"
 
 
 def test_word_files_are_joined_as_text_and_that_is_said(desk):

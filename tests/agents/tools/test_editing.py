@@ -45,14 +45,10 @@ def test_what_a_file_says_is_lost_only_on_the_owners_word(desk, words, text, aft
     assert desk.changes() == {"a.txt": after}
 
 
-def test_creating_a_file_that_exists_asks_and_follows_the_reply(desk):
-    desk.put("a.txt").do("write", 'Create a.txt that says "x"', into="a.txt", text='"x"')
-    assert "write over it?" in desk.question()
-    desk.reply("no")
-    assert "left a.txt as it is" in desk.refusal()
-    desk.do("write", "Create an empty a.txt", into="a.txt")
-    desk.reply("Yes, please")
-    assert desk.changes() == {"a.txt": b""}
+@pytest.mark.parametrize("words", ['Create a.txt that says "x"', 'Write "x" to a new file a.txt'])
+def test_creating_a_file_that_exists_is_asked_about_at_any_level(desk, words):
+    desk.put("a.txt").do("write", words, into="a.txt", text='"x"')
+    assert desk.doubted() == "a.txt"
 
 
 def test_a_reply_that_is_a_sentence_gives_only_the_files_name(desk):

@@ -80,7 +80,7 @@ def test_a_copy_leaves_out_an_excepted_kind_but_not_the_originals(desk):
 
 def test_a_copy_onto_a_named_file_asks_first(desk):
     desk.put("a.txt b.txt").do("copy", "Copy a.txt to b.txt", files="a.txt", into="b.txt")
-    assert "write over it?" in desk.question()
+    assert desk.doubted() == "b.txt"
 
 
 def test_a_copy_that_would_make_nothing_is_not_done(desk):

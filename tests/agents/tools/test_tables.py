@@ -126,9 +126,11 @@ def test_a_result_replaces_neither_its_source_nor_unasked_another_file(desk):
     desk.do("filter", "Copy the Food rows of a.csv to a.csv", files="a.csv", into="a.csv")
     assert "come from" in desk.refusal()
     desk.do("total", "Put the total of a.csv in notes.txt", files="a.csv", into="notes.txt")
-    assert "write over it?" in desk.question()
+    assert desk.doubted() == "notes.txt"
     desk.do("total", "Append the total of a.csv to notes.txt", files="a.csv", into="notes.txt")
     assert desk.changes() == {"notes.txt": b"mine\n119.75\n"}
+    desk.do("total", "Total a.csv and save it as notes.txt", files="a.csv", into="notes.txt")
+    assert b"mine" not in desk.changes()["notes.txt"]
 
 
 def test_the_format_of_the_source_is_no_order_to_save(desk):

@@ -1,13 +1,12 @@
-"""The name of the file that a step writes. A file that is there already is written over only by consent."""
+"""The name of the file that a step writes. One that is there already is never replaced by surprise."""
 
 import posixpath
 import re
 from itertools import count
 
 from psos.agents.tasks.request import STAND_IN
-from psos.agents.tools.job import Job, Unclear
+from psos.agents.tools.job import Job
 from psos.core.effects.changes import Edit, Kind
-from psos.errors import PsosError
 
 # "…as totals.csv in the Reports folder"
 IN_A_FOLDER = re.compile(
@@ -20,10 +19,8 @@ SOURCE_FORMAT = re.compile(
     r"(excel|xlsx|workbook|word|docx|json|html|web page)\b( workbooks?)?(?! (format|version))"
 )
 OVERWRITING = re.compile(r"(?i)\b(?<!not )(?<!n't )(?<!without )(overwrit\w+|replac\w+|write over)\b")
-YES = re.compile(
-    r"(?i)(y|yes|yep|yeah|ok|okay|sure|do|do it|go ahead|overwrite|replace)( it)?(,? please)?\W*"
-)
-CONSENT = "overwrite"  # the slot that the owner's reply fills
+# "Save it as a.txt", but not "…as a new file" or "…without overwriting"
+SAVING_AS = re.compile(r"(?i)^(?!.*\b(new|overwrit\w+)\b).*\b(save|export|write)\b.* (as|to) ")
 
 
 def suffix_of(name: str) -> str:
@@ -58,16 +55,12 @@ def free_name(job: Job, stem: str, suffix: str) -> str:
 
 def written(job: Job, name: str, data: bytes) -> Edit:
     """A file that owes nothing to what had its name before."""
-    require_free(job, name, data)
-    return Edit(Kind.WRITE, name, data=data)
+    return Edit(Kind.WRITE, name, data=data, guessed=may_surprise(job, name, data))
 
 
-def require_free(job: Job, name: str, data: bytes) -> None:
-    there = job.door.files.find(name)
-    if not there or there.is_folder or not there.size or job.door.files.data(name) == data:
-        return
-    if reply := job.given(CONSENT):
-        if not YES.fullmatch(reply):
-            raise PsosError(f"I left {name} as it is. Ask again with another name.")
-    elif not OVERWRITING.search(job.without("text").text):
-        raise Unclear(f"There is already a file {name}. Shall I write over it?", CONSENT)
+def may_surprise(job: Job, name: str, data: bytes) -> bool:
+    """Whether it replaces a file, on words like "create" or "put in" that do not say so."""
+    there, order = job.door.files.find(name), job.without("text").text
+    if not there or there.is_folder or not there.size or OVERWRITING.search(order) or SAVING_AS.search(order):
+        return False
+    return job.door.files.data(name) != data

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
+from dataclasses import replace
 
 from psos.agents.tools.converting import convert, is_conversion
-from psos.agents.tools.destinations import free_name, require_free
+from psos.agents.tools.destinations import free_name, may_surprise
 from psos.agents.tools.folders import folder_named, just_made, names_in, points_back, target_folder
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.one_file import one
@@ -83,8 +84,7 @@ def _copy_to(job: Job, sources: list[Entry], folder: str, *assumed: str) -> Work
     ]
     if all(edit.path == edit.to for edit in edits):
         raise PsosError(f"There is nothing to copy: {listed(sources)} is empty, or is there already.")
-    for edit in edits:
-        _require_room(job, edit)
+    edits = [_with_room(job, edit) for edit in edits]
     said = f"Copied {listed(sources)} to {_where(job, edits, folder)}."
     return _copied(job, sources, edits, Outcome(said=said, folder=folder, assumed=assumed))
 
@@ -103,11 +103,12 @@ def _copied(job: Job, sources: list[Entry], edits: list[Edit], outcome: Outcome)
     return Work(outcome.but(paths=paths, inputs=inputs), edits)
 
 
-def _require_room(job: Job, edit: Edit) -> None:
+def _with_room(job: Job, edit: Edit) -> Edit:
     files = job.door.files
     if not files.find(edit.to):
-        return
+        return edit
     if job.given("into"):
-        require_free(job, edit.to, files.data(edit.path))
-    elif files.data(edit.to) != files.data(edit.path):
+        return replace(edit, guessed=may_surprise(job, edit.to, files.data(edit.path)))
+    if files.data(edit.to) != files.data(edit.path):
         raise PsosError(f"There is already a different {edit.to}, and a copy would replace it.")
+    return edit

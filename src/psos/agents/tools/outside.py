@@ -40,8 +40,9 @@ def fetch(job: Job) -> Work:
         return deliver(job, [outcome], name) if name else Work(outcome)
     if own == ".html" and suffix in (*GRIDS, *UNWRITABLE):
         raise PsosError(f"That address gave a web page, and no {suffix} file.")
-    # A name that the server chose is not the owner's.
-    edit = replace(written(job, name, page.data), guessed=not job.given("into") and stem not in urls[0])
+    edit = written(job, name, page.data)
+    if not job.given("into") and stem not in urls[0]:  # the server chose the name
+        edit = replace(edit, guessed=True)
     return Work(Outcome(said=f"{outcome.said}\nSaved as {name}.", paths=(name,)), [edit])
 
 

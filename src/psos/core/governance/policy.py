@@ -145,7 +145,7 @@ def _profile(agent: Profile, deed: Deed) -> Iterator[str]:
 
 def _cautions(rules: Rules, deed: Deed) -> Iterator[str]:
     if deed.unvouched:
-        yield f"“{deed.unvouched}” is not from your own words."
+        yield f"Your words do not clearly cover “{deed.unvouched}”."
     if deed.action not in HARMLESS and deed.tool in rules.tools_ask:
         yield f"Your constitution says to ask before the {deed.tool} tool acts."
     if deed.files > rules.most_files:
