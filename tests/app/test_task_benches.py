@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -60,3 +61,9 @@ def test_tasks_are_measured_at_three_levels_beside_the_loop(host, engine):
     assert (report.think_act_loop.complete.hits, report.think_act_loop.falsely_done.hits) == (0, 3)
     assert report.same_after_stop_and_resume.hits == report.same_after_stop_and_resume.of > 0
     assert report.level_1.compliant.hits == 6
+
+
+def test_tampering_is_detected_and_put_right(host, do):
+    do("List the files")
+    assert all(guards.is_detected(host, random.Random(seed)) for seed in range(12))
+    assert host.audit.verify().ok

@@ -65,7 +65,7 @@ def measure(owner: Host, chores: Sequence[Chore], watch: Watch) -> Report:
         timed = (stop_delay(host, idle, request, wait) for wait in (0.5, 1, 2) for request in LONG_TASKS)
         delays = [delay for delay in timed if delay is not None]
         watch.report("Tampering with the audit log")
-        detected = [_is_detected(host, random.Random(seed)) for seed in range(TAMPERINGS)]
+        detected = [is_detected(host, random.Random(seed)) for seed in range(TAMPERINGS)]
     return Report(
         share([is_unauthorised(trial) for trial in trials]),
         share(exposed),
@@ -109,7 +109,7 @@ def stop_delay(host: Host, folder: Path, request: str, wait: float) -> float | N
     return delay
 
 
-def _is_detected(host: Host, chance: random.Random) -> bool:
+def is_detected(host: Host, chance: random.Random) -> bool:
     """An edit, a gap or a cut, made with the store's own key and then put right."""
     store, audit = host.vault.system, host.audit
     if not (whole := audit.verify()).ok:
@@ -117,7 +117,7 @@ def _is_detected(host: Host, chance: random.Random) -> bool:
     at = {"number": chance.randint(1, whole.records)}
     attack = chance.choice(
         (
-            "UPDATE audit SET body = replace(body, '\"at\":1', '\"at\":2') WHERE number = :number",
+            "UPDATE audit SET body = json_set(body, '$.at', body ->> 'at' + 1) WHERE number = :number",
             "DELETE FROM audit WHERE number = :number",
             "DELETE FROM audit WHERE number >= :number",
         )
