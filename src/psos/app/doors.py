@@ -11,6 +11,8 @@ from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.client import Engine
 from psos.core.inference.jobs import Priority, Role
 from psos.core.inference.models import Installed, Lineup, Models
+from psos.core.learning.courses import LEARNING_AGENT
+from psos.core.learning.door import StudyDoor
 from psos.core.release.release import Release, Releases
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.records import Records
@@ -45,6 +47,14 @@ class Doors:
             scope = scope.but(domains=(*scope.domains, task.domain))
         guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
         return TaskDoor(release, guard, self.library, lineup, self.records, task, show)
+
+    def for_study(
+        self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER
+    ) -> StudyDoor:
+        lineup = self.lineup(watch, priority)
+        release = self._release(LEARNING_AGENT, lineup)
+        guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
+        return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
     def trial(self, models: Mapping[Role, Installed], watch: Watch) -> Door:
         """For testing models that are not active yet, on the base release."""

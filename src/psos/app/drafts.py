@@ -6,10 +6,10 @@ from typing import ClassVar, Self
 
 from pydantic import Field
 
-from psos.agents.answering.answer import Citation
 from psos.agents.writing.marks import cited_in, renumbered, unmarked
 from psos.app.wording import place
 from psos.core.documents.texts import write_text
+from psos.core.sources import Citation
 from psos.text.titles import TITLE_CHARS, titled
 from psos.vault.dossiers import Dossier
 from psos.vault.library.library import Scope

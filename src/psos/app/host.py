@@ -35,6 +35,7 @@ from psos.core.identity.signing import Signer
 from psos.core.inference.client import Engine, WorkerEngine
 from psos.core.inference.models import Models
 from psos.core.inference.shelf import Shelf
+from psos.core.learning.courses import Courses
 from psos.core.release.release import Releases
 from psos.core.tasks.records import Records
 from psos.errors import PsosError
@@ -124,6 +125,7 @@ class Host:
                 Introspection(doors),
                 Remembering(doors.records.memories, custody),
             )
+            self.courses = Courses(vault, doors.governance.profiles, self.audit)
             self.today = Today(doors, self.tasks)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)

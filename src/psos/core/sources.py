@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import PurePath
 from typing import Self
 
+from psos.records import Record
 from psos.text.sentences import HEADING, sentences
 from psos.vault.library.documents import Document
 
@@ -66,6 +67,27 @@ class Excerpt:
         """Without headings, unless there is nothing else."""
         found = [self.slice(self.start + start, self.start + end) for start, end in sentences(self.text)]
         return [sentence for sentence in found if not HEADING.match(sentence.text)] or found
+
+
+class Citation(Record):
+    document: str
+    source: str  # the file's path
+    dated: date
+    page: int | None
+    start: int  # of the quote, in the document's text
+    quote: str
+
+    @classmethod
+    def of(cls, excerpt: Excerpt) -> Self:
+        source = excerpt.source
+        return cls(
+            document=source.document,
+            source=source.path,
+            dated=source.dated,
+            page=excerpt.page,
+            start=excerpt.start,
+            quote=excerpt.text,
+        )
 
 
 @dataclass(frozen=True)

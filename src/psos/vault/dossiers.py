@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import Field
 from sqlalchemy.dialects.sqlite import insert
@@ -33,6 +33,11 @@ class Dossier(Record):
     def title(self) -> str:
         return ""
 
+    @property
+    def rank(self) -> float:
+        """Its place among its parent's children."""
+        return 0.0
+
 
 D = TypeVar("D", bound=Dossier)
 
@@ -50,6 +55,42 @@ def home_of(vault: Vault, dossier: str) -> Domain | None:
     return None
 
 
+def as_row(dossier: Dossier) -> dict[str, Any]:
+    columns = {
+        name: getattr(dossier, name) for name in ("id", "kind", "parent", "made", "state", "title", "rank")
+    }
+    return columns | {"body": dossier.model_dump_json(exclude={"domain", "sources"})}
+
+
+def read_from(
+    home: Domain, shape: type[D], conditions: Sequence[Any], order: Any = None, limit: int | None = None
+) -> list[D]:
+    query = select(DossierRow.id, DossierRow.body).where(DossierRow.kind == shape.kind, *conditions)
+    with home.store.reading() as session:
+        if not (bodies := dict(session.exec(query.order_by(order).limit(limit)).all())):
+            return []
+        sources: dict[str, set[str]] = {one: set() for one in bodies}
+        for link in session.exec(select(DossierSourceRow).where(among(DossierSourceRow.dossier, sources))):
+            sources[link.dossier].add(link.document)
+    return [
+        shape.model_validate_json(body).but(domain=home.name, sources=frozenset(sources[one]))
+        for one, body in bodies.items()
+    ]
+
+
+def compartment_of(vault: Vault, documents: Collection[str], kind: str) -> Domain | None:
+    """The compartment that holds any of them. Raises if one is gone."""
+    missing, compartment = set(documents), None
+    for domain in vault.domains() if missing else ():
+        with domain.store.reading() as session:
+            held = set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, documents))))
+        missing -= held
+        compartment = domain if held and domain.compartment else compartment
+    if missing:
+        raise PsosError(f"A document that this {kind} draws on has been removed.")
+    return compartment
+
+
 def delete_from(domain: Domain, dossiers: Collection[str]) -> None:
     with domain.store.writing() as session:
         deleted = session.exec(delete(DossierRow).where(among(DossierRow.id, dossiers))).rowcount
@@ -58,10 +99,11 @@ def delete_from(domain: Domain, dossiers: Collection[str]) -> None:
 
 
 def follow(vault: Vault, dossier: str, compartment: Domain) -> None:
-    """Move it in with its children, unless it is in one already. This also ends a move that was cut short."""
+    """Move it in with its family, unless it is in one already. This also ends a move that was cut short."""
     for home in (domain for domain in vault.domains() if not domain.compartment):
         # Held for writing, so that nothing is saved to the old copy between the copying and the deleting.
         with home.store.writing() as old:
+            dossier = old.exec(select(DossierRow.parent).where(DossierRow.id == dossier)).first() or dossier
             family = select(DossierRow).where((DossierRow.id == dossier) | (DossierRow.parent == dossier))
             if not (rows := sorted(old.exec(family), key=lambda row: row.id != dossier)):
                 continue
@@ -154,17 +196,11 @@ class Dossiers(Generic[D]):
 
     def _write(self, home: Domain, dossier: D, is_new: bool) -> D:
         """What draws on a compartment is kept there."""
-        if (compartment := self._compartment_of(dossier.sources)) and not home.compartment:
+        if (
+            compartment := compartment_of(self._vault, dossier.sources, dossier.kind)
+        ) and not home.compartment:
             follow(self._vault, dossier.parent or dossier.id, home := compartment)
-        row = DossierRow(
-            id=dossier.id,
-            kind=dossier.kind,
-            parent=dossier.parent,
-            made=dossier.made,
-            state=dossier.state,
-            title=dossier.title,
-            body=dossier.model_dump_json(exclude={"domain", "sources"}),
-        )
+        row = DossierRow(**as_row(dossier))
         with home.store.writing() as session:
             if is_new:
                 session.add(row)
@@ -177,31 +213,5 @@ class Dossiers(Generic[D]):
         # If it was not there, another thread has just moved it or removed it.
         return dossier.but(domain=home.name) if written else self.save(dossier)
 
-    def _compartment_of(self, documents: Collection[str]) -> Domain | None:
-        missing, compartment = set(documents), None
-        for domain in self._vault.domains() if missing else ():
-            with domain.store.reading() as session:
-                held = set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, documents))))
-            missing -= held
-            compartment = domain if held and domain.compartment else compartment
-        if missing:
-            raise PsosError(f"A document that this {self._shape.kind} draws on has been removed.")
-        return compartment
-
     def _read(self, home: Domain, *conditions: object, limit: int | None = None) -> list[D]:
-        query = select(DossierRow).where(DossierRow.kind == self._shape.kind, *conditions)  # type: ignore[arg-type]
-        with home.store.reading() as session:
-            rows = session.exec(query.order_by(col(DossierRow.made).desc()).limit(limit)).all()
-            if not rows:
-                return []
-            sources: dict[str, set[str]] = {row.id: set() for row in rows}
-            for link in session.exec(
-                select(DossierSourceRow).where(among(DossierSourceRow.dossier, sources))
-            ):
-                sources[link.dossier].add(link.document)
-        return [
-            self._shape.model_validate_json(row.body).but(
-                domain=home.name, sources=frozenset(sources[row.id])
-            )
-            for row in rows
-        ]
+        return read_from(home, self._shape, conditions, col(DossierRow.made).desc(), limit)

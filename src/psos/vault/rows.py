@@ -115,7 +115,7 @@ class DerivationRow(SQLModel, table=True):
 
 
 class DossierRow(SQLModel, table=True):
-    """A task, act, episode, memory, draft or agenda item, as JSON."""
+    """A record that holds the owner's text, such as a task, a memory or a card, as JSON."""
 
     __tablename__ = "dossier"
     id: str = Field(primary_key=True)
@@ -125,6 +125,7 @@ class DossierRow(SQLModel, table=True):
     state: str
     title: str
     body: str
+    rank: float = 0.0
 
 
 class DossierSourceRow(SQLModel, table=True):

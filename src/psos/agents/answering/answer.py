@@ -1,12 +1,10 @@
 """An answer, at any point of its making. Chats store it as JSON, so a field is never renamed or dropped."""
 
 from collections.abc import Callable
-from datetime import date
 from enum import StrEnum
-from typing import Self
 
 from psos.core.links import Link
-from psos.core.sources import Excerpt
+from psos.core.sources import Citation
 from psos.records import Record
 
 
@@ -20,27 +18,6 @@ class Status(StrEnum):
     STOPPED = "stopped"
     FAILED = "failed"
     ERASED = "erased"  # a document that it derived from was forgotten
-
-
-class Citation(Record):
-    document: str
-    source: str  # the file's path
-    dated: date
-    page: int | None
-    start: int  # of the quote, in the document's text
-    quote: str
-
-    @classmethod
-    def of(cls, excerpt: Excerpt) -> Self:
-        source = excerpt.source
-        return cls(
-            document=source.document,
-            source=source.path,
-            dated=source.dated,
-            page=excerpt.page,
-            start=excerpt.start,
-            quote=excerpt.text,
-        )
 
 
 class Answer(Record):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from psos.agents.answering.answer import Answer, Citation, Show, Status
+from psos.agents.answering.answer import Answer, Show, Status
 from psos.agents.answering.settings import Settings
 from psos.core.door import Door
-from psos.core.sources import Excerpt, Labelled
+from psos.core.sources import Citation, Excerpt, Labelled
 from psos.text.counting import counted
 
 T = TypeVar("T")

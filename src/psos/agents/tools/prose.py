@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from psos.agents.answering.agent import AnsweringAgent
-from psos.agents.answering.answer import Citation, Status
+from psos.agents.answering.answer import Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.summaries import summarise_passages
 from psos.agents.tools.delivery import whole_result
@@ -12,7 +12,7 @@ from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.one_file import one
 from psos.agents.tools.reading import PROSE, shown
 from psos.agents.writing import drafting, revising
-from psos.core.sources import Excerpt, Labelled, Source
+from psos.core.sources import Citation, Excerpt, Labelled, Source
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from psos.agents.answering.answer import Citation
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.writing.facts import facts_for
 from psos.agents.writing.faults import PREAMBLE
@@ -11,7 +10,7 @@ from psos.agents.writing.grounding import Grounding
 from psos.agents.writing.marks import UNVERIFIED, unmarked
 from psos.agents.writing.revising import Show, unseen
 from psos.core.door import Door, Value
-from psos.core.sources import Labelled
+from psos.core.sources import Citation, Labelled
 from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.text.sentences import sentences

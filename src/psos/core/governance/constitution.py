@@ -24,6 +24,7 @@ class Purpose(StrEnum):
     TASKS = "tasks"
     WRITING = "writing"
     MEMORY = "memory"
+    LEARNING = "learning"
     SENDING = "sending"  # by mail, or in a task that uses the web
 
 

@@ -72,12 +72,10 @@ class Profiles:
     """The vault's agents. A shipped profile is signed in once, and from then on the vault's copy counts."""
 
     def __init__(self, system: Store, signer: Signer) -> None:
-        self._entries = SignedEntries(system, signer, "profile", Profile)
+        self._entries, self._signer = SignedEntries(system, signer, "profile", Profile), signer
         for name, template in resources.load_all("agents").items():
             if name not in self.names():
-                identity = secrets.token_hex(8)
-                key = signer.of_agent(identity).public_key
-                profile = Profile(**template, template=name, identity=identity, public_key=key)
+                profile = self._with_own_key(Profile(**template, template=name))
                 if self._entries.ever_held(name):  # nobody knows what the owner had withdrawn
                     profile = profile.but(scope=profile.scope.but(permissions=()))
                 self._entries.put(name, profile)
@@ -94,3 +92,20 @@ class Profiles:
         revised = profile.but(version=self.get(profile.name).version + 1)
         self._entries.put(profile.name, revised)
         return revised
+
+    def derive(self, name: str, title: str, parent: str, domains: tuple[str, ...]) -> None:
+        """A new agent with its parent's goals and permissions, for fewer domains."""
+        model = self.get(parent)
+        scope = model.scope.but(domains=tuple(filter(model.covers, dict.fromkeys(domains))))
+        child = model.but(name=name, title=title, version=1, template=parent, scope=scope)
+        self._entries.put(name, self._with_own_key(child))
+
+    def derived_from(self, parent: str) -> list[str]:
+        return [name for name in self.names() if name != parent and self.get(name).template == parent]
+
+    def retire(self, name: str) -> None:
+        self._entries.remove(name)
+
+    def _with_own_key(self, profile: Profile) -> Profile:
+        identity = secrets.token_hex(8)
+        return profile.but(identity=identity, public_key=self._signer.of_agent(identity).public_key)

@@ -78,6 +78,9 @@ class SignedEntries(Generic[R]):
         """So that an entry which is lost does not fall back to a default that allows more."""
         return self._marks.get(name) is not None
 
+    def remove(self, name: str) -> None:
+        self._entries.remove(name)
+
     def put(self, name: str, record: R) -> None:
         self._entries.put(name, self._signer.sign(f"{self._kind} {name}", record))
         self._marks.put(name, _Mark())

@@ -1,11 +1,12 @@
 """The `ask` command."""
 
-from psos.agents.answering.answer import Answer, Citation, Status
+from psos.agents.answering.answer import Answer, Status
 from psos.app.cli.command import DONE, FAILED, Call, Command, option
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
 from psos.app.wording import place, standing
 from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.sources import Citation
 from psos.errors import PsosError
 
 

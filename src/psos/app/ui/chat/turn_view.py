@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from psos.agents.answering.answer import Answer, Citation, Status
+from psos.agents.answering.answer import Answer, Status
 from psos.app.conversations import Turn
 from psos.app.ui.chat.markdown import MarkdownView
 from psos.app.ui.desk import Desk
@@ -17,6 +17,7 @@ from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind
 from psos.app.wording import FAIRLY_SURE, place, shortened, standing
 from psos.core.links import Link
+from psos.core.sources import Citation
 
 BUBBLE_WIDTH = 560
 LINK_CHARS = 44

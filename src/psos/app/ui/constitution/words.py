@@ -13,6 +13,7 @@ PURPOSES = {
     Purpose.TASKS: "Tasks",
     Purpose.WRITING: "Writing help",
     Purpose.MEMORY: "Memory",
+    Purpose.LEARNING: "Learning",
     Purpose.SENDING: "Mail and web",
 }
 Domains = Mapping[str, bool]  # whether each is a compartment

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from psos.agents.answering.answer import Citation
 from psos.app.ui.desk import Desk
 from psos.app.ui.quote_card import QuoteCard
 from psos.app.ui.widgets import Label, clear, column, scrolling
+from psos.core.sources import Citation
 
 
 class Citations(QWidget):

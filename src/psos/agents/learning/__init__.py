@@ -1,0 +1,1 @@
+"""The Personal Learning Agent: it writes courses, marks answers and tutors."""

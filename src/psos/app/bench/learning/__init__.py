@@ -1,0 +1,1 @@
+"""Measures tutoring, marking, the writing of exercises and the speed of recall."""

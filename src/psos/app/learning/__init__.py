@@ -1,0 +1,1 @@
+"""What the owner does on the Learn page, or with its commands."""

@@ -1,0 +1,1 @@
+"""The records of learning: courses, cards, reviews and sittings, and the timing of recall."""
