@@ -16,6 +16,14 @@ from psos.vault.library.library import Scope
 class Mode(StrEnum):
     DELEGATE = "delegate"
     COPILOT = "copilot"  # the owner agrees to each step, or skips it
+    TUTOR = "tutor"  # the owner works, with questions and hints
+    COACH = "coach"  # the owner works, with a plan before and feedback after
+    EXAMINER = "examiner"  # the owner works, once and with no help
+
+    @property
+    def is_owners_work(self) -> bool:
+        """In such a mode the agent changes nothing."""
+        return self not in (Mode.DELEGATE, Mode.COPILOT)
 
 
 class State(StrEnum):
@@ -100,6 +108,19 @@ class Question(Record):
     slot: str
 
 
+class Practice(Record):
+    """How the owner did at a step that they finished themselves."""
+
+    tool: str  # "" for work that no tool could have done
+    right: bool
+    alone: bool  # right at once, with no hint, plan or showing
+    hints: int = 0
+    shown: bool = False
+    confidence: float | None = None
+    self_marked: bool = False
+    at: float
+
+
 class Task(Dossier):
     kind = "task"
     state: State = State.WORKING
@@ -116,6 +137,7 @@ class Task(Dossier):
     lowered_because: str = ""
     spent: Amounts = Amounts()
     release: str = ""
+    practice: tuple[Practice, ...] = ()
 
     @property
     def title(self) -> str:
