@@ -1,0 +1,1 @@
+"""Makes a course from documents or a topic: its outline, its lessons and its exercises."""
