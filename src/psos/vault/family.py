@@ -54,11 +54,17 @@ class Family:
             return session.exec(query).one()
 
     def fields(
-        self, shape: type[Dossier], names: Sequence[str], *states: str, upto: float = math.inf
+        self,
+        shape: type[Dossier],
+        names: Sequence[str],
+        *states: str,
+        upto: float = math.inf,
+        since: float | None = None,
     ) -> list[tuple[Any, ...]]:
         """Some values of each, as JSON has them, without building records. A name may be "recall.due"."""
         values = [func.json_extract(DossierRow.body, f"$.{name}") for name in names]
         query = select(DossierRow.id, *values).where(*self._conditions(shape, states, upto))
+        query = query if since is None else query.where(DossierRow.rank >= since)
         with self._home().store.reading() as session:
             return [tuple(row[1:]) for row in session.exec(query)]
 

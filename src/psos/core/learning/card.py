@@ -67,6 +67,10 @@ class Review(Dossier):
     days: float | None = None  # since the card's last review
     seconds: float = 0.0
 
+    @property
+    def rank(self) -> float:
+        return self.made
+
 
 class Overruling(Dossier):
     """A mark that the owner corrected. It is a regression case for the marker."""
