@@ -11,6 +11,8 @@ from psos.app.asking import Asking
 from psos.app.conversations import Conversations
 from psos.app.doors import Doors
 from psos.app.introspection import Introspection
+from psos.app.learning.growth import Growth
+from psos.app.learning.school import School
 from psos.app.librarian import Librarian
 from psos.app.model_setup import ModelSetup
 from psos.app.places import Places
@@ -126,6 +128,9 @@ class Host:
                 Remembering(doors.records.memories, custody),
             )
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
+            library.closed = self.courses.closure.documents
+            self.school = School(doors, self.courses, self.librarian)
+            self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
             self.today = Today(doors, self.tasks)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)

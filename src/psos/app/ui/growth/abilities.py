@@ -1,0 +1,10 @@
+"""The Abilities tab."""
+
+from PySide6.QtWidgets import QWidget
+
+from psos.app.ui.desk import Desk
+
+
+class AbilitiesTab(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()

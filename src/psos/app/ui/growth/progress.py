@@ -1,0 +1,10 @@
+"""The Progress tab."""
+
+from PySide6.QtWidgets import QWidget
+
+from psos.app.ui.desk import Desk
+
+
+class ProgressTab(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()

@@ -1,0 +1,1 @@
+"""The owner's abilities and goals, and what the records of courses and tasks show about them."""
