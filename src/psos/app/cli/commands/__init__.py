@@ -8,6 +8,8 @@ from psos.app.cli.commands import (
     bench,
     chats,
     constitution,
+    goals,
+    growth,
     library,
     memories,
     models,
@@ -22,6 +24,7 @@ COMMANDS = {
     for module in (
         *(vault, models, library, asking, chats, writing),
         *(tasks, agenda, constitution, agents, memories, accounts),
+        *(growth, goals),
         *(upkeep, bench),
     )
     for command in module.COMMANDS
@@ -41,6 +44,8 @@ GROUPS = {
     "agent": "list agents, and set their goals and permissions",
     "memory": "see and change what agents remember",
     "account": "keep the mail server and web tokens that tasks may use",
+    "ability": "see and edit what you can do, alone and with help",
+    "goal": "keep your goals, in order of priority",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }
