@@ -76,6 +76,7 @@ class Asking:
     ) -> Asked:
         arrival, first_word, shown = time.perf_counter(), 0.0, ""
         question, door = checked(question, general), self._doors.open(scope, watch, agent)
+        self._doors.require_no_exam_on(question, watch)
 
         def stamped(answer: Answer) -> Asked:
             nonlocal first_word, shown

@@ -18,7 +18,7 @@ from psos.records import Record
 from psos.text.titles import titled
 from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
-from psos.vault.library.library import Library, Scope
+from psos.vault.library.library import IN_AN_EXAM, Library, Scope
 from psos.vault.rows import TurnRow
 from psos.vault.vault import Vault, home_for
 
@@ -55,7 +55,14 @@ class Conversations:
         return Setup.model_validate_json(self._chats.get(chat).setup)
 
     def turns(self, chat: str) -> list[Turn]:
-        return [self._turn(row) for row in self._chats.turns(chat)]
+        """Answers from the documents of an exam are covered while it lasts."""
+        closed, covered = set(self._library.closed()), Answer(status=Status.RECORDED, text=IN_AN_EXAM)
+        return [
+            Turn(row.id, chat, row.question, covered)
+            if closed and closed & self._chats.sources(row)
+            else self._turn(row)
+            for row in self._chats.turns(chat)
+        ]
 
     def rename(self, chat: str, title: str) -> None:
         if not title.strip():

@@ -11,10 +11,12 @@ from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.client import Engine
 from psos.core.inference.jobs import Priority, Role
 from psos.core.inference.models import Installed, Lineup, Models
+from psos.core.learning.closure import Closure
 from psos.core.learning.courses import LEARNING_AGENT
 from psos.core.learning.door import StudyDoor
 from psos.core.release.release import Release, Releases
 from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.practice_door import PracticeDoor
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Task
 from psos.progress import Watch
@@ -31,6 +33,9 @@ class Doors:
     models: Models
     preferences: Preferences
 
+    def require_no_exam_on(self, message: str, watch: Watch) -> None:
+        Closure(self.records.vault).require_another_subject(message, self.lineup(watch).embedder_if_any)
+
     def lineup(self, watch: Watch, priority: Priority = Priority.OWNER) -> Lineup:
         return Lineup(self.engine, self.models.active(), self.preferences.current.gpu, watch, priority)
 
@@ -46,7 +51,8 @@ class Doors:
         if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
             scope = scope.but(domains=(*scope.domains, task.domain))
         guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
-        return TaskDoor(release, guard, self.library, lineup, self.records, task, show)
+        door = PracticeDoor if task.contract.mode.is_owners_work else TaskDoor
+        return door(release, guard, self.library, lineup, self.records, task, show)
 
     def for_study(
         self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER

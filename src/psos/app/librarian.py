@@ -47,12 +47,13 @@ class Librarian:
             raise PsosError(
                 f"A search has up to {MAX_QUERY_CHARS:,} characters and 1 to {MAX_RESULTS:,} results."
             )
+        self._doors.require_no_exam_on(query, watch)
         return self.library.search(query, scope, self._doors.lineup(watch).embedder_if_any(), limit).hits
 
     def original(self, document: Document) -> bytes:
         """For writing outside the vault."""
         self._doors.governance.audit.record(OWNER, "export", documents=document.id)
-        return self.library.home(document).original(document.id)
+        return self.library.opened(document).original(document.id)
 
     def forget(self, loss: Loss) -> None:
         action = "shred" if loss.domain else "forget"

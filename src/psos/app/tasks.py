@@ -99,6 +99,7 @@ class Tasks:
         if home.compartment and home.name not in scope.domains:
             scope = scope.but(domains=(*(scope.domains or ()), home.name))
         request, law = checked(request), governance.law(brief.agent)
+        self._doors.require_no_exam_on(request, Watch())
         contract = Contract(
             request=request,
             workspace=folder_of(brief.workspace),

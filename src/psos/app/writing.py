@@ -78,6 +78,7 @@ class Writing:
         home = self._home(scope)
         if draft:
             home_for("draft", [home, self._vault.domain(self.get(draft).domain)])
+        self._doors.require_no_exam_on(brief, watch)
         door = self._doors.open(scope or Scope(), watch, purpose=Purpose.WRITING)
         written = (drafting.from_sources if scope else drafting.freely)(door, brief, show)
         with self._lock:

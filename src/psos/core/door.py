@@ -80,11 +80,11 @@ class Door:
 
     def passages(self, source: Source) -> list[Excerpt]:
         document = self._opened(Action.READ, source)
-        return [_excerpt(source, row) for row in self._library.home(document).passages(document.id)]
+        return [_excerpt(source, row) for row in self._library.opened(document).passages(document.id)]
 
     def sheets(self, source: Source) -> list[Sheet]:
         """A document's tables, ready to calculate with."""
-        home = self._library.home(document := self._opened(Action.CALCULATE, source))
+        home = self._library.opened(document := self._opened(Action.CALCULATE, source))
         text = home.text(document.id)
         return [Sheet(source, table, text) for table in home.tables(document.id)]
 

@@ -76,7 +76,7 @@ class Viewer(QFrame):
 
         def load(_: object) -> tuple[_Opened, bool]:
             document = library.document(document_id)
-            text = library.home(document).text(document_id)
+            text = library.opened(document).text(document_id)
             at = start if text.startswith(quote, start) else text.find(quote)  # it may have been edited since
             return _Opened(document, text, range(at, at + len(quote)) if at >= 0 else range(0)), at < 0
 

@@ -21,7 +21,6 @@ class Course(Dossier):
     language: str = ""  # the one that is being learnt
     units: tuple[str, ...] = ()  # all that it has had
     new_per_day: int = 8
-    reminder: str = ""  # an item of the agenda
 
     @property
     def title(self) -> str:
@@ -56,7 +55,8 @@ class Lesson(Record):
 class Unit(Dossier):
     kind = "unit"
     # "drafted" has a lesson and the exercises that are quick to make. "ready" has the model's too.
-    state: Literal["planned", "drafted", "ready"] = "planned"
+    # "outdated" waits to be outlined again, as its document has changed.
+    state: Literal["planned", "drafted", "ready", "outdated"] = "planned"
     position: int
     outline: Outline
     lesson: Lesson = Lesson()

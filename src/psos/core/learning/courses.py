@@ -1,12 +1,16 @@
 """Where courses are kept, each with its agent."""
 
+import threading
+
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.identity.profile import Profiles
-from psos.core.learning.course import Course
+from psos.core.learning.closure import Closure
+from psos.core.learning.course import Course, Unit
 from psos.errors import PsosError
 from psos.text.terms import fold
 from psos.vault.dossiers import Dossiers
 from psos.vault.family import Family
+from psos.vault.library.library import IN_AN_EXAM
 from psos.vault.vault import Vault
 
 LEARNING_AGENT = "learning"
@@ -17,7 +21,8 @@ MOST_NAME_CHARS = 80
 class Courses:
     def __init__(self, vault: Vault, profiles: Profiles, audit: Audit) -> None:
         self._vault, self._profiles, self._audit = vault, profiles, audit
-        self.kept = Dossiers(vault, Course)
+        self.kept, self.closure = Dossiers(vault, Course), Closure(vault)
+        self.changing = threading.RLock()  # held from reading a course's records to saving them
 
     def all(self) -> list[Course]:
         return self.kept.all()
@@ -36,6 +41,18 @@ class Courses:
     def family(self, course: Course) -> Family:
         return Family(self._vault, course.id)
 
+    def is_in_exam(self, course: Course) -> bool:
+        """Also if the exam is of another course on the same documents."""
+        return any(
+            exam.parent == course.id
+            or any(unit.sources & exam.sources for unit in self.family(course).all(Unit))
+            for exam in self.closure.exams()
+        )
+
+    def require_no_exam(self, course: Course) -> None:
+        if self.is_in_exam(course):
+            raise PsosError(IN_AN_EXAM)
+
     def free_name(self, typed: str) -> str:
         name = " ".join(typed.split())
         if not 0 < len(name) <= MOST_NAME_CHARS:
@@ -51,6 +68,14 @@ class Courses:
         self._audit.record(OWNER, "create course", agent=course.agent, domains=home.id)
         self._profiles.derive(course.agent, "Course agent", LEARNING_AGENT, (home.name, *reads))
         return self.kept.add(course)
+
+    def confine(self, course: Course, domains: tuple[str, ...]) -> None:
+        """Its agent follows the documents that the owner moves, within what the learning agent may read."""
+        profile = self._profiles.get(course.agent)
+        allowed = tuple(filter(self._profiles.get(LEARNING_AGENT).covers, domains))
+        if set(allowed) != set(profile.scope.domains):
+            self._audit.record(OWNER, "revise profile", agent=course.agent)
+            self._profiles.revise(profile.but(scope=profile.scope.but(domains=allowed)))
 
     def remove(self, course: Course) -> None:
         self._audit.record(OWNER, "delete course", agent=course.agent)

@@ -37,6 +37,7 @@ class Document:
     columns: tuple[str, ...]  # of its tables
     collections: tuple[str, ...]
     warning: str
+    digest: str  # of the file
 
     @property
     def name(self) -> str:
@@ -87,6 +88,7 @@ class Documents:
                     tuple(row.columns),
                     tuple(collections[row.id]),
                     row.warning,
+                    row.digest,
                 )
                 for row in session.exec(rows)
             ]

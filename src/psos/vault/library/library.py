@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import product
 from pathlib import PurePath
 
@@ -17,6 +17,7 @@ from psos.vault.vault import Domain, Vault
 
 MAX_COLLECTION_NAME = 80
 FIRST_CHARS = 2_000_000  # about 700 pages
+IN_AN_EXAM = "That is closed while your exam lasts. Finish it on the Learn page, or with `psos exam`."
 
 
 class Scope(Record):
@@ -40,6 +41,7 @@ def collection_name(typed: str) -> str:
 
 class Library:
     def __init__(self, vault: Vault) -> None:
+        self.closed: Callable[[], Collection[str]] = frozenset  # the documents of an exam that is being sat
         self._vault = vault
         self._vectors: dict[str, Vectors] = {}
 
@@ -102,8 +104,14 @@ class Library:
     def home(self, document: Document) -> Documents:
         return Documents(self._vault.domain(document.domain))
 
+    def opened(self, document: Document) -> Documents:
+        """Its home, for showing or using what it says."""
+        if document.id in self.closed():
+            raise PsosError(IN_AN_EXAM)
+        return self.home(document)
+
     def search(self, query: str, scope: Scope, embedder: Embedder | None, limit: int) -> Results:
-        return search(self._places(scope), query, embedder, limit)
+        return search(self._places(scope, self.closed()), query, embedder, limit)
 
     def collect(self, documents: Collection[Document], collection: str, member: bool = True) -> None:
         for domain, ids in self._by_domain(documents).items():
@@ -156,8 +164,10 @@ class Library:
         where = ", ".join(domain.name for domain in self.domains(searched))
         return f"Nothing in {where} came from {root}.{''.join(hints[:1])}"
 
-    def _places(self, scope: Scope) -> list[Place]:
-        narrowed = self._by_domain(self.documents(scope)) if scope.collection or scope.documents else None
+    def _places(self, scope: Scope, without: Collection[str] = ()) -> list[Place]:
+        narrowed = None
+        if scope.collection or scope.documents or without:
+            narrowed = self._by_domain([d for d in self.documents(scope) if d.id not in without])
         return [
             Place(domain, self.vectors(domain), None if narrowed is None else narrowed[domain])
             for domain in self.domains(scope)

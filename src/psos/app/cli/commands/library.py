@@ -135,7 +135,7 @@ def _one(host: Host, path: str) -> Document:
 
 def show(host: Host, call: Call) -> None:
     document = _one(host, call.args.path)
-    text = host.librarian.library.home(document).text(document.id)
+    text = host.librarian.library.opened(document).text(document.id)
     call.result({"source": document.paths[0], "text": text, "page_starts": document.pages}, text)
 
 

@@ -1,0 +1,23 @@
+"""Wires the learning services together."""
+
+from psos.app.doors import Doors
+from psos.app.learning.curriculum import Curriculum
+from psos.app.learning.preparation import Preparation
+from psos.app.learning.sittings import Sittings
+from psos.app.learning.sources import Sources
+from psos.app.learning.speaking import Speaking
+from psos.app.learning.staff import Staff
+from psos.app.learning.timetable import Timetable
+from psos.app.librarian import Librarian
+from psos.core.learning.courses import Courses
+
+
+class School:
+    def __init__(self, doors: Doors, courses: Courses, librarian: Librarian) -> None:
+        staff = Staff(doors, courses)
+        self.sources = Sources(courses, doors.library)
+        self.timetable = Timetable(doors.records.vault, courses)
+        self.preparation = Preparation(staff, self.sources)
+        self.curriculum = Curriculum(staff, librarian, self.sources, self.preparation)
+        self.sittings = Sittings(staff, self.timetable, self.sources)
+        self.speaking = Speaking(staff)

@@ -1,0 +1,84 @@
+"""Keeps a course true to its documents, which may be changed, deleted or forgotten."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from psos.core.learning.card import Card
+from psos.core.learning.course import Course, Lesson, Unit
+from psos.core.learning.courses import Courses
+from psos.text.counting import counted
+from psos.vault.library.documents import Document
+from psos.vault.library.library import Library
+
+
+class Sources:
+    def __init__(self, courses: Courses, library: Library) -> None:
+        self._courses, self._library = courses, library
+
+    def of(self, course: Course) -> list[Document]:
+        ids = {document for unit in self._courses.family(course).all(Unit) for document in unit.sources}
+        return [self._library.document(document) for document in sorted(ids)]
+
+    def check(self, course: Course) -> None:
+        """Sets aside the exercises whose quotes the library's version no longer has. Their history stays."""
+        family = self._courses.family(course)
+        with self._courses.changing:
+            for document in self.of(course):
+                units = [unit for unit in family.all(Unit) if _is_behind(unit, document)]
+                if not units:
+                    continue
+                text = self._library.home(document).text(document.id)
+                cards = (card for card in family.all(Card) if document.id in card.sources)
+                family.put(
+                    *(u.but(state="outdated", lesson=Lesson(), digest=document.digest) for u in units),
+                    *(_found_again(card, document, text) for card in cards),
+                )
+
+    def notices(self, course: Course) -> list[str]:
+        return list(self._notices(course))
+
+    def _notices(self, course: Course) -> Iterator[str]:
+        self.check(course)
+        family = self._courses.family(course)
+        if lost := len(set(course.units) - {unit.id for unit in family.all(Unit)}):
+            yield (
+                f"A source was removed from the library, and took {counted(lost, 'unit')} with it. "
+                "Your review history is kept."
+            )
+        if stale := family.count(Card, "stale"):
+            yield (
+                f"A source has changed, so I set aside {counted(stale, 'exercise')} that it no longer "
+                "bears out. Your review history is kept."
+            )
+        for document in self.of(course):
+            if not (files := [Path(path) for path in document.paths if Path(path).is_file()]):
+                yield f"{document.name} has been deleted or moved. The course uses the library's copy."
+            elif all(_differs(file, document, course.made) for file in files):
+                yield f"{document.name} has changed on disk. Update the course to follow it."
+
+
+def _is_behind(unit: Unit, document: Document) -> bool:
+    """An identical file may also have taken its document's place."""
+    is_elsewhere = unit.state != "outdated" and any(s.document != document.id for s in unit.outline.stretches)
+    return document.id in unit.sources and (unit.digest != document.digest or is_elsewhere)
+
+
+def _found_again(card: Card, document: Document, text: str) -> Card:
+    if not (citation := card.exercise.citation):
+        return card
+    if (start := text.find(citation.quote)) < 0:
+        return card if card.edited or card.state == "rejected" else card.but(state="stale")
+    page = sum(first <= start for first in document.pages) or None
+    moved = citation.but(document=document.id, start=start, page=page, dated=document.dated)
+    state = card.state if card.state != "stale" else "seen" if card.recall.last else "new"
+    return card.but(state=state, exercise=card.exercise.but(citation=moved))
+
+
+def _differs(file: Path, document: Document, since: float) -> bool:
+    try:
+        if (status := file.stat()).st_size != document.size:
+            return True
+        return status.st_mtime > since and hashlib.sha256(file.read_bytes()).hexdigest() != document.digest
+    except OSError:
+        return False
