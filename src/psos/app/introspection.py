@@ -49,7 +49,7 @@ class Introspection:
     def report(self, agent: str, about: str = "") -> dict[str, tuple[Line, ...]]:
         """The self-report, on the task named or else the latest outside the compartments."""
         model, usual = self.model(agent), self._records.vault.chosen(())
-        recent = [task for task in self._records.tasks.all(domains=usual, limit=20) if task.agent == agent]
+        recent = [t for t in self._records.tasks.all(domains=usual, limit=20) if t.is_work_of(agent)]
         task = self._records.tasks.get(about) if about else next(reversed(recent), None)
         version = Line(
             text=f"Self-model {model.version}.", links=model.parts["Identity and lineage"][-1].links
@@ -93,7 +93,7 @@ class Introspection:
         tasks = [
             task
             for task in self._records.tasks.all(domains=domains, limit=5000)
-            if task.agent == agent and (task.id in worked_on or first <= _local(task.made).date() <= last)
+            if task.is_work_of(agent) and (task.id in worked_on or first <= _local(task.made).date() <= last)
         ]
         if not tasks:
             return [Line(text=f"My records show no task {wording}.", links=(AUDIT,))]

@@ -29,6 +29,9 @@ TASK_STANDINGS = {
 MODES = {
     Mode.DELEGATE: ("Delegate", "I ask only when your rules say so"),
     Mode.COPILOT: ("Copilot", "you agree to each step"),
+    Mode.TUTOR: ("Tutor", "you do it, with questions and hints"),
+    Mode.COACH: ("Coach", "you do it, with a plan before and feedback after"),
+    Mode.EXAMINER: ("Examiner", "you do it once, with no help"),
 }
 ACTIONS = {
     Action.PLAN: "plan",
@@ -60,6 +63,11 @@ def standing(answer: Answer) -> str:
 
 
 def task_standing(task: Task) -> str:
+    if task.assignment:
+        return "Your turn"
+    if task.state is State.DONE and task.practice:
+        right = [step.right for step in task.practice]
+        return "Done by you" if all(right) else "Partly right" if any(right) else "Not right"
     checked = [
         bool(step.findings) and all(finding.ok for finding in step.findings)
         for step in task.steps

@@ -77,7 +77,7 @@ class SelfModels:
     def current(self, agent: str, footing: Footing) -> SelfModel:
         """A new version is stored whenever the records say something new."""
         law, last = self._governance.law(agent), self._entries.get(agent)
-        tasks = [task for task in self._records.tasks.all(limit=RECENT) if task.agent == agent]
+        tasks = [task for task in self._records.tasks.all(limit=RECENT) if task.is_work_of(agent)]
         episodes = [e for e in self._records.episodes.all(limit=RECENT) if e.agent == agent]
         basis, skills = self._basis(law, footing), self.competences(agent, footing)
         changes = (*last.changes, *_changes(last.basis, basis))[-CHANGES_KEPT:] if last else ()

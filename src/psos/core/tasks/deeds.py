@@ -27,6 +27,8 @@ class Deeds:
         deed, tool = self._deed(act.effect), self.docket.tool
         if isinstance(act.effect, Leave):
             return deed
+        if self.docket.task.contract.mode.is_owners_work:
+            return self._to_check(act.effect, deed)
         runs_as_other = isinstance(act.effect, Run) and deed.action not in (Action.TEST, Action.INSTALL)
         if not tool or tool.name != act.tool or deed.action not in tool.actions or runs_as_other:
             raise self.guard.refusal(deed.action, f"The plan holds no step that may {deed.action} now.")
@@ -34,6 +36,12 @@ class Deeds:
             if change.kind not in (Kind.WRITE, Kind.MAKE_FOLDER, *tool.may_also):
                 raise self.guard.refusal(deed.action, f"The {tool.name} tool may not {change.kind} anything.")
         return replace(deed, tool=tool.name)
+
+    def _to_check(self, effect: Effect, deed: Deed) -> Deed:
+        """While the owner does the work, tests may run on a copy, and nothing else may happen."""
+        if not isinstance(effect, Run) or deed.action is not Action.TEST:
+            raise self.guard.refusal(deed.action, "In this mode you do the work, and I change nothing.")
+        return replace(deed, tool="test")
 
     def _deed(self, effect: Effect) -> Deed:
         said = self.docket.task.said

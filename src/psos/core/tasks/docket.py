@@ -8,10 +8,11 @@ from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.profile import Action
 from psos.core.memory.memory import Episode, Use
+from psos.core.tasks.assignment import Assignment
 from psos.core.tasks.checks import Finding
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.records import Records
-from psos.core.tasks.task import Gate, Outcome, Question, State, Step, Task
+from psos.core.tasks.task import Gate, Outcome, Practice, Question, State, Step, Task
 from psos.errors import PsosError
 from psos.text.terms import fold
 from psos.vault.vault import Domain
@@ -81,6 +82,8 @@ class Docket:
             if step.outcome or step.state != "planned" or not self.owner_said(" ".join(own)):
                 raise self._guard.refusal(Action.PLAN, "A plan may hold only the owner's own words.")
         tools = [self._records.tools[step.tool] for step in planned if step.tool]
+        if self.task.contract.mode.is_owners_work:
+            tools = []  # the agent promises nothing, and is permitted nothing
         contract = self.task.contract.but(
             deliverables=tuple(dict.fromkeys(tool.effects for tool in tools)),
             checks=tuple(dict.fromkeys(tool.check for tool in tools)),
@@ -128,6 +131,17 @@ class Docket:
         summary = question.text if question else "Waiting for your approval."
         self._save(task.but(state=State.WAITING, question=question, summary=summary, asked=task.asked + 1))
 
+    def assign(self, assignment: Assignment, asking: str) -> None:
+        """Waits for the owner's next move."""
+        self.task = self.task.with_step(assignment=assignment.but(move=None))
+        self.wait(Question(text=asking, slot=""))
+
+    def credit(self, finished: Assignment, practice: Practice, outcome: Outcome | None) -> None:
+        if not self.task.contract.mode.is_owners_work:
+            raise self._guard.refusal(Action.PLAN, "A step is done only when it has passed its checks.")
+        task = self.task.with_step(assignment=finished.but(move=None), outcome=outcome, state="done")
+        self._save(task.but(practice=(*task.practice, practice)))
+
     def pause(self, why: str) -> None:
         self._save(self.task.but(state=State.PAUSED, summary=why))
 
@@ -146,6 +160,8 @@ class Docket:
             raise self._guard.refusal(
                 Action.PLAN, "A task is done only when every step has passed its checks."
             )
+        if self.task.contract.mode.is_owners_work:
+            return self._end(self.task.but(state=State.DONE, summary=_tally(self.task.practice)))
         said = [step.outcome.said for step in steps if step.outcome]
         if not said:
             return self._end(self.task.but(state=State.BLOCKED, summary="You skipped every step."))
@@ -156,6 +172,8 @@ class Docket:
     def _end(self, task: Task) -> None:
         self._guard.record("end task", state=task.state)
         self._save(task)
+        if task.contract.mode.is_owners_work:  # it says nothing of the agent's competence or habits
+            return
         uses = tuple(
             Use(
                 tool=tool.name,
@@ -174,6 +192,13 @@ class Docket:
         sources = task.sources | self.sources
         self.task = self._records.tasks.save(task.but(spent=self._meter.settle(), sources=sources))
         self._show(self.task)
+
+
+def _tally(practice: Sequence[Practice]) -> str:
+    right = sum(step.right for step in practice)
+    if len(practice) > 1:
+        return f"You got {right} of {len(practice)} steps right."
+    return "You did it yourself." if right else "You did not get it this time."
 
 
 def _choices(step: Step, tool: Manifest) -> dict[str, str]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from psos.core.door import Door
 from psos.core.effects import changes, interpreter, sandbox, web
-from psos.core.effects.changes import Edit, Kind
+from psos.core.effects.changes import Change, Edit, Kind
 from psos.core.effects.journal import Stale
 from psos.core.effects.sandbox import File, Ran
 from psos.core.effects.workspace import Outside
@@ -139,6 +139,13 @@ class TaskDoor(Door):
 
     def propose_edits(self, edits: Sequence[Edit], described: str = "") -> str:
         """The act's id, or "" if all is already as wanted."""
+        drafted = self._drafted(edits)
+        guessed = next((edit.to or edit.path for edit in edits if edit.guessed), "")
+        effect = Changes(changes=tuple(drafted), guessed=guessed, described=described)
+        contents = changes.contents(self.files.workspace, edits, drafted)
+        return self._gateway.propose(effect, contents).id if drafted else ""
+
+    def _drafted(self, edits: Sequence[Edit]) -> list[Change]:
         workspace = self.files.workspace
         for edit in edits:
             self.files.whole(edit.to or edit.path, Action.WRITE)
@@ -153,11 +160,7 @@ class TaskDoor(Door):
             found = change.before.digest if change.before else None
             if change.kind is not Kind.MOVE and read.get(change.path, found) != found:
                 raise Stale(f"{change.path} changed while this step was working on it.")
-        guessed = next((edit.to or edit.path for edit in edits if edit.guessed), "")
-        effect = Changes(changes=tuple(drafted), guessed=guessed, described=described)
-        return (
-            self._gateway.propose(effect, changes.contents(workspace, edits, drafted)).id if drafted else ""
-        )
+        return drafted
 
     def propose_letter(self, to: Sequence[str], subject: str, body: str, attach: Sequence[str]) -> str:
         if MAIL not in self._guard.governance.credentials.accounts():

@@ -8,6 +8,7 @@ from psos.core.memory.memories import Memories
 from psos.core.memory.memory import Episode
 from psos.core.schedule.agenda import Agenda
 from psos.core.tasks.acts import Act
+from psos.core.tasks.key import Key
 from psos.core.tasks.manifest import shipped_tools
 from psos.core.tasks.task import Task
 from psos.progress import Watch
@@ -27,4 +28,4 @@ class Records:
             Dossiers(vault, Episode),
         )
         self.approvals, self.memories = Approvals(self.acts, audit), Memories(vault, audit)
-        self.agenda = Agenda(vault)
+        self.agenda, self.keys = Agenda(vault), Dossiers(vault, Key)

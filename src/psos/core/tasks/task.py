@@ -7,6 +7,7 @@ from pydantic import Field
 
 from psos.core.governance.budgets import Amounts
 from psos.core.identity.profile import Action
+from psos.core.tasks.assignment import Assignment
 from psos.core.tasks.checks import Check, Finding
 from psos.records import Record
 from psos.vault.dossiers import Dossier
@@ -89,6 +90,7 @@ class Step(Record):
     failures: tuple[str, ...] = ()  # of earlier attempts
     barred: tuple[str, ...] = ()  # tools that did not fit
     problem: str = ""
+    assignment: Assignment | None = None  # if the owner does it
 
 
 class Contract(Record):
@@ -158,6 +160,14 @@ class Task(Dossier):
     def is_open(self) -> bool:
         return self.state in (State.WORKING, State.WAITING, State.PAUSED)
 
+    @property
+    def assignment(self) -> Assignment | None:
+        """What it waits for the owner to do."""
+        return self.steps[self.at].assignment if self.question and self.at < len(self.steps) else None
+
+    def is_work_of(self, agent: str) -> bool:
+        return self.agent == agent and not self.contract.mode.is_owners_work
+
     def with_step(self, **changes: object) -> "Task":
         at = self.at
         return self.but(steps=(*self.steps[:at], self.steps[at].but(**changes), *self.steps[at + 1 :]))
@@ -166,7 +176,7 @@ class Task(Dossier):
     def claims(self) -> list[Claim]:
         found = []
         for step in self.steps:
-            if outcome := step.outcome:
+            if (outcome := step.outcome) and not step.assignment:
                 passed, failed = ([f.what for f in step.findings if f.ok is ok] for ok in (True, False))
                 usual = {Gate.ACT: "inferred", Gate.DELEGATE: "retrieved"}.get(step.gate or Gate.TOOL)
                 status = "conflicting" if failed else usual or ("observed" if passed else "computed")
