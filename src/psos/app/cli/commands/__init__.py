@@ -8,12 +8,14 @@ from psos.app.cli.commands import (
     bench,
     chats,
     constitution,
+    decks,
     goals,
     growth,
     library,
     memories,
     models,
     tasks,
+    tutoring,
     upkeep,
     vault,
     writing,
@@ -24,7 +26,8 @@ COMMANDS = {
     for module in (
         *(vault, models, library, asking, chats, writing),
         *(tasks, agenda, constitution, agents, memories, accounts),
-        *(growth, goals),
+        *(decks, growth, goals),
+        tutoring,
         *(upkeep, bench),
     )
     for command in module.COMMANDS
@@ -44,6 +47,7 @@ GROUPS = {
     "agent": "list agents, and set their goals and permissions",
     "memory": "see and change what agents remember",
     "account": "keep the mail server and web tokens that tasks may use",
+    "course": "make, edit, import and export courses",
     "ability": "see and edit what you can do, alone and with help",
     "goal": "keep your goals, in order of priority",
     "audit": "read and verify the audit log",
