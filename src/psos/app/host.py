@@ -11,6 +11,7 @@ from psos.app.asking import Asking
 from psos.app.conversations import Conversations
 from psos.app.doors import Doors
 from psos.app.introspection import Introspection
+from psos.app.learning.decks import Decks
 from psos.app.learning.growth import Growth
 from psos.app.learning.school import School
 from psos.app.librarian import Librarian
@@ -129,7 +130,9 @@ class Host:
             )
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents
+            self.librarian.on_shredded = self.courses.retire_idle_agents
             self.school = School(doors, self.courses, self.librarian)
+            self.decks = Decks(self.courses, self.audit)
             self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
             self.today = Today(doors, self.tasks)
             parts.callback(self.today.scheduler.close)
