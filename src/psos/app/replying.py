@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory import recollection
+from psos.agents.tasks.practice.moves import is_a_move
 from psos.agents.tasks.triage import Intent, Setting, triage
 from psos.app.asking import MAX_QUESTION_CHARS, Asked, Asking, Timing
 from psos.app.doors import Doors
@@ -42,7 +43,9 @@ class Replying:
         """`brief` is for a task, should the message start one."""
         door, intent = self.doors.open(brief.scope, watch), Intent.QUESTION
         last = self.tasks.find(brief.follows) if brief.follows else None
-        if len(message) <= MAX_QUESTION_CHARS:
+        if last and last.assignment and is_a_move(message, last.assignment):
+            intent = Intent.REPLY
+        elif len(message) <= MAX_QUESTION_CHARS:
             setting = Setting(bool(brief.workspace), general, awaits_reply=bool(last and last.question))
             intent = triage(door, self.doors.records.tools, message, setting)
         if intent is Intent.UNDO:

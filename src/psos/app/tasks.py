@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from psos.agents.tasks.practice.moves import move_in, require_allowed
 from psos.agents.tasks.runtime import carry_out
 from psos.app.asking import checked
 from psos.app.doors import Doors
@@ -15,6 +16,7 @@ from psos.core.governance.patterns import whole_path
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.memory.memory import Episode
 from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
+from psos.core.tasks.assignment import Move
 from psos.core.tasks.preview import Preview, preview
 from psos.core.tasks.task import Contract, Mode, State, Task
 from psos.core.tasks.undo import Undone, undo
@@ -132,15 +134,21 @@ class Tasks:
         return self._work_on(act.parent or "", decided, watch)
 
     def reply(self, task: str, text: str, watch: Watch) -> Task:
-        """Answers the question that a task has asked."""
+        """Answers the question that a task has asked, or says what the owner does at their turn."""
 
         def answered(found: Task) -> Task:
+            if found.assignment:
+                return _moved(found, move_in(checked(text, general=True), found.assignment))
             if not found.question:
                 raise PsosError("This task has not asked anything.")
             arguments = found.steps[found.at].arguments | {found.question.slot: checked(text)}
             return found.with_step(arguments=arguments).but(replies=(*found.replies, text), question=None)
 
         return self._work_on(task, answered, watch)
+
+    def move(self, task: str, move: Move, watch: Watch) -> Task:
+        """At the owner's turn: hands work in, asks for help, or judges the work."""
+        return self._work_on(task, lambda found: _moved(found, move), watch)
 
     def steer(self, task: str, text: str, watch: Watch) -> Task:
         """Has the step in hand planned anew, from new words. The steps after it stay."""
@@ -173,7 +181,8 @@ class Tasks:
             self._records.tasks.save(ended.but(summary=UNDOING + summary))
             report = undo(found, self._records, watch)
             taken_back = any(act.left or act.state is Stage.UNDONE for act in self.acts(found.id))
-            if found.state is not State.UNDONE and (taken_back or (found.is_open and not report.kept)):
+            is_withdrawn = found.is_open and not report.kept and not found.contract.mode.is_owners_work
+            if found.state is not State.UNDONE and (taken_back or is_withdrawn):
                 self._records.episodes.add(
                     Episode(parent=found.id, state="undone", agent=found.agent, model="", uses=())
                 )
@@ -237,6 +246,14 @@ class Tasks:
     def _save(self, task: Task) -> Task:
         self.on_change(task := self._records.tasks.save(task))
         return task
+
+
+def _moved(task: Task, move: Move) -> Task:
+    if not (assignment := task.assignment):
+        raise PsosError("This task is not waiting for work of your own.")
+    move = move.but(answer=move.answer.strip().encode(errors="replace").decode())
+    require_allowed(task.contract.mode, assignment, move)
+    return task.with_step(assignment=assignment.but(move=move)).but(question=None)
 
 
 def folder_of(typed: str) -> str:

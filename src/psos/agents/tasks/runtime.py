@@ -2,12 +2,14 @@
 
 from psos.agents.tasks.gate import choose_gate, lower_if_unsure
 from psos.agents.tasks.planner import plan
+from psos.agents.tasks.practice import turns
 from psos.agents.tasks.request import unquoted
 from psos.agents.tools.job import Misfit, Retry, Unclear
 from psos.agents.tools.registry import use_tool
 from psos.core.effects.journal import Stale
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.interruptions import Declined, Waiting
+from psos.core.tasks.practice_door import PracticeDoor
 from psos.core.tasks.task import Gate, Mode, Question
 from psos.errors import Cancelled, Halted, PsosError, explain
 
@@ -19,7 +21,10 @@ def carry_out(door: TaskDoor) -> None:
     docket = door.docket
     try:
         while docket.task.state == "working":
-            _advance(door)
+            if isinstance(door, PracticeDoor):
+                turns.advance(door)
+            else:
+                _advance(door)
     except Waiting:
         docket.wait()
     except Unclear as unclear:

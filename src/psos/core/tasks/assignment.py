@@ -50,3 +50,7 @@ class Assignment(Record):
     move: Move | None = None  # stored before it is dealt with, so that a restart loses none
     right: bool | None = None  # once it is finished
     self_marked: bool = False
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.hints or self.feedback or self.answer or self.solution or self.remark)

@@ -14,6 +14,7 @@ from psos.app.cli.commands import (
     library,
     memories,
     models,
+    practice,
     tasks,
     tutoring,
     upkeep,
@@ -25,7 +26,7 @@ COMMANDS = {
     command.name: command
     for module in (
         *(vault, models, library, asking, chats, writing),
-        *(tasks, agenda, constitution, agents, memories, accounts),
+        *(tasks, practice, agenda, constitution, agents, memories, accounts),
         *(decks, growth, goals),
         tutoring,
         *(upkeep, bench),

@@ -9,6 +9,7 @@ from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path,
 from psos.app.cli.commands import task_reports
 from psos.app.cli.commands.asking import as_json, as_text
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
+from psos.app.cli.commands.tasks import MODE
 from psos.app.conversations import Setup, Turn
 from psos.app.host import Host
 from psos.core.tasks.task import Mode
@@ -19,6 +20,7 @@ CHAT = option("chat", metavar="ID")
 SETUP_OPTIONS = (
     option("--general", action="store_true", help="ask the model alone, unverified"),
     option("--workspace", type=real_path, metavar="DIR", help="the folder that its tasks work in"),
+    MODE,
     option("--copilot", action=BooleanOptionalAction, help="agree to each step of a task, or skip it"),
     *SCOPE_OPTIONS,
 )
@@ -28,11 +30,12 @@ def _setup(host: Host, call: Call, chat: str | None) -> Setup:
     """A chat keeps its scope, its folder and its mode unless others are named."""
     args, scope = call.args, scope_of(host, call)
     kept = host.conversations.setup(chat) if chat else Setup()
+    unnamed = kept.mode if args.copilot is None else Mode.COPILOT if args.copilot else Mode.DELEGATE
     return kept.but(
         scope=kept.scope if scope == Scope() else scope,
         general=args.general,
         workspace=args.workspace or kept.workspace,
-        mode=kept.mode if args.copilot is None else Mode.COPILOT if args.copilot else Mode.DELEGATE,
+        mode=Mode(args.mode or unnamed),
     )
 
 

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from psos.app.cli.command import DONE, FAILED, WAITING, Call, moment
+from psos.app.cli.commands import practice_reports
 from psos.app.cli.terminal import Console
 from psos.app.host import Host
 from psos.app.tasks import Status
@@ -31,6 +32,8 @@ def as_json(status: Status) -> dict[str, object]:
         "request": task.contract.request,
         "workspace": task.contract.workspace or None,
         "can_undo": status.can_undo,
+        "mode": task.contract.mode,
+        "practice": task.practice,
     }
 
 
@@ -49,7 +52,8 @@ def refusal(request: str, agent: str, why: str) -> dict[str, object]:
 
 
 def _step(step: Step) -> dict[str, object]:
-    outcome = step.outcome if step.state in ("done", "failed") else None  # before that it is only a draft
+    # Until the step ends it is only a draft, and for the owner's own step it is never made.
+    outcome = step.outcome if step.state in ("done", "failed") and not step.assignment else None
     return {
         "tool": step.tool or None,
         "words": step.words,
@@ -60,6 +64,7 @@ def _step(step: Step) -> dict[str, object]:
         "assumed": outcome.assumed if outcome else (),
         "checks": step.findings,
         "problem": step.problem,
+        "assignment": step.assignment,
     }
 
 
@@ -69,16 +74,19 @@ def as_text(host: Host, call: Call, status: Status) -> str:
 
 def _lines(host: Host, call: Call, status: Status) -> Iterator[str]:
     task = status.task
+    yield from practice_reports.lines(task)
     yield task.summary
     for step in task.steps:
-        if step.outcome and step.state == "done":
+        if step.outcome and step.state == "done" and not step.assignment:
             yield from (f"Assumed: {assumed}" for assumed in step.outcome.assumed)
     if task.lowered_because and task.is_open:
         yield f"The agent lowered its level to {task.ceiling}. {task.lowered_because}"
     for act in status.approvals:
         yield f"\n{approval_as_text(act, host.tasks.preview(act, call.watch))}"
+    asks = task.question and not task.assignment
     ways = [
-        *([f"psos task reply {task.id} {shlex.quote('your answer')}"] if task.question else []),
+        *practice_reports.ways(task),
+        *([f"psos task reply {task.id} {shlex.quote('your answer')}"] if asks else []),
         *([f"psos task resume {task.id}"] if task.state is State.PAUSED else []),
         *([f"psos undo {task.id}"] if status.can_undo else []),
     ]
@@ -131,6 +139,8 @@ class Narrator:
         self._told: set[str] = set()
 
     def __call__(self, task: Task) -> None:
+        if task.contract.mode.is_owners_work:  # the tools' names would be hints
+            return
         steps = [
             f"{n}. {step.words} ({step.tool or 'no tool'})" for n, step in enumerate(task.steps, start=1)
         ]

@@ -17,6 +17,11 @@ from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN
 
 TASK, APPROVAL, TEXT = option("task", metavar="TASK"), option("approval", metavar="ID"), option("text")
+MODE = option(
+    "--mode",
+    choices=[mode.value for mode in Mode],
+    help="who does the work: the agent, or you with a tutor, a coach or an examiner",
+)
 
 
 def _print(host: Host, call: Call, status: Status) -> int:
@@ -24,7 +29,7 @@ def _print(host: Host, call: Call, status: Status) -> int:
     return reports.exit_status(status)
 
 
-def _work(host: Host, call: Call, task: str, work: Callable[[], object]) -> int:
+def work_on(host: Host, call: Call, task: str, work: Callable[[], object]) -> int:
     """A task that was cut short is a result too, with the reason as its summary."""
     try:
         work()
@@ -38,7 +43,7 @@ def _work(host: Host, call: Call, task: str, work: Callable[[], object]) -> int:
 
 
 def _carry_on(host: Host, call: Call, task: str) -> int:
-    return _work(
+    return work_on(
         host, call, task, lambda: host.tasks.resume(task, call.watch, reports.Narrator(call.console))
     )
 
@@ -47,7 +52,7 @@ def do(host: Host, call: Call) -> int:
     args, typed, status = call.args, " ".join(call.args.request), DONE
     brief = Brief(
         workspace=args.workspace or "",
-        mode=Mode.COPILOT if args.copilot else Mode.DELEGATE,
+        mode=Mode(args.mode or (Mode.COPILOT if args.copilot else Mode.DELEGATE)),
         agent=args.agent,
         domain=args.domain or DEFAULT_DOMAIN,
         scope=Scope(domains=(args.domain,) if args.domain else ()),
@@ -83,7 +88,9 @@ def approvals(host: Host, call: Call) -> None:
 def decide(host: Host, call: Call) -> int:
     args, agree = call.args, call.args.command == "approve"
     act, digest = host.doors.records.acts.get(args.approval), args.digest if agree else None
-    status = _work(host, call, act.parent or "", lambda: host.tasks.decide(act.id, agree, call.watch, digest))
+    status = work_on(
+        host, call, act.parent or "", lambda: host.tasks.decide(act.id, agree, call.watch, digest)
+    )
     return status if agree or host.tasks.get(act.parent or "").state is State.PAUSED else DONE
 
 
@@ -107,7 +114,8 @@ def show(host: Host, call: Call) -> None:
     task, acts = status.task, host.tasks.acts(status.task.id)
     lines = [reports.brief(task), *([f"In {task.contract.workspace}"] if task.contract.workspace else [])]
     for at, step in enumerate(task.steps):
-        lines.append(f"  {at + 1}. {step.words} ({step.tool or 'no tool'}, {step.state})")
+        by = "yours" if task.contract.mode.is_owners_work else step.tool or "no tool"
+        lines.append(f"  {at + 1}. {step.words} ({by}, {step.state})")
         lines += (f"       {act.state}: {heading(act)}" for act in acts if act.step == at)
         lines += (f"       {'passed' if found.ok else 'FAILED'}: {found.what}" for found in step.findings)
     details = {
@@ -127,12 +135,12 @@ def resume_task(host: Host, call: Call) -> int:
 
 def reply(host: Host, call: Call) -> int:
     task = call.args.task
-    return _work(host, call, task, lambda: host.tasks.reply(task, call.args.text, call.watch))
+    return work_on(host, call, task, lambda: host.tasks.reply(task, call.args.text, call.watch))
 
 
 def steer(host: Host, call: Call) -> int:
     task = call.args.task
-    return _work(host, call, task, lambda: host.tasks.steer(task, call.args.text, call.watch))
+    return work_on(host, call, task, lambda: host.tasks.steer(task, call.args.text, call.watch))
 
 
 def cancel(host: Host, call: Call) -> None:
@@ -167,6 +175,7 @@ COMMANDS = (
             option("--workspace", type=real_path, metavar="DIR", help="the folder to work in"),
             AGENT,
             option("--domain", help="keep the task there, and use only its documents"),
+            MODE,
             option("--copilot", action="store_true", help="agree to each step, or skip it"),
         ),
         do,

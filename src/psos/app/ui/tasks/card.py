@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QFrame
 
 from psos.app.tasks import Status
 from psos.app.ui.desk import Desk, Feed
+from psos.app.ui.tasks.assignment_view import AssignmentView
 from psos.app.ui.tasks.controls import TaskControls
 from psos.app.ui.tasks.parts import StatePill
 from psos.app.ui.tasks.step_view import StepView, stage
 from psos.app.ui.widgets import Label, column, frame, row
-from psos.app.wording import shortened
+from psos.app.wording import MODES, shortened
 from psos.core.governance.autonomy import LEVELS
 from psos.core.tasks.preview import heading
-from psos.core.tasks.task import State, Task
+from psos.core.tasks.task import State, Step, Task
 from psos.progress import Watch
 
 
@@ -25,6 +26,8 @@ def status_of(desk: Desk, task: str) -> Status | None:
 def _message(status: Status) -> str:
     task = status.task
     if task.state is State.WORKING:
+        if task.contract.mode.is_owners_work:
+            return "One moment…"
         return "Planning…" if task.unplanned else ""
     if status.approvals:
         return f"I need your approval: {heading(status.approvals[0])}"
@@ -38,7 +41,7 @@ class TaskCard(QFrame):
         self._desk, self.task, self._titled = desk, task, titled
         self._feed = Feed(self, desk, self._load, self.present)
         self._title, self._state = Label("Task", "heading" if titled else "muted"), StatePill()
-        self._views: list[StepView] = []
+        self._views: list[StepView | AssignmentView] = []
         self._steps = column(spacing=14)
         self._message, self._lowered = Label(selectable=True), Label(kind="caution")
         self._report, self._undone = Label(selectable=True), ""
@@ -68,7 +71,8 @@ class TaskCard(QFrame):
             self.setAccessibleName("Task")
             return
         task = status.task
-        self._title.say(shortened(task.title, 240) if self._titled else "Task")
+        kind = MODES[task.contract.mode][0] if task.contract.mode.is_owners_work else "Task"
+        self._title.say(shortened(task.title, 240) if self._titled else kind)
         self._state.present(task)
         self.setAccessibleName(f"Task: {shortened(task.title, 80)}. {self._state.text()}")
         self._show_steps(task)
@@ -83,7 +87,6 @@ class TaskCard(QFrame):
 
     def _show_steps(self, task: Task) -> None:
         """Keeps the views that still fit, so that a result stays as the owner has scrolled it."""
-        tools = self._desk.host.doors.records.tools
         wanted = [(step, stage(step, task.state, at == task.at)) for at, step in enumerate(task.steps)]
         kept = 0
         while kept < min(len(wanted), len(self._views)) and self._views[kept].shown == wanted[kept]:
@@ -91,13 +94,16 @@ class TaskCard(QFrame):
         for view in self._views[kept:]:
             view.hide()
             view.deleteLater()
-        self._views[kept:] = [
-            StepView(step, now, tools[step.tool].summary if step.tool in tools else "No tool for this")
-            for step, now in wanted[kept:]
-        ]
+        self._views[kept:] = [self._view(task, step, now) for step, now in wanted[kept:]]
         for view in self._views[kept:]:
             self._steps.addWidget(view)
         self._plan.setVisible(bool(wanted))
+
+    def _view(self, task: Task, step: Step, now: str) -> StepView | AssignmentView:
+        if task.contract.mode.is_owners_work:
+            return AssignmentView(step, now)
+        tool = self._desk.host.doors.records.tools.get(step.tool)
+        return StepView(step, now, tool.summary if tool else "No tool for this")
 
     def _follow(self, task: Task) -> None:
         self._errand_changed(task.id)

@@ -11,6 +11,7 @@ from psos.app.tasks import Status
 from psos.app.ui.desk import Desk
 from psos.app.ui.tasks.approval import review
 from psos.app.ui.tasks.parts import Entry
+from psos.app.ui.tasks.turn import TurnControls
 from psos.app.ui.widgets import Button, column, row
 from psos.core.links import Link
 from psos.core.tasks.task import Mode, State
@@ -44,7 +45,8 @@ class TaskControls(QWidget):
         self._open = Button("", self._open_folder, "quiet", "folder-open", "Open folder")
         record = Button("Details", lambda: desk.link_wanted.emit(Link(kind="task", id=task)), "quiet")
         acting = (self._review, self._resume, self._pause, self._steer, self._undo, self._end)
-        self.setLayout(column(self._reply, self._words, row(*acting, None, self._open, record, spacing=6)))
+        self._turn, buttons = TurnControls(desk, task), row(*acting, None, self._open, record, spacing=6)
+        self.setLayout(column(self._turn, self._reply, self._words, buttons))
         record.setVisible(linked)
 
     def present(self, status: Status) -> None:
@@ -56,7 +58,7 @@ class TaskControls(QWidget):
             self._reply.field.clear()
             self._words.field.clear()
         for control, applies in (
-            (self._reply, held and task.question is not None),
+            (self._reply, held and task.question is not None and not task.assignment),
             (self._words, self._steer.isChecked()),
             (self._review, held and bool(status.approvals)),
             (self._resume, held and not status.approvals and not task.question),
@@ -66,6 +68,7 @@ class TaskControls(QWidget):
         ):
             control.setVisible(applies)
             control.setEnabled(not working and not running)
+        self._turn.present(task, running)
         self._pause.setVisible(working)
         self._open.setVisible(bool(self._folder))
         self._open.setText(" Open folder" if not task.is_open else "")
