@@ -52,16 +52,21 @@ def _gain(progress: CourseProgress) -> Chart:
     if not tests:
         return Chart(title, "Take the placement test, and later an exam, to compare the two.")
     if gain:
+        placed = next(test for test in tests if test.placement)
+        latest = next(test for test in reversed(tests) if not test.placement)
         verdict = "That is more than chance explains" if gain.is_clear else "Chance alone could explain that"
         summary = (
-            f"From the placement test to your latest exam: {gain.value * 100:+.0f} points, likely "
+            f"From {placed.right} at placement to {latest.right} in your latest exam: "
+            f"{gain.value * 100:+.0f} points, likely "
             f"{gain.low * 100:+.0f} to {gain.high * 100:+.0f}. {verdict}. The two asked different questions, "
             "and this does not show what caused a change."
         )
     elif tests[-1].placement:
         summary = f"You placed at {tests[-1].right}. Take an exam to see what has changed."
     else:
-        summary = f"Your latest exam: {tests[-1].right}. There is no placement test to compare it with."
+        summary = (
+            f"Your latest exam: {tests[-1].right}. There is no earlier placement test to compare it with."
+        )
     shown = (tests[0], *tests[1:][1 - MOST_TESTS :])
     labels = tuple(f"{'Placement' if test.placement else 'Exam'}, {day(test.at)}" for test in shown)
     right = _series("Right alone", (test.right for test in shown))

@@ -63,19 +63,20 @@ def shortfall(node: Node) -> str:
         return f"Not tested alone yet. Your target is {target}."
     if points := round(node.shortfall * 100):
         return f"{alone.share.value:.0%} alone, {counted(points, 'point')} short of {target}."
-    doubt = ", on too little evidence to be sure" if alone.share.low < node.ability.target else ""
+    doubt = ", though that is not yet certain" if alone.share.low < node.ability.target else ""
     return f"{alone.share.value:.0%} alone, which meets {target}{doubt}."
 
 
 def forgetting(kept: Retention) -> str:
     cards = counted(kept.cards, "card")
-    faded = f" {kept.faded:,} of them fell under {FADED_BELOW:.0%}." if kept.faded else ""
-    return f"Recall today is estimated at {kept.chance:.0%} over {cards}.{faded}"
+    faded = f", and under {FADED_BELOW:.0%} for {kept.faded:,} of them" if kept.faded else ""
+    return f"Recall today is estimated at {kept.chance:.0%} over {cards}{faded}."
 
 
 def modes(found: Dependence) -> str:
-    used = ", ".join(f"{mode} {count:,}" for mode, count in found.modes.items() if count)
-    return used.capitalize() or "No task or sitting"
+    return ", ".join(
+        f"{counted(count, 'time')} in {mode} mode" for mode, count in found.modes.items() if count
+    )
 
 
 def gap(found: Dependence) -> str:
@@ -93,7 +94,10 @@ def facts(node: Node) -> Iterator[tuple[str, str]]:
     exam = f"Last exam on {day(examined)}." if examined else "No exam yet."
     used = any(node.dependence.modes.values())
     listed = (
-        ("Target", shortfall(node)),
+        (
+            "Target",
+            shortfall(node) if node.standing.alone else f"{node.ability.target:.0%} right, without help",
+        ),
         ("Fading" if node.is_fading else "Memory", forgetting(node.retention) if node.retention else ""),
         ("Last tested", f"{day(tested)}. {exam}" if tested else ""),
         (f"Last {PERIOD_DAYS} days", f"{modes(node.dependence)}. {gap(node.dependence)}" if used else ""),

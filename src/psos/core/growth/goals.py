@@ -65,7 +65,7 @@ class Portfolio:
         with self._changing:
             return self._place(self._kept.add(self._checked(goal)))
 
-    def change(self, name: str, **changes: object) -> Goal:
+    def change(self, name: str, /, **changes: object) -> Goal:
         with self._changing:
             return self._place(self._kept.save(self._checked(self.get(name).but(**changes))))
 

@@ -56,7 +56,7 @@ class Graph:
         with self._changing:
             return self._named.add(self._checked(ability, was_critical=False))
 
-    def change(self, name: str, **changes: object) -> Ability:
+    def change(self, name: str, /, **changes: object) -> Ability:
         with self._changing:
             former = self.get(name)
             ability = former.but(**changes)

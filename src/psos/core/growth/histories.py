@@ -1,5 +1,6 @@
 """Reads a course's reviews and cards. They may be very many, so what is reckoned from all is kept."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -52,10 +53,12 @@ class History:
 class _Kept(Generic[T]):
     def __init__(self) -> None:
         self._found: dict[str, tuple[Hashable, T]] = {}
+        self._reckoning = threading.Lock()  # so that two views do not both read it all
 
     def get(self, course: str, version: Hashable, reckon: Callable[[], T]) -> T:
-        if not (found := self._found.get(course)) or found[0] != version:
-            found = self._found[course] = version, reckon()
+        with self._reckoning:
+            if not (found := self._found.get(course)) or found[0] != version:
+                found = self._found[course] = version, reckon()
         return found[1]
 
 

@@ -67,15 +67,16 @@ class CourseProgress:
 
 def course_progress(results: Sequence[Result], traces: Sequence[Trace], now: float) -> CourseProgress:
     """Of results in order of time."""
-    sittings = _grouped((r for r in results if r.mode is Mode.EXAMINER), lambda result: result.sitting)
+    sittings = _grouped(
+        (r for r in results if r.mode is Mode.EXAMINER), lambda r: (r.sitting, r.source is Source.EXAM)
+    )
     tests = [Examined(its[-1].at, its[0].source is not Source.EXAM, _alone(its)) for its in sittings.values()]
     placement = next((test for test in tests if test.placement), None)
     latest = next((test for test in reversed(tests) if not test.placement), None)
-    gained = placement and latest and placement.at <= latest.at
     ahead = ((days, retention(traces, now + days * DAY)) for days in FORECAST_DAYS)
     return CourseProgress(
         tuple(tests),
-        change(placement.right, latest.right) if gained and placement and latest else None,
+        change(placement.right, latest.right) if placement and latest and placement.at <= latest.at else None,
         _recalled(results),
         tuple(Forecast(days, kept.chance) for days, kept in ahead if kept),
         _weeks([result for result in results if result.mode]),

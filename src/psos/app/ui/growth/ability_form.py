@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from psos.app.ui.controls import Choice, fact
+from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form
 from psos.app.ui.growth.checklist import Checklist
 from psos.app.ui.tabs import work_for
-from psos.app.ui.widgets import Label, field, row
+from psos.app.ui.widgets import Label, Part, column, field, frame, row
 from psos.app.wording import shortened
 from psos.core.growth.ability import Ability, Area, suggested_tools
 from psos.core.growth.node import Node
@@ -22,6 +22,14 @@ def domain_choice(desk: Desk) -> Choice:
     choice = Choice("Keep it in this domain", {name: name for name in names})
     choice.choose(LEARNING_DOMAIN)
     return choice
+
+
+def labelled(name: str, control: Part) -> QWidget:
+    label = Label(name, "muted", wrap=False)
+    label.setFixedSize(110, 34)  # level with the control's first line
+    layout = row(column(label, None), control)
+    layout.setStretch(1, 1)
+    return frame(layout)
 
 
 def _feeds(nodes: Sequence[Node], ability: Ability) -> dict[str, str]:
@@ -84,11 +92,11 @@ def edit_ability(
     name.textChanged.connect(suggest)
     parts = [
         Label(ability.name, "strong") if ability.automatic else name,
-        fact("Area", area),
-        fact("Target", row(target, Label("right, without help", "muted"), None)),
-        *([] if ability.automatic else [fact("Course", feed)]),
-        fact("Kinds of task that use it", tools),
-        *([] if former else [fact("Domain", domain)]),
+        labelled("Area", area),
+        labelled("Target", row(target, Label("right, without help", "muted", wrap=False), None)),
+        *([] if ability.automatic else [labelled("Course", feed)]),
+        labelled("Kinds of task", tools),
+        *([] if former else [labelled("Domain", domain)]),
         critical,
     ]
     Form(parent, "Edit this ability" if former else "Add an ability", parts, "Save", save)

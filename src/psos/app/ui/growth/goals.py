@@ -6,11 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from psos.app.learning import growth_wording as wording
-from psos.app.ui.controls import fact
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing
 from psos.app.ui.growth.abilities import GrowthTab, Outlook
-from psos.app.ui.growth.ability_form import domain_choice
+from psos.app.ui.growth.ability_form import domain_choice, labelled
 from psos.app.ui.growth.checklist import Checklist
 from psos.app.ui.growth.levels import Level
 from psos.app.ui.tabs import work_for
@@ -112,11 +111,9 @@ class GoalsTab(GrowthTab):
 
         parts = [
             text,
-            fact("By", by),
-            fact(
-                "Abilities that it needs", abilities if nodes else Label("Add some under Abilities.", "muted")
-            ),
-            *([] if former else [fact("Domain", domain)]),
+            labelled("By", by),
+            labelled("It needs", abilities if nodes else Label("Add some under Abilities.", "muted")),
+            *([] if former else [labelled("Domain", domain)]),
         ]
         Form(self, "Edit this goal" if former else "Add a goal", parts, "Save", save)
 

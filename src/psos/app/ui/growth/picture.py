@@ -91,7 +91,7 @@ class Picture(Canvas):
     def draw(self, painter: QPainter, colours: theme.Colours) -> None:
         ink(painter, colours.muted, bold=True)
         for y, heading in self._headings:
-            place = QRect(GUTTER, y, self.width() - 2 * GUTTER, HEADING - 10)
+            place = QRect(GUTTER, y, self.width() - 2 * GUTTER, HEADING - 14)
             painter.drawText(
                 place,
                 LEFT,

@@ -11,7 +11,7 @@ from psos.app.ui.widgets import tooltip
 from psos.core.growth.node import Node
 
 HEIGHT, PADDING, LINE = 82, 11, 17
-LABEL_WIDTH, VALUE_WIDTH = 62, 38
+LABEL_WIDTH, VALUE_WIDTH = 65, 41
 
 
 class Tile(QAbstractButton):
@@ -73,17 +73,12 @@ class Tile(QAbstractButton):
             line = line.translated(0, LINE)
 
     def _draw_marks(self, painter: QPainter, colours: theme.Colours) -> None:
-        """As tags on the lower edge."""
-        right = self.width() - 7.0
-        for mark, tint, colour in (
-            ("fading", colours.wary_tint, colours.wary),
-            ("critical", colours.hover, colours.danger),
-        ):
-            if mark in wording.marks(self.node):
-                ink(painter, colour, 10, bold=True)
-                width = painter.fontMetrics().horizontalAdvance(mark.capitalize()) + 10
-                tag = QRectF(right - width, HEIGHT - 15.5, width, 15)
-                painter.setBrush(QColor(tint))
-                painter.drawRoundedRect(tag, 7, 7)
-                painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, mark.capitalize())
-                right -= width + 3
+        """As tags on the lower edge, clear of the links that leave its middle."""
+        for mark in wording.marks(self.node):
+            fading = mark == "fading"
+            ink(painter, colours.wary if fading else colours.danger, 10, bold=True)
+            painter.setBrush(QColor(colours.wary_tint if fading else colours.card))
+            width = painter.fontMetrics().horizontalAdvance(mark.capitalize()) + 12
+            tag = QRectF(self.width() - PADDING - width if fading else PADDING, HEIGHT - 15.5, width, 15)
+            painter.drawRoundedRect(tag, 7, 7)
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, mark.capitalize())
