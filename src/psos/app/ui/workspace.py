@@ -18,6 +18,7 @@ from psos.app.ui.agents.page import AgentsPage
 from psos.app.ui.chat.page import ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
+from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
@@ -35,6 +36,7 @@ PICTURES = {
     "Today": "sun",
     "Chat": "chat-circle-text",
     "Library": "books",
+    "Learn": "graduation-cap",
     "Write": "pen-nib",
     "Agents": "robot",
     "Constitution": "scales",
@@ -71,10 +73,12 @@ class Workspace(QWidget):
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
         self.write, self.agents, self.constitution = WritePage(desk), AgentsPage(desk), ConstitutionPage(desk)
-        self.today, self.activity = TodayPage(desk), ActivityPage(desk)
+        self.classroom = classroom = Classroom(desk)
+        self.learn = Entrance(classroom)
+        self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         self._count, self._opening = Label(kind="count", wrap=False), True
-        daily = (self.today, self.chat, self.library, self.write)
+        daily = (self.today, self.chat, self.library, self.learn, self.write)
         pages = (*daily, self.agents, self.constitution, self.activity, self.settings)
         self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
         for page in pages:
@@ -102,6 +106,9 @@ class Workspace(QWidget):
         desk.question_wanted.connect(self._ask_about)
         self.viewer.shown.connect(self.chat.make_room)
         self.viewer.shown.connect(self.write.make_room)
+        classroom.documents_closed.connect(self.viewer.dismiss)
+        classroom.documents_added.connect(self.indexing.resume)
+        self.settings.model_activated.connect(classroom.preparing.resume)
         self.settings.model_activated.connect(self._get_ready)
         self.turn_to("Chat")
         self._get_ready()

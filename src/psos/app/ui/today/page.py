@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from psos.app.today import Day
 from psos.app.ui.desk import Desk
+from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.tasks.parts import Entry
+from psos.app.ui.today.learning import Learning
 from psos.app.ui.today.sections import Sections
 from psos.app.ui.widgets import Button, EmptyState, Label, centred, clear, column, frame, scrolling, set_kind
 from psos.core.links import Link
@@ -27,9 +29,10 @@ def wanting(day: Day) -> int:
 
 
 class TodayPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, classroom: Classroom) -> None:
         super().__init__()
         self._desk, self._sections = desk, Sections(desk)
+        self._learning, self._is_clear = Learning(classroom), False
         self._cards: dict[str, TaskCard] = {}
         self._listed: object = None  # what the lists were last made from
         self._wanted = ""  # the record that a link points to
@@ -48,7 +51,8 @@ class TodayPage(QWidget):
         )
         self._empty.setMinimumHeight(340)
         top = column(Label("Today", "title"), self._date, spacing=2)
-        parts = (top, self._entry, self._refusal, self._problems, self._queue, self._lists, self._empty)
+        listed = (self._queue, self._learning, self._lists)
+        parts = (top, self._entry, self._refusal, self._problems, *listed, self._empty)
         self._area = scrolling(column(centred(frame(column(*parts, spacing=16)), WIDTH), None, margin=24))
         self._area.setAccessibleName("Today")
         self.setLayout(column(self._area))
@@ -56,6 +60,7 @@ class TodayPage(QWidget):
             part.hide()
         self.setFocusProxy(self._entry)
         desk.day_changed.connect(self._present)
+        self._learning.presented.connect(self._show_if_clear)
 
     def reveal(self, link: Link) -> None:
         self._wanted, self._listed = link.id, None
@@ -95,7 +100,11 @@ class TodayPage(QWidget):
                 self._lists.addWidget(section)
                 self._point_out(section)
             self._wanted = ""
-        self._empty.setVisible(not (self._cards or self._lists.count() or day.problems))
+        self._is_clear = not (self._cards or self._lists.count() or day.problems)
+        self._show_if_clear()
+
+    def _show_if_clear(self) -> None:
+        self._empty.setVisible(self._is_clear and self._learning.is_clear)
 
     def _point_out(self, section: QFrame) -> None:
         if self._wanted and (line := section.findChild(QFrame, self._wanted)):

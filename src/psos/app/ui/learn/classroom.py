@@ -1,0 +1,57 @@
+"""What the parts of Learn share with each other and with Today. It alone is needed at the window's start."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from psos.app.ui.background import Latest
+from psos.app.ui.desk import Desk
+from psos.app.ui.learn.preparing import Preparing
+from psos.app.ui.learn.steps import Step
+from psos.app.ui.widgets import column
+from psos.core.learning.course import Course
+
+
+class Classroom(QObject):
+    course_wanted = Signal(str, str)  # its id, or "" for the list; and something to say there
+    sitting_wanted = Signal(object, object)  # a course and a step
+    report_wanted = Signal(object)
+    lesson_wanted = Signal(object, object)  # a course and a unit
+    talk_wanted = Signal(object)  # a course
+    documents_added = Signal()
+    documents_closed = Signal()  # by an exam, begun here or by a command
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.desk, self.school, self.preparing = desk, desk.host.school, Preparing(desk)
+        self._closed, self._closures = set[str](), Latest(desk.background)
+        desk.changed.connect(self._look_for_exams)
+
+    def sit(self, course: Course, step: Step) -> None:
+        self.desk.page_wanted.emit("Learn")
+        self.sitting_wanted.emit(course, step)
+
+    def _look_for_exams(self) -> None:
+        self._closures.run(lambda _: self.desk.host.courses.closure.documents(), self._note_closed)
+
+    def _note_closed(self, closed: set[str]) -> None:
+        if closed - self._closed:
+            self.documents_closed.emit()
+        self._closed = closed
+
+
+class Entrance(QWidget):
+    """Stands in for the Learn page, which is made when it is first shown."""
+
+    def __init__(self, classroom: Classroom) -> None:
+        super().__init__()
+        self._classroom, self._layout = classroom, column()
+        self.setLayout(self._layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._layout.count():
+            from psos.app.ui.learn.page import LearnPage
+
+            self._layout.addWidget(page := LearnPage(self._classroom))
+            self.setFocusProxy(page)
+            page.show()

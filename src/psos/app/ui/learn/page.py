@@ -1,0 +1,106 @@
+"""The Learn page: its tabs, or the sitting, report or conversation that takes their place."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from psos.app.learning.scene import Report
+from psos.app.ui.dialogs import Form, closing
+from psos.app.ui.growth.abilities import AbilitiesTab
+from psos.app.ui.growth.goals import GoalsTab
+from psos.app.ui.growth.progress import ProgressTab
+from psos.app.ui.learn.classroom import Classroom
+from psos.app.ui.learn.course_list import CourseList
+from psos.app.ui.learn.course_view import CourseView
+from psos.app.ui.learn.preparing import PreparingBar
+from psos.app.ui.learn.report import ReportScreen
+from psos.app.ui.learn.sitting import SittingScreen
+from psos.app.ui.learn.steps import Step
+from psos.app.ui.learn.talk import TalkScreen
+from psos.app.ui.learn.units import LessonScreen
+from psos.app.ui.tabs import Tabs
+from psos.app.ui.widgets import Label, clear, column, frame
+from psos.core.learning.card import Occasion
+from psos.core.learning.course import Course, Unit
+
+EXAM_RULES = (
+    "There are no hints, and you say how sure you are of each answer. The marks come at the end.\n\n"
+    "Chat and Library close on this subject until you finish the exam or end it, even if you quit."
+)
+
+
+class LearnPage(QStackedWidget):
+    def __init__(self, classroom: Classroom) -> None:
+        super().__init__()
+        self._classroom, desk = classroom, classroom.desk
+        self._list, self._course = CourseList(classroom), column()
+        self._courses = frame(column(self._list, self._course, spacing=0))
+        growth = {"Abilities": AbilitiesTab(desk), "Goals": GoalsTab(desk), "Progress": ProgressTab(desk)}
+        self._tabs, bar = (
+            Tabs("Learn", {"Courses": self._courses, **growth}),
+            PreparingBar(classroom.preparing),
+        )
+        self._home = frame(column(self._tabs, bar, spacing=0))
+        self._sitting, self._report = SittingScreen(classroom), ReportScreen(classroom)
+        self._talk, self._lesson = TalkScreen(classroom), LessonScreen(classroom)
+        for screen in (self._home, self._sitting, self._report, self._talk, self._lesson):
+            self.addWidget(screen)
+        bar.present()
+        self._home.setFocusProxy(self._tabs)
+        self.setFocusProxy(self._home)
+        classroom.course_wanted.connect(self._open)
+        classroom.sitting_wanted.connect(self._offer_sitting)
+        classroom.report_wanted.connect(self._show_report)
+        classroom.lesson_wanted.connect(self._show_lesson)
+        classroom.documents_closed.connect(self._close_reading)
+        classroom.talk_wanted.connect(self._begin_talk)
+
+    def _open(self, course: str, message: str) -> None:
+        self._tabs.turn_to(self._courses)
+        self._list.setVisible(not course)
+        clear(self._course)
+        view = CourseView(self._classroom, course, message) if course else self._list
+        if course:
+            self._course.addWidget(view)
+        self._turn_to(self._home)
+        view.show()
+        view.take_focus()
+
+    def _offer_sitting(self, course: Course, step: Step) -> None:
+        if step.occasion is Occasion.EXAM and not step.resumes:
+            begin = closing(partial(self._sit, course, step))
+            Form(
+                self.window(),
+                f"Take an exam in “{course.name}”?",
+                [Label(EXAM_RULES)],
+                "Begin the exam",
+                begin,
+            )
+        else:
+            self._sit(course, step)
+
+    def _sit(self, course: Course, step: Step) -> None:
+        self._turn_to(self._sitting)
+        self._sitting.sit(course, step)
+
+    def _show_report(self, report: Report) -> None:
+        self._turn_to(self._report)
+        self._report.present(report)
+
+    def _show_lesson(self, course: Course, unit: Unit) -> None:
+        self._turn_to(self._lesson)
+        self._lesson.read(course, unit)
+
+    def _close_reading(self) -> None:
+        if self.currentWidget() is self._lesson:
+            self._lesson.leave()
+
+    def _begin_talk(self, course: Course) -> None:
+        self._turn_to(self._talk)
+        self._talk.talk(course)
+
+    def _turn_to(self, screen: QWidget) -> None:
+        self.setCurrentWidget(screen)
+        self.setFocusProxy(screen)
+        if self.isVisible():
+            screen.setFocus()
