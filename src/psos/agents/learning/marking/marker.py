@@ -1,21 +1,31 @@
 """Marks one answer."""
 
+from psos.agents.learning.marking.exact import keys_of, mark_text
+from psos.agents.learning.marking.python import mark_code
+from psos.agents.learning.marking.scoring import score
+from psos.agents.learning.marking.verdicts import unsure
+from psos.agents.learning.marking.wording import tidy
 from psos.core.learning.door import StudyDoor
-from psos.core.learning.exercise import MOST_ANSWER_CHARS, Exercise, Mark, Verdict
+from psos.core.learning.exercise import MOST_ANSWER_CHARS, Exercise, Mark
 from psos.errors import PsosError
-from psos.text.terms import words
+
+
+class NoAnswer(PsosError):
+    """It is empty, or too long to be one."""
 
 
 def exactly(exercise: Exercise, answer: str) -> Mark | None:
     """None if only a model, or running the code, can tell."""
-    if not answer.strip():
-        raise PsosError("The answer is empty. Type one, or ask for a hint.")
     if len(answer) > MOST_ANSWER_CHARS:
-        raise PsosError(f"An answer has at most {MOST_ANSWER_CHARS:,} characters.")
-    if any(words(answer) == words(key) for key in (exercise.answer, *exercise.also)):
-        return Mark(verdict=Verdict.CORRECT)
-    return Mark(verdict=Verdict.INCORRECT) if len(words(exercise.answer)) < 4 else None
+        raise NoAnswer(f"An answer has at most {MOST_ANSWER_CHARS:,} characters.")
+    if not tidy(answer):
+        raise NoAnswer("The answer is empty.")
+    if exercise.tests:
+        return None
+    return mark_text(exercise, answer) if keys_of(exercise) else unsure("There is no key to mark it against.")
 
 
 def mark(door: StudyDoor, exercise: Exercise, answer: str) -> Mark:
-    return exactly(exercise, answer) or Mark(verdict=Verdict.UNSURE, confidence=0.5)
+    if exact := exactly(exercise, answer):
+        return exact
+    return mark_code(door, exercise, answer) if exercise.tests else score(door, exercise, answer)

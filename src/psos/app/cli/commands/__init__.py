@@ -12,6 +12,7 @@ from psos.app.cli.commands import (
     goals,
     growth,
     library,
+    marking,
     memories,
     models,
     practice,
@@ -28,7 +29,7 @@ COMMANDS = {
         *(vault, models, library, asking, chats, writing),
         *(tasks, practice, agenda, constitution, agents, memories, accounts),
         *(decks, growth, goals),
-        tutoring,
+        *(tutoring, marking),
         *(upkeep, bench),
     )
     for command in module.COMMANDS
