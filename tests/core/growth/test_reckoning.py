@@ -38,6 +38,7 @@ def test_the_interval_is_wilsons():
 def test_a_change_over_few_answers_is_not_called_clear():
     before, after = [True, False, False], [True, True, False]
     assert not change(share(before), share(after)).is_clear
+    assert not change(share([False] * 2), share([True] * 2)).is_clear
     assert change(share(before * 20), share(after * 20)).is_clear
 
 

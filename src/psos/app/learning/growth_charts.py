@@ -54,7 +54,7 @@ def _gain(progress: CourseProgress) -> Chart:
     if gain:
         placed = next(test for test in tests if test.placement)
         latest = next(test for test in reversed(tests) if not test.placement)
-        verdict = "That is more than chance explains" if gain.is_clear else "Chance alone could explain that"
+        verdict = "Chance is unlikely to explain that" if gain.is_clear else "Chance alone could explain that"
         summary = (
             f"From {placed.right} at placement to {latest.right} in your latest exam: "
             f"{gain.value * 100:+.0f} points, likely "

@@ -74,9 +74,7 @@ def forgetting(kept: Retention) -> str:
 
 
 def modes(found: Dependence) -> str:
-    return ", ".join(
-        f"{counted(count, 'time')} in {mode} mode" for mode, count in found.modes.items() if count
-    )
+    return ", ".join(f"{count:,} in {mode} mode" for mode, count in found.modes.items() if count)
 
 
 def gap(found: Dependence) -> str:
@@ -100,7 +98,10 @@ def facts(node: Node) -> Iterator[tuple[str, str]]:
         ),
         ("Fading" if node.is_fading else "Memory", forgetting(node.retention) if node.retention else ""),
         ("Last tested", f"{day(tested)}. {exam}" if tested else ""),
-        (f"Last {PERIOD_DAYS} days", f"{modes(node.dependence)}. {gap(node.dependence)}" if used else ""),
+        (
+            f"Last {PERIOD_DAYS} days",
+            f"Tasks and sittings: {modes(node.dependence)}. {gap(node.dependence)}" if used else "",
+        ),
         ("Builds on", "; ".join(node.builds_on)),
         ("Goals", "; ".join(goal.text for goal in node.goals)),
         ("Measured by", "; ".join(node.feeds) or "Nothing yet. Link a course or a kind of task to it."),

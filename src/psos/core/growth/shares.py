@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 Z = 1.645  # for intervals of 90%
+FEWEST_ANSWERS = 5  # on each side of a change. With fewer, its interval is too narrow.
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,12 @@ class Change:
     value: float
     low: float
     high: float
-
-    @property
-    def is_clear(self) -> bool:
-        return self.low > 0 or self.high < 0
+    is_clear: bool  # of chance
 
 
 def change(before: Share, after: Share) -> Change:
     """With Newcombe's interval."""
     value = after.value - before.value
-    return Change(
-        value,
-        value - math.hypot(after.value - after.low, before.high - before.value),
-        value + math.hypot(after.high - after.value, before.value - before.low),
-    )
+    low = value - math.hypot(after.value - after.low, before.high - before.value)
+    high = value + math.hypot(after.high - after.value, before.value - before.low)
+    return Change(value, low, high, min(before.of, after.of) >= FEWEST_ANSWERS and (low > 0 or high < 0))

@@ -73,9 +73,8 @@ def _print(host: Host, call: Call, ability: str) -> None:
     sides = (("Alone", node.standing.alone), ("With help", node.standing.helped))
     levels = [(side, f"{wording.level(one)}. {wording.evidence(one)}".strip()) for side, one in sides]
     lines = [f"  {heading + ':':<14}{words}" for heading, words in (*levels, *wording.facts(node))]
-    call.result(
-        _as_json(node), "\n".join(filter(None, [_heading(node), *lines, node.offer and node.offer.text]))
-    )
+    lines += [node.offer.text] if node.offer else []
+    call.result(_as_json(node), "\n".join((_heading(node), *lines)))
 
 
 def _settings(host: Host, args: Namespace, course: str) -> dict[str, object]:

@@ -87,7 +87,11 @@ def edit_ability(
             work = partial(growth.abilities.change, former.id, **changes)
         else:
             work = partial(growth.abilities.add, ability.but(**changes, domain=domain.value()))
-        work_for(desk, work, lambda: (form.finish(), saved(ability.id)), form.complain)
+        work_for(desk, work, partial(finish, form), form.complain)
+
+    def finish(form: Form) -> None:
+        form.finish()
+        saved(ability.id)
 
     name.textChanged.connect(suggest)
     parts = [
