@@ -25,9 +25,10 @@ def test_units_are_nodes_with_results_alone_and_with_help_apart(host):
     assert (second.builds_on, second.standing.alone) == (("Percentages",), None)
 
 
-def test_a_flashcard_is_self_graded_and_fades(host):
+@pytest.mark.parametrize("occasion", ["practice", "exam"])
+def test_a_flashcard_is_self_graded_and_fades(host, occasion):
     studied = Studied(host)
-    studied.answer(alone=1, days_ago=60, card=studied.card(Form.FLASH, days_ago=60).id)
+    studied.answer(alone=1, days_ago=60, occasion=occasion, card=studied.card(Form.FLASH, days_ago=60).id)
     node = host.growth.node("percentages")
     assert [one.source for one in node.standing.alone.evidence] == [Source.SELF_GRADED]
     assert node.is_fading and not node.standing.helped

@@ -99,8 +99,9 @@ class Histories:
         flashcards = self._flashcards_of(family) if any(row[2] != Occasion.IMPORTED for row in rows) else ()
         found = []
         for at, card, occasion, *outcome in rows:
+            outcome.append(occasion == Occasion.PLACEMENT)
             source, mode = OCCASIONS[occasion]
-            source = Source.SELF_GRADED if source is Source.MARKED and card in flashcards else source
+            source = Source.SELF_GRADED if mode and card in flashcards else source
             found.append(Result(at, card, source, mode, *outcome))
         return list(without_repeats(found))
 

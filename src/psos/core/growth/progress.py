@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from psos.core.growth.fading import Trace, retention
-from psos.core.growth.results import DAY, Result, Source
+from psos.core.growth.results import DAY, Result
 from psos.core.growth.shares import Change, Share, change, share, weighed
 from psos.core.tasks.task import Mode
 
@@ -67,10 +67,8 @@ class CourseProgress:
 
 def course_progress(results: Sequence[Result], traces: Sequence[Trace], now: float) -> CourseProgress:
     """Of results in order of time."""
-    sittings = _grouped(
-        (r for r in results if r.mode is Mode.EXAMINER), lambda r: (r.sitting, r.source is Source.EXAM)
-    )
-    tests = [Examined(its[-1].at, its[0].source is not Source.EXAM, _alone(its)) for its in sittings.values()]
+    sittings = _grouped((r for r in results if r.mode is Mode.EXAMINER), lambda r: (r.sitting, r.placement))
+    tests = [Examined(its[-1].at, its[0].placement, _alone(its)) for its in sittings.values()]
     placement = next((test for test in tests if test.placement), None)
     latest = next((test for test in reversed(tests) if not test.placement), None)
     ahead = ((days, retention(traces, now + days * DAY)) for days in FORECAST_DAYS)

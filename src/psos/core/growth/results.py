@@ -32,6 +32,7 @@ class Result(NamedTuple):
     shown: bool = False
     confidence: float | None = None
     days: float | None = None
+    placement: bool = False
 
     @property
     def tests_alone(self) -> bool:

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from psos.core.growth.results import DAY, Result, Source
 from psos.core.growth.shares import Share, weighed
+from psos.core.tasks.task import Mode
 
 HALF_LIFE = 90 * DAY
 # What one answer counts for, and the most that all of its source can, both in exam answers.
@@ -45,7 +46,7 @@ def standing(results: Sequence[Result], now: float) -> Standing:
         _estimate((result for result in results if result.tests_alone), "alone", now),
         _estimate((result for result in results if result.tests_helped), "right", now),
         results[-1].at if results else None,
-        next((result.at for result in reversed(results) if result.source is Source.EXAM), None),
+        next((r.at for r in reversed(results) if r.mode is Mode.EXAMINER and not r.placement), None),
     )
 
 
