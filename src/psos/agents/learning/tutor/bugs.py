@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from textwrap import dedent
 
 from psos.agents.learning.tutor.fault import Fault, Kind
 from psos.core.learning.exercise import Exercise
@@ -20,7 +21,7 @@ _CONSTRUCTS: dict[tuple[type[ast.AST], ...], str] = {
 
 def first_bug(exercise: Exercise, attempt: str, why: str) -> Fault:
     """`why` is the marker's report, which names the call that failed."""
-    code = re.sub(r"(?m)^```\w*$", "", attempt)
+    code = dedent(re.sub(r"(?m)^```\w*$", "", attempt.replace("\r\n", "\n")))
     lines, tree = [line.strip() for line in code.split("\n")], _parsed(code)
     if isinstance(tree, int):
         line = "".join(lines[tree - 1 : tree])

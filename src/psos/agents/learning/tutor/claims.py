@@ -24,6 +24,8 @@ def first_false_claim(door: Door | None, settings: Settings, exercise: Exercise,
         return Fault(Kind.NONE)
     said = slices(attempt)
     if exercise.form is Form.CHOICE or (len(said) == 1 and len(words(attempt)) <= FEW_WORDS):
+        if exercise.form is Form.EXPLAIN and set(terms(attempt)) <= set(terms(exercise.answer)):
+            return Fault(Kind.INCOMPLETE, quote=attempt)
         return Fault(_kind_of_guess(exercise, attempt), attempt, attempt)
     passage = exercise.citation.quote if exercise.citation else ""
     evidence = [*slices(passage), *slices(exercise.answer)]

@@ -1,6 +1,7 @@
 """The figures in a text, whether they are written in digits or in words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -46,6 +47,13 @@ class Figure:
     @property
     def in_digits(self) -> bool:
         return not self.written[0].isalpha()
+
+
+def normal(text: str) -> str:
+    """With plain digits, and without invisible characters."""
+    visible = "".join(each for each in text if unicodedata.category(each) != "Cf")
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", visible).replace("²", "^2").replace("³", "^3")
+    return unicodedata.normalize("NFKC", spaced).replace("⁄", "/")
 
 
 def figures(text: str) -> list[Figure]:

@@ -14,6 +14,7 @@ from psos.agents.learning.tutor.working import Step, amount, slices
 from psos.core.learning.exercise import BLANK, Exercise, Form, Try
 from psos.text.counting import counted
 from psos.text.terms import terms, words
+from psos.text.times.words import ORDINALS
 
 VERBS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 EASY_PAIRS = ((5, 10), (4, 12), (3, 9))
@@ -61,8 +62,10 @@ def ask(now: Situation) -> Iterator[str]:
     if fault.kind not in (Kind.NONE, Kind.UNIT):
         lead = values["quote"].partition(fault.working)[0] if fault.working else values["quote"]
         stretch = max(_WORDS_ALONE.findall(blanked(lead, now.exercise)), key=len, default="")
-        for name in ("any_working", "any_words", "any_result", "any_place", "any_attempt"):
-            yield from now.say(name, **values, words=stretch)
+        taken = [step.verbatim for step in now.compared.taken]
+        nth = dict(zip(taken, ORDINALS, strict=False)).get(fault.step, "") * (len(taken) > 1)
+        for name in ("any_working", "any_words", "any_result", "any_place", "any_nth", "any_attempt"):
+            yield from now.say(name, **values, words=stretch, nth=nth)
 
 
 def point(now: Situation) -> Iterator[str]:
@@ -82,8 +85,8 @@ def point(now: Situation) -> Iterator[str]:
                 yield from now.say("point_context", fact=_quotable(sentence))
     if exercise.form is not Form.PYTHON:
         asked = re.findall(r"[^\W\d_]{4,}", exercise.question)
-        telling = [word for word in asked if now.settings.language.content(word) and not word.istitle()]
-        for word in sorted(telling or asked, key=len, reverse=True)[:3]:
+        telling = [word for word in asked if now.settings.language.content(word)]
+        for word in sorted(telling, key=lambda each: (each.istitle(), -len(each)))[:3]:
             yield from now.say("point_word", word=word)
 
 
@@ -95,14 +98,18 @@ def narrow(now: Situation) -> Iterator[str]:
         if len(words(gapped)) > 3 and "=" not in gapped:
             yield from now.say("narrow_step", step=gapped)
         operands = dict.fromkeys(f.written for f in figures(step.sums[0].written)[:-1])
-        yield from now.say("narrow_figures", figures=" and ".join(operands))
+        if "/" not in step.sums[0].result_written:
+            yield from now.say("narrow_figures", figures=" and ".join(operands))
     if exercise.form is Form.PYTHON:
         yield from now.say("narrow_code", constructs=" and ".join(bugs.constructs(exercise)[:2]))
 
 
 def size(now: Situation) -> Iterator[str]:
     mine, right = now.compared.ending, amount(now.exercise.answer)
-    if now.exercise.form is Form.NUMERIC and mine is not None and right is not None and mine != right:
+    is_a_number = now.exercise.form is Form.NUMERIC and not re.search(
+        r"(?i)\d[xy]|\b[xy]\b", now.exercise.answer
+    )
+    if is_a_number and mine is not None and right is not None and mine != right:
         yield from now.say("size", way="larger" if right > mine else "smaller")
 
 
@@ -140,6 +147,10 @@ def worked_step(now: Situation) -> Iterator[str]:
     for step in now.ahead[:1]:
         if step.sums[-1] is not now.compared.needed[-1]:
             yield from now.say("worked_step", step=_quotable(step.text))
+    written = "".join(now.compared.attempt.split())
+    lines = (step for step in now.compared.solution[:-1] if step.equations)
+    for step in [step for step in lines if "".join(step.equations[-1].written.split()) not in written][:1]:
+        yield from now.say("worked_step", step=_quotable(step.text))
 
 
 def rule_out(now: Situation) -> Iterator[str]:
@@ -154,7 +165,7 @@ def rule_out(now: Situation) -> Iterator[str]:
 
 
 def shape(now: Situation) -> Iterator[str]:
-    answer = now.exercise.answer.strip()
+    answer = re.sub(r"(?i)^(?:the|an?) ", "", now.exercise.answer.strip())
     if now.exercise.form not in (Form.CLOZE, Form.SHORT):
         return
     parts = answer.split()

@@ -66,20 +66,31 @@ class Comparison:
         return any(is_same_amount(self.conclusion, key) for key in keys)
 
     @cached_property
+    def unmatched(self) -> list[Sum]:
+        """The solution's sums that the attempt does not have as they stand."""
+        return [each for each in self.needed if not any(map(each.is_like, self.made))]
+
+    @cached_property
     def sound(self) -> list[Sum]:
         """The sums that reach the solution's path, and those that feed them by another route."""
-        found, feeding = [], set[Fraction]()
+        found, feeding, used = [], set[Fraction](), {self.ending}
+        wanted = {each.result for each in self.unmatched}
+        taken = {each.result for each in self.needed} - wanted
         for each in reversed(self.made):
-            arrives = each.result in self.path and (self.ends_right or each.result != self.ending)
+            is_wrong_ending = each.result == self.ending and not self.ends_right
+            arrives = each.result in wanted | (self.path - taken) & used and not is_wrong_ending
             if any(map(each.is_like, self.needed)) or arrives or each.result in feeding:
                 found.append(each)
-                feeding = feeding - {each.result} | set(each.operands) - self.given
+                feeding = feeding - {each.result} | (set(each.operands) - self.given if each.holds else set())
+            used |= set(each.operands)
         return found
 
-    @property
+    @cached_property
     def unreached(self) -> list[Sum]:
-        reached = {each.result for each in self.sound if each.holds}
-        return [each for each in self.needed if each.result not in reached]
+        reached = {
+            each.result for each in self.sound if each.holds and not any(map(each.is_like, self.needed))
+        }
+        return [each for each in self.unmatched if each.result not in reached]
 
     @property
     def unused(self) -> set[Fraction]:
@@ -166,7 +177,10 @@ def _contradictions(compared: Comparison, step: Step) -> Iterator[Fault]:
 
 def _departures(compared: Comparison) -> Iterator[Fault]:
     """The attempt ends wrong, and these results are nowhere in the solution."""
+    familiar = compared.given | compared.path
     for step in compared.taken:
+        if not compared.made and (odd := [value for value in step.values if value not in familiar]):
+            yield _fault(Kind.STRAY, step, None, odd[0])
         for made in step.sums:
             if made not in compared.sound:
                 stage = made.result == compared.ending and made.result in compared.path

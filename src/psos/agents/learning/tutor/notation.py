@@ -22,17 +22,16 @@ _SIGNS = {
     "=": rf"[=≈]|(?<=[0-9] )(?:equals|is|gives|makes){_FIGURE_NEXT}",
     "(": r"[(\[]",
     ")": r"[)\]]",
-    "²": "²",
 }
 _TOKEN = re.compile(
     r"(?P<clock>[0-9]+:[0-9]{2})"
     r"|(?P<unit>(?<!= )(?<![=0-9])[0-9]+(?:st|nd|rd|th)\b|(?:/ ?|(?<=\w)-)[^\W\d]{2,}|\([^\W\d]{2}[^\d()+*=]*\))"
     rf"|(?P<number>{DIGITS})(?P<percent> ?%)?"
     rf"|(?P<sign>{'|'.join(_SIGNS.values())})"
-    r"|(?P<word>[^\W\d²]+(?:['’]\w+)?)|(?P<stop>[,;:!?<>\n]|\.(?!\w))",
+    r"|(?P<word>[^\W\d]+(?:['’]\w+)?)|(?P<stop>[,;:!?<>\n]|\.(?!\w))",
     re.IGNORECASE,
 )
-_UNKNOWN = re.compile(r"(?i)(?:^|(?<![\d\s]) *(?<![\w'’/.])|\blet )([a-z])(?= ?[-+*/=^²]| be\b)|= ?([b-z])\b")
+_UNKNOWN = re.compile(r"(?i)(?:^|(?<![\d\s]) *(?<![\w'’/.])|\blet )([a-z])(?= ?[-+*/=^]| be\b)|= ?([b-z])\b")
 OPERATORS = ("+", "-", "*", "/", "^")
 
 
@@ -76,7 +75,7 @@ class Side:
         spelt = ""
         for token in self.tokens:
             opens = token.is_term or token.symbol == "("
-            spelt += "*" * (opens and spelt.endswith((")", "%", "²")))
+            spelt += "*" * (opens and spelt.endswith((")", "%")))
             if token.is_term:
                 number = unknown if token.value is None else token.value
                 spelt += f"({number})" + percent * token.symbol.endswith("%")

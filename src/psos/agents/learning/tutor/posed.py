@@ -1,7 +1,5 @@
 """A problem that comes with its solution and nothing else, made into an exercise."""
 
-import re
-
 from psos.agents.learning.tutor.figures import figures, readings
 from psos.agents.learning.tutor.working import conclusion, steps
 from psos.core.learning.exercise import MOST_ANSWER_CHARS, Exercise, Form
@@ -22,7 +20,7 @@ def posed(problem: str, solution: str) -> Exercise:
         len(last.split()) <= SHORT_WORDS or figures(problem)
     )
     if (calculates or ends_on_a_figure) and (answer := conclusion(worked, readings(problem))):
-        roots = tuple(re.findall(r"\b[a-z] ?= ?(-?[\d./]*\d)(?! ?[-+*/\w]\d)", last))
+        roots = tuple(worked[-1].roots)
         return Exercise(form=Form.NUMERIC, question=problem, answer=answer, also=roots, solution=solution)
     form = Form.SHORT if len(solution.split()) <= SHORT_WORDS else Form.EXPLAIN
     return Exercise(form=form, question=problem, answer=solution.strip())

@@ -1,14 +1,13 @@
 """Whether some words give an exercise's answer away. In doubt they do: another hint can be found."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
 from rapidfuzz import fuzz
 
-from psos.agents.learning.tutor.figures import figures, readings
+from psos.agents.learning.tutor.figures import figures, normal, readings
 from psos.agents.learning.tutor.notation import chains
 from psos.agents.learning.tutor.settings import settings_of
 from psos.agents.learning.tutor.working import amount, slices
@@ -32,7 +31,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def gives_away(text: str, exercise: Exercise, attempt: str = "") -> bool:
     """The whole answer always counts. A part of it does not, if the question or the attempt already has it."""
-    text = _normal(text)
+    text = normal(text)
     if exercise.form is Form.PYTHON:
         return _shows_code(text, exercise, attempt)
     others = [choice for choice in exercise.choices if choice != exercise.answer]
@@ -56,13 +55,7 @@ def blanked(text: str, exercise: Exercise) -> str:
 
 
 def _keys(exercise: Exercise) -> list[str]:
-    return [_normal(key).strip() for key in (exercise.answer, *exercise.also) if key.strip()]
-
-
-def _normal(text: str) -> str:
-    visible = "".join(each for each in text if unicodedata.category(each) != "Cf")
-    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", visible)
-    return unicodedata.normalize("NFKC", spaced).replace("⁄", "/")
+    return [normal(key).strip() for key in (exercise.answer, *exercise.also) if key.strip()]
 
 
 def _tells(text: str, key: str, exercise: Exercise, attempt: str) -> bool:

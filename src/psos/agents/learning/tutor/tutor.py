@@ -9,6 +9,7 @@ from psos.agents.learning.tutor.hints import STRATEGIES, Situation
 from psos.agents.learning.tutor.missteps import Comparison, first_misstep
 from psos.agents.learning.tutor.secrecy import gives_away
 from psos.agents.learning.tutor.settings import Settings, Tutoring, settings_of
+from psos.agents.learning.tutor.working import conclusion, steps
 from psos.core.door import Door
 from psos.core.learning.exercise import MOST_ANSWER_CHARS, Exercise, Form, Move, Try, Verdict
 from psos.errors import PsosError
@@ -25,11 +26,12 @@ def respond(door: Door | None, exercise: Exercise, tries: Sequence[Try]) -> Move
     is_fresh = bool(attempts) and attempts[-1] is tries[-1]
     fault = _fault(door if is_fresh else None, settings, compared, attempts[-1]) if attempts else None
     now = Situation(settings, compared, fault, tries)
+    stalled = _has_stalled(now, attempts)
     said = [each.move.reply for each in tries if each.move]
     safe = (
         (core, Move(reply=reply, step=fault.step if fault and is_fresh else "", strategy=strategy))
-        for strategy, core in _hints(now, attempts)
-        for reply in _framed(now, strategy, core, _has_stalled(settings.tutoring, tries, attempts))
+        for strategy, core in _hints(now, stalled)
+        for reply in _framed(now, strategy, core, stalled)
         if not gives_away(reply, exercise, compared.attempt)
     )
     worn = Move(reply="…")
@@ -59,19 +61,23 @@ def _fault(door: Door | None, settings: Settings, compared: Comparison, latest: 
     return fault
 
 
-def _has_stalled(tutoring: Tutoring, tries: Sequence[Try], attempts: Sequence[Try]) -> bool:
-    if not attempts or attempts[-1] is not tries[-1]:
-        return bool(tries and tries[-1].answer.strip())
-    *earlier, latest = (words(each.answer) for each in attempts)
-    return latest in earlier or len(attempts) >= tutoring.misses_to_stall
+def _has_stalled(now: Situation, attempts: Sequence[Try]) -> bool:
+    """They say that they are lost, give the same answer again, or keep missing."""
+    if not attempts or attempts[-1] is not now.tries[-1]:
+        return any(each.answer.strip() for each in now.tries[-1:])
+    is_numeric = now.exercise.form is Form.NUMERIC
+    *earlier, latest = (
+        (is_numeric and conclusion(steps(each.answer), now.compared.given)) or words(each.answer)
+        for each in attempts
+    )
+    return latest in earlier or len(attempts) >= now.settings.tutoring.misses_to_stall
 
 
-def _hints(now: Situation, attempts: Sequence[Try]) -> Iterator[tuple[str, str]]:
+def _hints(now: Situation, stalled: bool) -> Iterator[tuple[str, str]]:
     """Each strategy is used once. A learner who has stalled is taken off the ladder."""
     tutoring = now.settings.tutoring
     used = {each.move.strategy for each in now.tries if each.move}
     rungs = [strategy for rung in tutoring.ladder if used.isdisjoint(rung) for strategy in rung]
-    stalled = _has_stalled(tutoring, now.tries, attempts)
     order = (*tutoring.other_ways, *rungs) if stalled else (*rungs, *tutoring.other_ways)
     if now.fault and now.fault.kind is Kind.NONE:
         order, used = ("ask",), set()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from psos.agents.learning.tutor.figures import figures
+from psos.agents.learning.tutor.figures import figures, normal
 from psos.agents.learning.tutor.notation import Side, chains, unknowns
 from psos.text.sentences import sentences
 
@@ -15,6 +15,8 @@ _LABEL = re.compile(r"(?i)^(?:step \d+[:.)]?|\(?\d{1,2}[.)]|[-*•]|#+)(?: +|$)"
 # Stops that `sentences` passes over: after a lone digit, and before a small letter.
 _STOP = re.compile(r"(?:(?<=[ =$][0-9]\.)|(?<=[0-9]{2}\.)|(?<=[a-z]{4}\.)|(?<=;))\s+(?=\w)")
 _RESTATED = re.compile(r"(?i)\b(?:so|is|or)\b")  # "… = 0.5 hours, which is 30 minutes"
+_LAST_CLOCK = re.compile(r"\b([0-9]{1,2}:[0-9]{2})[^0-9]*$")
+_ANY_UNKNOWN = Fraction(1009, 37)  # two expressions that agree here are taken to be the same
 _LATEX = {r"\\(?:times|cdot)": "×", r"\\div": "÷", r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}": r"(\1)/(\2)"}
 _LATEX |= {r"\\(?:boxed|text)\{([^{}]*)\}": r"\1", r"\\[()\[\]]|\\(?=[$%])": ""}
 
@@ -65,6 +67,12 @@ class Step:
         return [figure.value for figure in figures(self.text)]
 
     @property
+    def roots(self) -> list[str]:
+        """What it says a letter is, as in "x = 2 or x = 3"."""
+        solved = (each for each in self.equations if len(each.left.tokens) == 1 and not each.right.letters)
+        return [] if self.sums else [_written(self.text, each.right) for each in solved]
+
+    @property
     def wording(self) -> list[str]:
         return re.findall(r"[^\W\d]{2,}", self.text.lower())
 
@@ -94,8 +102,10 @@ def conclusion(worked: list[Step], given: set[Fraction]) -> str:
     """The figure that the working ends on, as it is written there. One that was given is the least likely."""
     results = [each.result for step in worked for each in step.sums]
     for step in reversed(worked):
+        if stated := step.roots or _LAST_CLOCK.findall(step.text):
+            return stated[-1]
         rest = step.text.rpartition(step.sums[-1].written)[2] if step.sums else step.text
-        ends = [chain[-1] for chain in chains(rest) if chain[-1].value() is not None]
+        ends = [chain[-1] for chain in chains(rest, frozenset("xy")) if chain[-1].value() is not None]
         fresh = [side for side in ends if side.value() not in given and side.value() not in results]
         if step.sums and not (fresh and _RESTATED.search(rest)):
             return step.sums[-1].result_written
@@ -107,8 +117,9 @@ def conclusion(worked: list[Step], given: set[Fraction]) -> str:
 
 
 def amount(text: str) -> Fraction | None:
-    """The value of an answer such as "$1,200", "-3/4 cup" or "twelve"."""
-    values = [side.value(percent="") for chain in chains(text) for side in chain[-1:]]
+    """The value of an answer such as "$1,200", "-3/4 cup", "twelve" or "2x + 6"."""
+    text = re.sub(r"([0-9]+):([0-9]{2})", r"\1\2", normal(text))
+    values = [side.value(_ANY_UNKNOWN, "") for chain in chains(text, frozenset("xy")) for side in chain[-1:]]
     return next(
         (value for value in values if value is not None), next((f.value for f in figures(text)), None)
     )
@@ -131,7 +142,7 @@ def is_same_amount(one: str, other: str) -> bool:
 
 
 def _plain(verbatim: str) -> str:
-    text = ANNOTATION.sub("", verbatim)
+    text = normal(ANNOTATION.sub("", verbatim))
     for command, sign in _LATEX.items():
         text = re.sub(command, sign, text)
     text = re.sub(r"(?<![\d/.])(\d+) (\d/\d\d?)\b", r"(\1 + \2)", " ".join(text.split()))
@@ -158,7 +169,7 @@ def _equations(text: str, chain: list[Side]) -> Iterator[Equation]:
     for left, right in pairwise(chain):
         if len(letters := left.letters | right.letters) == 1:
             equation = Equation(_written(text, left, right), letters.pop(), left, right)
-            yield from [equation] * (equation.gap(Fraction(7, 3)) is not None)
+            yield from [equation] * (equation.gap(_ANY_UNKNOWN) is not None)
 
 
 def _agree(left: Side, right: Side) -> bool:
