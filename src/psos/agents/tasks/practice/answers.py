@@ -22,6 +22,7 @@ FIGURE = re.compile(rf"(?P<sign>-?)[$£¥€]?(?P<digits>{DIGITS})[^\d]*")  # wi
 CLAUSES = re.compile(r"[\n;]|, |\. ")
 NAMING = ("list", "search")
 NO_FILE = re.compile(r"(?i)\W*(none|no|nothing|0)\b")
+BARE_WORDS = 4  # a file of no more holds an answer, and no write-up
 FEWEST_PLACES = 2  # to which a figure may be rounded
 
 
@@ -89,8 +90,9 @@ def written_up(key: Key, text: str) -> Assessment:
         return _names(outcome.inputs, key.files, text)
     if figures := figures_of(outcome):
         return _figures(figures, text)
-    is_quoted = " ".join(words(outcome.result)) in " ".join(words(text))
-    return Assessment(is_quoted or None)
+    if f" {' '.join(words(outcome.result))} " in f" {' '.join(words(text))} ":
+        return Assessment(True)
+    return typed(key, text.strip()) if 0 < len(words(text)) <= BARE_WORDS else Assessment(None)
 
 
 def _exercise(answer: str) -> Exercise:

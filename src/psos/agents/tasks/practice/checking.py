@@ -60,4 +60,4 @@ def _by_tests(case: Case) -> Assessment:
 
 def _require_work(case: Case) -> None:
     if not (case.since.written or case.since.gone or case.key.tool == "folder"):
-        raise NothingYet(f"No file in {case.door.files.name} has changed yet. Save your work there first.")
+        raise NothingYet(f"No file in “{case.door.files.name}” has changed yet. Save your work there first.")

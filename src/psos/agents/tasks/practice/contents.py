@@ -10,10 +10,12 @@ from itertools import zip_longest
 from psos.agents.tasks.practice import answers
 from psos.agents.tasks.practice.assessment import Assessment
 from psos.agents.tasks.practice.case import Case
+from psos.agents.tools.converting import is_conversion
 from psos.agents.tools.destinations import format_asked, suffix_of
 from psos.agents.tools.reading import TABLES
 from psos.agents.tools.rows import ORDERED
 from psos.core.effects.changes import Change
+from psos.core.effects.workspace import Entry
 from psos.errors import Cancelled, Halted, PsosError
 from psos.text.counting import counted
 from psos.text.terms import fold, words
@@ -61,7 +63,7 @@ def _compared(case: Case, change: Change, path: str) -> Assessment:
     tool, seen = case.key.tool, case.since.now[path]
     if seen.size == change.after.size and case.door.digest(path, seen) in ("", change.after.digest):
         return Assessment(True)
-    if tool == "copy":
+    if tool == "copy" and not _is_converted(case, change):
         return Assessment.of(["It is not the same as its original."])
     data = case.door.files.data(path)
     if tool == "zip":
@@ -71,11 +73,20 @@ def _compared(case: Case, change: Change, path: str) -> Assessment:
     if tool == "save" or (case.door.tools[tool].result and tool != "filter"):
         return answers.written_up(case.key, text)
     model = case.door.kept(case.key, change.after.digest)
-    if tool in ("filter", "convert", "merge"):
+    if tool in ("filter", "convert", "copy", "merge"):
         if (rows := _rows(case, change.path, model)) and suffix_of(path) in TABLES:
             return _same_rows(case, rows, _rows(case, path, data))
+        if tool == "merge" and not rows:
+            return _joined(case.text(change.path, model) or "", text)
         return _same_words(case.text(change.path, model) or "", text, is_certain=not rows)
     return _same_lines(case.text(change.path, model) or "", text, tool in BY_THE_LETTER)
+
+
+def _is_converted(case: Case, change: Change) -> bool:
+    sources = case.key.outcome.inputs if case.key.outcome else ()
+    return (
+        len(sources) == 1 and sources[0] in case.key.files and is_conversion(Entry(sources[0]), change.path)
+    )
 
 
 def _packed(model: bytes, data: bytes) -> Assessment:
@@ -122,6 +133,17 @@ def _same_words(model: str, text: str, is_certain: bool) -> Assessment:
     if (lacking := (wanted - Counter(words(text))).total()) <= (1 - SAME_WORDS) * wanted.total():
         return Assessment(True)
     return Assessment.of([f"It lacks {counted(lacking, 'word')}."]) if is_certain else Assessment(None)
+
+
+def _joined(model: str, text: str) -> Assessment:
+    """The owner may put headings or rules between the parts."""
+    wanted, given = words(model), words(text)
+    if lacking := (Counter(wanted) - Counter(given)).total():
+        return Assessment.of([f"It lacks {counted(lacking, 'word')}."])
+    remaining = iter(given)
+    if all(word in remaining for word in wanted):
+        return Assessment(True)
+    return Assessment(None, ("It has every word, in another order than mine.",))
 
 
 def _same_lines(model: str, text: str, by_the_letter: bool) -> Assessment:

@@ -57,9 +57,11 @@ def _left(case: Case, places: dict[Change, str]) -> Iterator[str]:
                 yield f"{change.path} was copied, and is still in its old place too."
         elif change.kind in (Kind.TRASH, Kind.REMOVE_FOLDER) and files.find(change.path):
             yield f"{change.path} is still there."
-        elif change.kind is Kind.MAKE_FOLDER and case.key.tool == "folder":
-            if change.path.casefold() not in {folder.path.casefold() for folder in case.job.folders}:
-                yield f"There is no folder {change.path}."
+    if case.key.tool == "folder":
+        made = {folder.path.casefold() for folder in case.job.folders}
+        yield from (
+            f"There is no folder {c.path}." for c in case.key.changes if c.path.casefold() not in made
+        )
 
 
 def _astray(case: Case) -> Iterator[str]:

@@ -16,7 +16,8 @@ CALLS = {
     r"|check( it| this| that| again| now| my (work|answer))?|hand (it )?in",
     Call.HINT: r"((give me|i need|i want|i'd like) )?(an? |another |one more |the next )?(hint|clue)"
     r"|help( me)?|(i'm |i am )?stuck",
-    Call.SHOW: r"show( me)?( how| the (answer|solution))?|((tell|give) me|what's|what is) the (answer|solution)",
+    Call.SHOW: r"show( me)?( how| the (answer|solution))?"
+    r"|((tell|give) me|what's|what is) the (answer|solution)",
     Call.GIVE_UP: r"(i )?give up|skip( it| this( step)?)?|i (don't|do not) know|no idea",
     Call.RIGHT: r"(yes,? )?(i was|i am|i'm|mine is|it is|it's|it was) (right|correct|done)",
     Call.WRONG: r"(no,? )?(not yet|(i was|it is|it's|it was) (wrong|not right|not done))",

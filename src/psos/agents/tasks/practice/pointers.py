@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from psos.agents.tasks.practice.answers import NAMING, figures_of, numbers_in
+from psos.agents.tasks.practice.answers import NAMING, agrees, figures_of, numbers_in
 from psos.agents.tasks.practice.assessment import Assessment, named
 from psos.agents.tasks.practice.case import Case
+from psos.agents.tasks.practice.contents import written
 from psos.agents.tools.reading import TABLES
 from psos.core.effects.changes import Kind
+from psos.core.tasks.assignment import Way
 from psos.text.counting import counted
+from psos.text.dates import parse_date
 
 POWERS_OF_TEN = {Decimal(10) ** power for power in (-3, -2, -1, 1, 2, 3)}
 
@@ -18,7 +21,7 @@ def where_to_look(case: Case) -> tuple[str, ...]:
 
 
 def what_differs(case: Case, assessment: Assessment, answer: str) -> tuple[str, ...]:
-    return case.safe((*assessment.differences, *_how_far(case, answer)))
+    return case.safe((*assessment.differences, *_how_far(case, answer), *_which_side(case, answer)))
 
 
 def _places(case: Case) -> Iterator[str]:
@@ -30,6 +33,8 @@ def _places(case: Case) -> Iterator[str]:
         yield from (f"What you need: {note}" for note in outcome.notes[:1])
     elif key.tool == "lookup":
         yield from (f"Look in {note.partition(': “')[0]}." for note in outcome.notes[:1])
+    elif key.tool == "fix" and key.way is Way.FILES:
+        yield from (place for change in key.changes for place in written(case, change).differences)
     elif key.tool == "calculate":
         working = outcome.said.partition(" = ")[0]
         if working.casefold() not in case.job.step.words.casefold():
@@ -48,7 +53,7 @@ def _how_far(case: Case, answer: str) -> Iterator[str]:
         return
     wanted = figures[0][1]
     given = min(numbers, key=lambda number: abs(number - wanted))
-    if given == wanted:
+    if agrees(given, wanted):
         yield "The number is right, so look at the unit, and at what else you typed."
     elif given == -wanted:
         yield "Look at the sign."
@@ -59,6 +64,12 @@ def _how_far(case: Case, answer: str) -> Iterator[str]:
         yield f"You are off by just what a single row holds. Look for a row that you {slip}."
     else:
         yield f"Your figure is too {'high' if given > wanted else 'low'}."
+
+
+def _which_side(case: Case, answer: str) -> Iterator[str]:
+    wanted = parse_date(case.key.outcome.result) if case.key.outcome else None
+    if wanted and (given := parse_date(answer)) and given != wanted:
+        yield f"Your date is too {'late' if given > wanted else 'early'}."
 
 
 def _cells(case: Case) -> set[Decimal | None]:

@@ -21,6 +21,7 @@ from psos.core.tasks.task import Step
 from psos.errors import Cancelled, Halted, PsosError
 
 MOST_SOLUTION_LINES = 30
+ONE_AT_A_TIME = "Have this step checked before you begin the next."
 ONLY_AGENTS = ("agenda", "outside")  # families of tools
 
 
@@ -36,14 +37,14 @@ def steps_for(door: PracticeDoor, words: str) -> list[Step]:
 def set_step(door: PracticeDoor) -> tuple[Case, Assignment]:
     key, why = _worked_out(door)
     case = Case(door, key)
-    brief = " ".join(filter(None, (why, _brief(case))))
+    brief = " ".join(filter(None, (why, _brief(case), ONE_AT_A_TIME * bool(case.job.later_steps))))
     return case, Assignment(way=key.way, brief=brief, has_solution=key.outcome is not None)
 
 
 def solution(key: Key) -> tuple[str, ...]:
     if not (outcome := key.outcome):
         return ()
-    if outcome.result and key.tool != "filter" or key.way is Way.ANSWER:
+    if (outcome.result and key.tool != "filter") or key.way is Way.ANSWER:
         lines = [line for line in outcome.said.splitlines() if not line.startswith(("Saved as", "Wrote it"))]
         lines += [line for line in outcome.result.splitlines() if line not in outcome.said]
     else:
@@ -105,11 +106,11 @@ def _brief(case: Case) -> str:
     key, files = case.key, case.door.files
     if key.way is Way.JUDGED:
         seen = (
-            f"I will say what I see in {files.name}" if files.given else "Type your work if I am to read it"
+            f"I will say what I see in “{files.name}”" if files.given else "Type your work if I am to read it"
         )
         return f"I have no answer to compare this with. {seen}, and you judge the result."
     if key.way is Way.TESTS:
-        return f"Work in {files.name}. I will run the tests on a copy, and they must pass."
+        return f"Work in “{files.name}”. I will run the tests on a copy, and they must pass."
     assert key.outcome
     if key.way is Way.ANSWER:
         return f"{_to_type(key)} I will compare it with my own result."
@@ -121,9 +122,9 @@ def _brief(case: Case) -> str:
             if figures_of(key.outcome)
             else "hold the right things"
         )
-        return f"Save your work in {files.name}, under any name. The {kind} must {what}."
+        return f"Save your work in “{files.name}”, under any name. The {kind} must {what}."
     where = f" I will look at {named([change.path for change in writes])}." if writes else ""
-    return f"Do it in {files.name}.{where or ' I will look at where each file is.'}"
+    return f"Do it in “{files.name}”.{where or ' I will look at what is where.'}"
 
 
 def _to_type(key: Key) -> str:

@@ -85,7 +85,7 @@ def _looked_over(case: Case, assignment: Assignment) -> Assignment:
     added = additions(case, assignment.answer)
     feedback = tuple(observed(case, added, assignment.plan))
     if not feedback and case.door.files.given:
-        feedback = (f"No file in {case.door.files.name} has changed.",)
+        feedback = (f"No file in “{case.door.files.name}” has changed.",)
     work = max((addition.text for addition in added), key=len, default="")
     opinion = suggestion(case.door, case.job.step.words, work) if _mode(case) is Mode.COACH else ""
     return assignment.but(feedback=feedback, opinion=opinion)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from psos.app.conversations import Turn
 from psos.app.ui.chat.turn_view import TurnView
 from psos.app.ui.desk import Desk
+from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.widgets import centred, clear, column, frame, scrolling
 
 WIDTH = 760
@@ -37,6 +38,16 @@ class Transcript(QWidget):
             self.present(turn)
 
     def present(self, turn: Turn) -> None:
+        self._place(turn)
+        cards = (
+            [card for view in self.views.values() for card in view.findChildren(TaskCard)]
+            if turn.answer.task
+            else []
+        )
+        for card in [card for card in cards if card.task == turn.answer.task][-2:-1]:
+            card.give_way()
+
+    def _place(self, turn: Turn) -> None:
         if view := self.views.get(turn.id):
             view.present(turn)
             return

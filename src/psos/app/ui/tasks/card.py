@@ -39,6 +39,7 @@ class TaskCard(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self._desk, self.task, self._titled = desk, task, titled
+        self._is_superseded = False
         self._feed = Feed(self, desk, self._load, self.present)
         self._title, self._state = Label("Task", "heading" if titled else "muted"), StatePill()
         self._views: list[StepView | AssignmentView] = []
@@ -62,6 +63,11 @@ class TaskCard(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._feed.refresh()
 
+    def give_way(self) -> None:
+        """To a later card of the same task. The owner's own work takes many replies, and one card is enough."""
+        self._is_superseded = True
+        self._feed.refresh()
+
     def present(self, status: Status | None) -> None:
         self._gone.say("" if status else "This task has been deleted.")
         self._body.setVisible(status is not None)
@@ -71,6 +77,8 @@ class TaskCard(QFrame):
             self.setAccessibleName("Task")
             return
         task = status.task
+        if self._is_superseded and task.contract.mode.is_owners_work:
+            self.hide()
         kind = MODES[task.contract.mode][0] if task.contract.mode.is_owners_work else "Task"
         self._title.say(shortened(task.title, 240) if self._titled else kind)
         self._state.present(task)

@@ -35,7 +35,8 @@ class StatePill(Label):
 
     def present(self, task: Task) -> None:
         self.say(task_standing(task))
-        set_kind(self, TONES.get(task.state, "neutral"))
+        has_misses = task.state is State.DONE and not all(step.right for step in task.practice)
+        set_kind(self, "wary" if has_misses else TONES.get(task.state, "neutral"))
 
 
 class Table(QTableWidget):
