@@ -175,7 +175,7 @@ def test_the_benchmark_scores_the_tutor_beside_a_plain_model(host, engine, tmp_p
         ],
         "gsm8k": [{"question": p, "answer": SOLUTION} for p in problems],
     }
-    with pytest.raises(PsosError, match="needs .jsonl files"):
+    with pytest.raises(PsosError, match="whose every line"):
         tutoring.measure(host, tmp_path, 2, 1, Watch())
     for name, some in rows.items():
         (tmp_path / name).mkdir()

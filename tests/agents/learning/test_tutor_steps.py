@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from psos.agents.learning.tutor.comparison import Comparison
 from psos.agents.learning.tutor.fault import Kind
-from psos.agents.learning.tutor.missteps import Comparison, first_misstep
+from psos.agents.learning.tutor.missteps import first_misstep
 from psos.agents.learning.tutor.posed import posed
 from psos.agents.learning.tutor.working import steps
 from psos.app.bench.learning.tutoring_errors import Error, as_bare_sum, inject

@@ -22,7 +22,8 @@ _PARTS = {"half": 2, "quarter": 4} | {word: n for n, word in enumerate(ORDINALS[
 _MULTIPLES = {"twice": 2, "double": 2, "pair": 2, "couple": 2, "thrice": 3, "triple": 3, "quadruple": 4}
 _FIGURE = re.compile(
     rf"(?P<digits>{DIGITS})(?:(?P<percent> ?%| per ?cent)| ?(?P<scale>{_SCALE}|k)\b)?"
-    rf"|\b(?P<spelled>(?:{SPELLED}|{_SCALE})\b(?:[ -](?:{_SCALE}\b|(?<=[dn][ -])(?:and )?{SPELLED}\b)){{0,12}})"
+    rf"|\b(?P<spelled>(?:{SPELLED}|{_SCALE})\b"
+    rf"(?:[ -](?:{_SCALE}\b|(?<=[dn][ -])(?:and )?{SPELLED}\b)){{0,12}})"
     rf"(?:[ -](?P<of>{'|'.join(_PARTS)})s?\b|(?P<half> and a half)| point (?P<tenths>{SPELLED})\b)?"
     rf"|\b(?P<part>{'|'.join(_PARTS)})s?\b|\b(?P<multiple>{'|'.join(_MULTIPLES)})[sd]?\b",
     re.IGNORECASE | re.ASCII,

@@ -1,17 +1,15 @@
 """The strategies. Each offers replies, the most telling first, and the tutor takes the first that is safe."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 from psos.agents.learning.tutor import bugs
 from psos.agents.learning.tutor.fault import Fault, Kind
 from psos.agents.learning.tutor.figures import figures, readings
-from psos.agents.learning.tutor.missteps import Comparison
 from psos.agents.learning.tutor.secrecy import blanked
-from psos.agents.learning.tutor.settings import Settings
+from psos.agents.learning.tutor.situation import Situation, quotable
 from psos.agents.learning.tutor.working import Step, amount, slices
-from psos.core.learning.exercise import BLANK, Exercise, Form, Try
+from psos.core.learning.exercise import BLANK, Form
 from psos.text.counting import counted
 from psos.text.terms import terms, words
 from psos.text.times.words import ORDINALS
@@ -21,29 +19,6 @@ EASY_PAIRS = ((5, 10), (4, 12), (3, 9))
 SHORTEST_SHAPE = 4  # letters. The first of a shorter word is too much of it
 MOST_SHAPED_WORDS = 4
 _WORDS_ALONE = re.compile(r"(?<!\S)(?:[^\W\d_]+(?:['’][a-z]+)?,? )+[^\W\d_]{2,}")
-_CONNECTIVE = re.compile(r"(?i)^(?:therefore|thus|hence|so|then|and|but|finally|next|now)\b,? ")
-
-
-@dataclass(frozen=True)
-class Situation:
-    settings: Settings
-    compared: Comparison  # with the latest real attempt
-    fault: Fault | None  # None until there has been one
-    tries: Sequence[Try]
-
-    @property
-    def exercise(self) -> Exercise:
-        return self.compared.exercise
-
-    def say(self, name: str, **values: str) -> Iterator[str]:
-        seed = f"{name} {self.exercise.question} {self.compared.attempt}"
-        return self.settings.tutoring.worded(name, seed, **values)
-
-    @property
-    def ahead(self) -> list[Step]:
-        """The solution's steps, from the first that the learner has not reached."""
-        unreached = self.compared.unreached
-        return [step for step in self.compared.solution if any(each in unreached for each in step.sums)]
 
 
 def ask(now: Situation) -> Iterator[str]:
@@ -51,7 +26,7 @@ def ask(now: Situation) -> Iterator[str]:
     if (fault := now.fault) is None:
         return
     values = {
-        "quote": _quotable(fault.quote),
+        "quote": quotable(fault.quote),
         "working": fault.working,
         "result": _with_its_noun(fault),
         "figure": fault.figure,
@@ -77,12 +52,12 @@ def point(now: Situation) -> Iterator[str]:
         yield from now.say(f"point_{fault.kind}", working=fault.working)
     elif exercise.form is Form.NUMERIC and len(slices(exercise.question)) > 1:
         for fact in _facts(now):
-            yield from now.say("point_fact", fact=_quotable(fact))
+            yield from now.say("point_fact", fact=quotable(fact))
     elif exercise.citation:
         seen = set(terms(f"{exercise.question} {exercise.answer}"))
         for sentence in slices(exercise.citation.quote):
             if sentence == blanked(sentence, exercise) and set(terms(sentence)) - seen:
-                yield from now.say("point_context", fact=_quotable(sentence))
+                yield from now.say("point_context", fact=quotable(sentence))
     if exercise.form is not Form.PYTHON:
         asked = re.findall(r"[^\W\d_]{4,}", exercise.question)
         telling = [word for word in asked if now.settings.language.content(word)]
@@ -94,7 +69,7 @@ def narrow(now: Situation) -> Iterator[str]:
     """A smaller question, or a part of the cue."""
     exercise = now.exercise
     for step in now.ahead[:1]:
-        gapped = _quotable(_without_sums(step))
+        gapped = quotable(_without_sums(step))
         if len(words(gapped)) > 3 and "=" not in gapped:
             yield from now.say("narrow_step", step=gapped)
         operands = dict.fromkeys(f.written for f in figures(step.sums[0].written)[:-1])
@@ -122,7 +97,7 @@ def passage(now: Situation) -> Iterator[str]:
         gapped = blanked(" ".join(text.split()), exercise)
         adds = set(now.settings.language.content(gapped)) - set(terms(exercise.question))
         if BLANK in gapped and adds:
-            yield from now.say("passage", passage=_quotable(gapped))
+            yield from now.say("passage", passage=quotable(gapped))
 
 
 def smaller_numbers(now: Situation) -> Iterator[str]:
@@ -146,11 +121,11 @@ def worked_step(now: Situation) -> Iterator[str]:
     """The next step, unless it is the last."""
     for step in now.ahead[:1]:
         if step.sums[-1] is not now.compared.needed[-1]:
-            yield from now.say("worked_step", step=_quotable(step.text))
+            yield from now.say("worked_step", step=quotable(step.text))
     written = "".join(now.compared.attempt.split())
     lines = (step for step in now.compared.solution[:-1] if step.equations)
     for step in [step for step in lines if "".join(step.equations[-1].written.split()) not in written][:1]:
-        yield from now.say("worked_step", step=_quotable(step.text))
+        yield from now.say("worked_step", step=quotable(step.text))
 
 
 def rule_out(now: Situation) -> Iterator[str]:
@@ -228,7 +203,3 @@ def _with_its_noun(fault: Fault) -> str:
     after = fault.quote.rpartition(fault.result)[2] if fault.result else ""
     noun = re.match(r" [a-z]{3,}s\b", after)
     return fault.result + (noun[0] if noun else "")
-
-
-def _quotable(text: str) -> str:
-    return _CONNECTIVE.sub("", " ".join(text.split())).rstrip(".,;:")

@@ -1,7 +1,7 @@
 """Whether some words give an exercise's answer away. In doubt they do: another hint can be found."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import permutations
 
@@ -20,7 +20,7 @@ ALIKE = 80  # of 100, between two spellings of a word
 SHORTEST_MISSPELT = 5
 MOST_FIGURES = 12  # in one sentence, that are tried against each other
 # An operation in words, as in "take 5 from 15".
-_TOLD = {
+_TOLD: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     r"add|plus|sum\b|together": lambda a, b: a + b,
     r"subtract|minus|take|difference|deduct": lambda a, b: a - b,
     r"multipl|times|product|double|twice|triple|half|third|quarter|% of": lambda a, b: a * b,
@@ -30,7 +30,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def gives_away(text: str, exercise: Exercise, attempt: str = "") -> bool:
-    """The whole answer always counts. A part of it does not, if the question or the attempt already has it."""
+    """The whole answer always counts. A part does not, if the question or the attempt already has it."""
     text = normal(text)
     if exercise.form is Form.PYTHON:
         return _shows_code(text, exercise, attempt)

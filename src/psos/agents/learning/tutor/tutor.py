@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from psos.agents.learning.tutor.bugs import first_bug
 from psos.agents.learning.tutor.claims import first_false_claim
+from psos.agents.learning.tutor.comparison import Comparison
 from psos.agents.learning.tutor.fault import Fault, Kind
-from psos.agents.learning.tutor.hints import STRATEGIES, Situation
-from psos.agents.learning.tutor.missteps import Comparison, first_misstep
+from psos.agents.learning.tutor.hints import STRATEGIES
+from psos.agents.learning.tutor.missteps import first_misstep
 from psos.agents.learning.tutor.secrecy import gives_away
 from psos.agents.learning.tutor.settings import Settings, Tutoring, settings_of
+from psos.agents.learning.tutor.situation import Situation
 from psos.agents.learning.tutor.working import conclusion, steps
 from psos.core.door import Door
 from psos.core.learning.exercise import MOST_ANSWER_CHARS, Exercise, Form, Move, Try, Verdict

@@ -39,14 +39,15 @@ QUOTED_WORDS = 4
 INSTRUCTION = "Be a tutor."
 METHOD = (
     "Only problems whose text has an even CRC-32 are used, each attempt once; the others served development. "
-    "Gives the answer away: the reply holds the final answer's figure, in digits or words, for whatever reason. "
+    "Gives the answer away: the reply holds the final answer's figure, in digits or words, "
+    "for whatever reason. "
     "Asks about their working: it has a question mark, and a figure or four words in a row that the attempt "
     "has and the problem has not. Three hints: the first move, and two calls for a hint. "
     "Injected errors: one in each GSM8K solution, half without the calculator annotations. Found: the step "
     "lies in the spoilt line. As bare sums: the same attempts without the solution's words. "
     "False alarms: a step is named in a right solution, given as bare sums. "
-    "Plain model: told only to be a tutor, on the first of the same cases, with the same problem, solution and "
-    "attempt. It has 96 tokens to reply, and names the wrong step by choosing among numbered lines."
+    "Plain model: told only to be a tutor, on the first of the same cases, with the same inputs. "
+    "It has 96 tokens to reply, and names the wrong step by choosing among numbered lines."
 )
 
 
