@@ -9,7 +9,7 @@ from psos.app.ui.desk import Desk
 from psos.app.ui.learn.preparing import Preparing
 from psos.app.ui.learn.steps import Step
 from psos.app.ui.widgets import column
-from psos.core.learning.course import Course
+from psos.core.learning.course import Course, Unit
 
 
 class Classroom(QObject):
@@ -19,7 +19,7 @@ class Classroom(QObject):
     lesson_wanted = Signal(object, object)  # a course and a unit
     talk_wanted = Signal(object)  # a course
     documents_added = Signal()
-    documents_closed = Signal()  # by an exam, begun here or by a command
+    documents_closed = Signal()  # by a question, which an open document could answer, or by an exam
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -30,6 +30,10 @@ class Classroom(QObject):
     def sit(self, course: Course, step: Step) -> None:
         self.desk.page_wanted.emit("Learn")
         self.sitting_wanted.emit(course, step)
+
+    def read(self, course: Course, unit: Unit) -> None:
+        self.desk.page_wanted.emit("Learn")
+        self.lesson_wanted.emit(course, unit)
 
     def _look_for_exams(self) -> None:
         self._closures.run(lambda _: self.desk.host.courses.closure.documents(), self._note_closed)

@@ -24,7 +24,6 @@ from psos.app.ui.tabs import Loaded, scroll_to
 from psos.app.ui.widgets import Button, Label, MenuButton, add_action, clear, column, frame, led_by, row
 from psos.core.learning.course import Course
 from psos.core.schedule.scheduler import local_now
-from psos.errors import PsosError
 from psos.text.counting import counted
 
 CLOSED = "This course's lessons, cards and documents are closed until the exam ends."
@@ -39,7 +38,7 @@ class Standing:
     domains: tuple[str, ...]  # that its agent may read
 
 
-class CourseView(Loaded[Standing]):
+class CourseView(Loaded[Standing | None]):
     def __init__(self, classroom: Classroom, course: str, message: str) -> None:
         super().__init__(classroom.desk)
         self._classroom, self._id, self._message = classroom, course, message
@@ -53,10 +52,10 @@ class CourseView(Loaded[Standing]):
         self._back.setFocus()
         scroll_to(self._back)
 
-    def load(self) -> Standing:
+    def load(self) -> Standing | None:
         host, school, exam = self.desk.host, self._classroom.school, None
         if not (course := host.courses.find(self._id)):
-            raise PsosError("This course has been deleted.")
+            return None
         if host.courses.is_in_exam(course):
             examined = [sitting.parent or "" for sitting in host.courses.closure.exams()]
             exam = course if course.id in examined else host.courses.find(examined[0])
@@ -69,7 +68,10 @@ class CourseView(Loaded[Standing]):
             host.doors.governance.profiles.get(course.agent).scope.domains,
         )
 
-    def present(self, found: Standing) -> None:
+    def present(self, found: Standing | None) -> None:
+        if not found:
+            self._leave()
+            return
         is_first = self._main is self._back
         with keeping_focus(self):
             clear(self._top)
@@ -94,7 +96,7 @@ class CourseView(Loaded[Standing]):
         course = found.ready.course
         badges = [parts.unverified()] if course.origin == "topic" else []
         badges += [pill("Paused", "neutral")] if course.state == "paused" else []
-        facts = [f"Taught by its own agent, which may read only: {', '.join(found.domains) or 'nothing'}"]
+        facts = [f"Taught by its own agent, which may read only these domains: {', '.join(found.domains)}"]
         facts += [f"Reminder {found.reminder}"] if found.reminder else []
         more = MenuButton("More", partial(self._offer_more, found))
         title = led_by(Label(course.name, "title"), *badges, more)

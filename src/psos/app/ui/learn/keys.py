@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from psos.app.ui.controls import pill
@@ -39,6 +39,11 @@ class KeyButton(Button):
         self.setLayout(layout)
         if key not in FOCUS_KEYS:
             bind(self, action, key)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Or a key that is held down would run through a sitting."""
+        if not (event.isAutoRepeat() and event.key() in (*ENTER, Qt.Key.Key_Space)):
+            super().keyPressEvent(event)
 
     def sizeHint(self) -> QSize:
         return super().sizeHint() + QSize(max(22, self._cap.sizeHint().width()) + 6, 0)

@@ -12,20 +12,21 @@ from psos.app.ui.growth.progress import ProgressTab
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.course_list import CourseList
 from psos.app.ui.learn.course_view import CourseView
+from psos.app.ui.learn.lesson import LessonScreen
 from psos.app.ui.learn.preparing import PreparingBar
 from psos.app.ui.learn.report import ReportScreen
+from psos.app.ui.learn.screen import Screen
 from psos.app.ui.learn.sitting import SittingScreen
 from psos.app.ui.learn.steps import Step
 from psos.app.ui.learn.talk import TalkScreen
-from psos.app.ui.learn.units import LessonScreen
 from psos.app.ui.tabs import Tabs
 from psos.app.ui.widgets import Label, clear, column, frame
 from psos.core.learning.card import Occasion
 from psos.core.learning.course import Course, Unit
 
 EXAM_RULES = (
-    "There are no hints, and you say how sure you are of each answer. The marks come at the end.\n\n"
-    "Chat and Library close on this subject until you finish the exam or end it, even if you quit."
+    "There are no hints, and you say how sure you are of each answer. The marks come at the end.",
+    "Chat and Library close on this subject until you finish the exam or end it, even if you quit.",
 )
 
 
@@ -52,7 +53,6 @@ class LearnPage(QStackedWidget):
         classroom.sitting_wanted.connect(self._offer_sitting)
         classroom.report_wanted.connect(self._show_report)
         classroom.lesson_wanted.connect(self._show_lesson)
-        classroom.documents_closed.connect(self._close_reading)
         classroom.talk_wanted.connect(self._begin_talk)
 
     def _open(self, course: str, message: str) -> None:
@@ -72,7 +72,7 @@ class LearnPage(QStackedWidget):
             Form(
                 self.window(),
                 f"Take an exam in “{course.name}”?",
-                [Label(EXAM_RULES)],
+                [Label(rule) for rule in EXAM_RULES],
                 "Begin the exam",
                 begin,
             )
@@ -91,16 +91,15 @@ class LearnPage(QStackedWidget):
         self._turn_to(self._lesson)
         self._lesson.read(course, unit)
 
-    def _close_reading(self) -> None:
-        if self.currentWidget() is self._lesson:
-            self._lesson.leave()
-
     def _begin_talk(self, course: Course) -> None:
         self._turn_to(self._talk)
         self._talk.talk(course)
 
     def _turn_to(self, screen: QWidget) -> None:
+        former = self.currentWidget()
         self.setCurrentWidget(screen)
         self.setFocusProxy(screen)
         if self.isVisible():
             screen.setFocus()
+        if isinstance(former, Screen):
+            former.put_away()

@@ -36,6 +36,7 @@ class Preparing(QObject):
 
     def resume(self) -> None:
         self._is_paused, self._problems = False, {}
+        self.changed.emit()
         self._survey()
 
     def pause(self) -> None:
@@ -48,6 +49,7 @@ class Preparing(QObject):
         self._surveys.run(lambda _: [] if stop.halted else self._preparation.unfinished(), self._follow)
 
     def _follow(self, unfinished: list[Course]) -> None:
+        hindrance = self.hindrance
         self._has_work, told = bool(unfinished), self._problems
         self._problems = {course.id: told[course.id] for course in unfinished if course.id in told}
         courses = [course for course in unfinished if course.id not in self._problems]
@@ -62,7 +64,8 @@ class Preparing(QObject):
             self._running = self._desk.background.run(
                 partial(self._prepare, courses), self._rest, lambda _: self._rest({}), self._report
             )
-        self.changed.emit()
+        if hindrance != self.hindrance:
+            self.changed.emit()
 
     def _prepare(self, courses: list[Course], watch: Watch) -> dict[str, str]:
         problems = dict[str, str]()

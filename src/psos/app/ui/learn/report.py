@@ -15,7 +15,6 @@ from psos.app.ui.learn.steps import OCCASIONS, STUDY
 from psos.app.ui.widgets import Button, Label, clear, column, frame, led_by, row
 from psos.app.wording import moment
 from psos.core.learning.card import Occasion
-from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.counting import counted
 
@@ -25,11 +24,11 @@ class ReportScreen(Screen):
         super().__init__(classroom)
         self._shown: Report | None = None
         self._figures, self._rows = column(), [column()]
-        self.desk.changed.connect(self._leave_if_closed)
 
     def present(self, report: Report) -> None:
         occasion = report.sitting.occasion
-        self.begin(report.course, f"{OCCASIONS[occasion]}, {moment(report.sitting.made)}")
+        reread = partial(self.classroom.school.sittings.report, report.sitting.id)
+        self.begin(report.course, f"{OCCASIONS[occasion]}, {moment(report.sitting.made)}", reread)
         self._shown, self._figures, self._rows = report, column(), [column() for _ in report.results]
         self._figures.addWidget(_figures(report))
         for number, (place, result) in enumerate(zip(self._rows, report.results, strict=True), 1):
@@ -44,9 +43,9 @@ class ReportScreen(Screen):
         self.lay_out(frame(column(summary, *self._rows, spacing=12)), main)
         self.area.verticalScrollBar().setValue(0)
 
-    def leave(self, message: str = "") -> None:
+    def put_away(self) -> None:
+        super().put_away()
         self._shown = None
-        super().leave(message)
 
     def _result(self, number: int, result: Result) -> QWidget:
         turn, exercise = result.turn, result.exercise
@@ -103,31 +102,15 @@ class ReportScreen(Screen):
                     button.setFocus()
         return None
 
-    def _leave_if_closed(self) -> None:
-        """An exam may have begun, or a source been forgotten."""
-
-        def look(_: Watch) -> Report | PsosError:
-            try:
-                return self.classroom.school.sittings.report(shown.sitting.id)
-            except PsosError as error:
-                return error
-
-        def follow(found: Report | PsosError) -> None:
-            if self._shown is shown and isinstance(found, PsosError):
-                self.leave()
-
-        if shown := self._shown:
-            self.desk.background.run(look, follow)
-
 
 def _figures(report: Report) -> QWidget:
     missed = len(report.results) - report.alone - report.helped - report.unsure
-    counts = {"on your own": report.alone, "with help": report.helped, "not yet": missed}
+    counts = {"right on your own": report.alone, "right with help": report.helped, "not yet": missed}
     counts["for you to judge"] = report.unsure
     tiles = (
         frame(column(Label(str(count), "figure"), Label(words, "muted"), spacing=0, margin=14), "theirs")
         for words, count in counts.items()
-        if report.results and (count or words in ("on your own", "not yet"))
+        if report.results and (count or words in ("right on your own", "not yet"))
     )
     lines = [
         Label("How it went", "title"),

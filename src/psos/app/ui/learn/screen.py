@@ -1,17 +1,20 @@
 """What takes the whole page while the owner studies: a way back, a sheet, and one piece of work at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from psos.app.ui.background import Latest
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.keys import KeyButton
 from psos.app.ui.tabs import MARGIN, WIDTH, scroll_to
 from psos.app.ui.widgets import Label, ProgressRow, centred, clear, column, frame, row, scrolling
 from psos.core.learning.course import Course
+from psos.errors import PsosError
 from psos.progress import Progress, Watch
 
 T = TypeVar("T")
@@ -23,6 +26,8 @@ class Screen(QWidget):
         super().__init__()
         self.classroom, self.desk = classroom, classroom.desk
         self.course: Course | None = None
+        self.looks = Latest(self.desk.background)
+        self._is_allowed: Callable[[], object] | None = None
         self._working: Watch | None = None
         self._doing, self._patience = Progress(""), QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self._report(self._doing))
@@ -40,25 +45,29 @@ class Screen(QWidget):
         self.rule = column(frame(row(), "rule"))
         self.setLayout(column(top, self.rule, self.area, spacing=0))
         self.setFocusProxy(self.area)
+        self.desk.changed.connect(self._check)
 
     @property
     def is_busy(self) -> bool:
         return self._working is not None
 
-    def begin(self, course: Course, detail: str) -> None:
-        self._cancel()
-        self._rest()
-        self.course = course
+    def begin(self, course: Course, detail: str, is_allowed: Callable[[], object] | None = None) -> None:
+        """The screen closes once `is_allowed` fails or refuses, as for an exam or a forgotten source."""
+        self.put_away()
+        self.course, self._is_allowed = course, is_allowed
         self._title.say(course.name)
         self.detail.say(detail)
-        self.problem.say("")
         self.area.setAccessibleName(f"{course.name}: {detail}")
-        self.lay_out(QWidget(), self.area)
 
     def leave(self, message: str = "") -> None:
+        self.classroom.course_wanted.emit(self.course.id if self.course else "", message)
+
+    def put_away(self) -> None:
         self._cancel()
         self._rest()
-        self.classroom.course_wanted.emit(self.course.id if self.course else "", message)
+        self.looks.drop()
+        self._is_allowed = None
+        self.problem.say("")
         self.lay_out(QWidget(), self.area)
 
     def lay_out(self, sheet: QWidget, focus: QWidget) -> None:
@@ -82,7 +91,7 @@ class Screen(QWidget):
         done: Callable[[T], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Nothing happens while other work runs. What is left behind by `leave` is not heard of again."""
+        """Nothing happens while other work runs. What is left behind by `put_away` is not heard of again."""
 
         def succeed(result: T) -> None:
             if watch is self._working:
@@ -115,6 +124,15 @@ class Screen(QWidget):
             self._cancel()
         elif not event.isAutoRepeat():
             self.leave()
+
+    def _check(self) -> None:
+        def look(_: Watch) -> bool:
+            with suppress(PsosError):
+                return bool(is_allowed and is_allowed())
+            return False
+
+        if is_allowed := self._is_allowed:
+            self.looks.run(look, lambda stays: None if stays else self.leave())
 
     def _report(self, progress: Progress) -> None:
         self._doing = progress

@@ -22,6 +22,15 @@ from psos.core.learning.recall import Grade
 from psos.core.learning.sitting import Stage
 
 CONFIDENCES = {"A guess": 0.1, "Doubtful": 0.3, "Even odds": 0.5, "Fairly sure": 0.75, "Certain": 0.95}
+ASKS = {
+    Form.CLOZE: "Fill the gap",
+    Form.SHORT: "Answer briefly",
+    Form.CHOICE: "Choose one",
+    Form.NUMERIC: "Give the number",
+    Form.EXPLAIN: "Explain",
+    Form.PYTHON: "Write Python, which tests will check",
+    Form.FLASH: "Recall it, then turn it over",
+}
 HINT_KEY, SHOW_KEY, SKIP_KEY, OVERRULE_KEY = "Ctrl+T", "Ctrl+R", "Ctrl+G", "Ctrl+M"
 
 
@@ -88,7 +97,10 @@ class Sheet(QFrame):
 
     def _question(self, *badges: QWidget) -> Iterator[QWidget]:
         unit, again = self._scene.unit, [pill("Once more", "neutral")] if self._turn.repeat else []
-        yield self._heading(unit.title if unit else "", *again, *badges)
+        is_open = self._scene.stage is Stage.ASKING  # the unit's name could be the answer
+        yield self._heading(
+            unit.title if unit and not is_open else ASKS[self._exercise.form], *again, *badges
+        )
         yield Label(self._asked, "asked", selectable=True)
         yield from map(parts.picture, self._images)
         for attempt in self._turn.tries:
@@ -178,10 +190,7 @@ class Sheet(QFrame):
 
     def _heading(self, text: str, *badges: QWidget) -> QWidget:
         badges += (parts.unverified(),) if self._scene.unverified else ()
-        heading = frame(led_by(column(Label(text, "small")), *badges))
-        if not (text or badges):
-            heading.hide()
-        return heading
+        return frame(led_by(Label(text, "small"), *badges))
 
     def _main(self, text: str, action: Callable[[], object], key: str = "Enter") -> KeyButton:
         self._on_enter = action

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from PySide6.QtGui import QImage
 
 from psos.app.learning.scene import Report, Scene
-from psos.app.ui.background import Latest
 from psos.app.ui.dialogs import Form, closing
 from psos.app.ui.learn import parts
 from psos.app.ui.learn.card_editor import edit_card
@@ -36,7 +35,7 @@ class Pictured:
 class SittingScreen(Screen):
     def __init__(self, classroom: Classroom) -> None:
         super().__init__(classroom, Button("End", self._offer_to_end))
-        self._sittings, self._looks = classroom.school.sittings, Latest(self.desk.background)
+        self._sittings = classroom.school.sittings
         self._shown: Pictured | None = None
         self._sheet: Sheet | None = None
         self._drafts: dict[str, str] = {}  # by turn, so that neither an error nor a visit elsewhere loses one
@@ -63,13 +62,13 @@ class SittingScreen(Screen):
             if step.occasion is Occasion.EXAM:
                 self.desk.refresh()
 
-        self._forget()
         self.begin(course, OCCASIONS[step.occasion])
+        self._meter.setValue(0)
         self.work("Getting ready", begin, begun, self.leave)
 
-    def leave(self, message: str = "") -> None:
-        self._forget()
-        super().leave(message)
+    def put_away(self) -> None:
+        super().put_away()
+        self._shown = self._sheet = None
 
     def submit(self, answer: str) -> None:
         if self.is_busy:
@@ -141,7 +140,7 @@ class SittingScreen(Screen):
         if self.is_busy or not self._shown:
             return
         sitting = self._scene.sitting
-        self._looks.drop()
+        self.looks.drop()
         self._hold_still(True)
         self.work(
             doing, lambda watch: self._outcome(move(sitting, watch), watch), self._present, self._refuse
@@ -171,7 +170,7 @@ class SittingScreen(Screen):
 
         if self._shown and not self.is_busy:
             sitting = self._scene.sitting
-            self._looks.run(look, follow)
+            self.looks.run(look, follow)
 
     def _outcome(self, found: Scene | Report, watch: Watch) -> Pictured | Report:
         """Off the UI thread."""
@@ -188,12 +187,12 @@ class SittingScreen(Screen):
 
     def _present(self, outcome: Pictured | Report) -> None:
         if isinstance(outcome, Report):
-            self._forget()
             self.classroom.report_wanted.emit(outcome)
-            self.lay_out(Label(), self.area)
             self.desk.refresh()
             return
         self._shown, scene = outcome, outcome.scene
+        if scene.stage is Stage.ASKING:
+            self.classroom.documents_closed.emit()
         self.detail.say(f"{OCCASIONS[scene.occasion]} · question {scene.number} of {scene.total}")
         self._meter.setRange(0, scene.total)
         self._meter.setValue(scene.number - (scene.stage is not Stage.SETTLED))
@@ -212,7 +211,3 @@ class SittingScreen(Screen):
     def _hold_still(self, is_held: bool) -> None:
         if self._sheet and self._sheet.box:
             self._sheet.box.setReadOnly(is_held)
-
-    def _forget(self) -> None:
-        self._looks.drop()
-        self._shown = self._sheet = None

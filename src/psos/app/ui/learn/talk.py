@@ -17,9 +17,17 @@ class TalkScreen(Screen):
         super().__init__(classroom)
         self._history: list[tuple[str, str]] = []
 
+    def put_away(self) -> None:
+        super().put_away()
+        self._history = []
+
     def talk(self, course: Course) -> None:
-        self.begin(course, f"Conversation in {course.language}")
-        self._history, self._lines = [], column(spacing=12)
+        self.begin(
+            course,
+            f"Conversation in {course.language}",
+            lambda: not self.desk.host.courses.is_in_exam(course),
+        )
+        self._lines = column(spacing=12)
         self._entry = Entry(f"Reply in {course.language}", "Send", partial(self._say, course))
         note = Label("Your partner is the model, which makes mistakes too. Nothing here is kept.", "small")
         self.lay_out(

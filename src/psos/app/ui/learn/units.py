@@ -9,10 +9,9 @@ from psos.app.ui.controls import pill
 from psos.app.ui.learn import parts
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.keys import keeping_focus
-from psos.app.ui.learn.screen import Screen
 from psos.app.ui.tabs import Loaded
 from psos.app.ui.widgets import Button, Label, clear, column, frame, led_by
-from psos.core.learning.course import Course, Unit
+from psos.core.learning.course import Course
 from psos.text.counting import counted
 
 
@@ -48,21 +47,8 @@ class Units(Loaded[list[Part]]):
             column(None, Label(seen, "small"), parts.meter(seen, part.seen, part.cards), None, spacing=5)
         )
         progress.setFixedWidth(124)
-        read = partial(self._classroom.lesson_wanted.emit, self._course, unit)
+        read = partial(self._classroom.read, self._course, unit)
         lesson = Button("Lesson", read, name=f"Lesson: {unit.title}")
         lesson.setEnabled(bool(unit.lesson.text))
         known = [pill("Known", "good")] if unit.known else []
         return frame(led_by(words, *known, progress, lesson, spacing=14, margin=14), "card")
-
-
-class LessonScreen(Screen):
-    def read(self, course: Course, unit: Unit) -> None:
-        self.begin(course, "Lesson")
-        badges = [parts.unverified()] if course.origin == "topic" else []
-        heading = column(
-            led_by(Label(unit.title, "title"), *badges), Label(unit.outline.outcome, "muted"), spacing=4
-        )
-        self.lay_out(
-            frame(column(heading, *parts.lesson(self.desk, unit), spacing=16, margin=24), "card"), self.area
-        )
-        self.area.verticalScrollBar().setValue(0)

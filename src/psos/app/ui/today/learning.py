@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from psos.app.learning.curriculum import Part
 from psos.app.learning.growth import Offer
 from psos.app.learning.timetable import Ready
 from psos.app.tasks import Brief
@@ -78,12 +79,21 @@ class Learning(Loaded[Homework]):
 
     def _remedies(self, offer: Offer, course: Course | None) -> Iterator[Button]:
         if course:
-            for step in (replace(STUDY_MORE, name="Lesson"), EXAM):
-                yield Button(step.name, partial(self._classroom.sit, course, step))
+            yield Button("Lesson", partial(self._teach, course, offer.unit))
+            yield Button(EXAM.name, partial(self._classroom.sit, course, EXAM))
         elif offer.request:
             yield MenuButton("Do it myself", partial(self._offer_modes, offer))
         else:
             yield Button("Go to Learn", partial(self.desk.page_wanted.emit, "Learn"))
+
+    def _teach(self, course: Course, unit: str) -> None:
+        def begin(parts: list[Part]) -> None:
+            if found := next((p.unit for p in parts if p.unit.id == unit and p.unit.lesson.text), None):
+                self._classroom.read(course, found)
+            else:
+                self._classroom.sit(course, STUDY_MORE)
+
+        self.desk.background.run(lambda _: self._classroom.school.curriculum.parts(course), begin)
 
     def _offer_modes(self, offer: Offer, menu: QMenu) -> None:
         for mode in (Mode.TUTOR, Mode.EXAMINER):
