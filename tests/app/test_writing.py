@@ -141,3 +141,11 @@ def test_the_commands_keep_revise_restore_export_and_delete_a_draft(places, made
     assert [psos("write", "export", draft, tmp_path / name).status for name in ("a.pdf", "a.exe")] == [0, 1]
     assert psos("write", "delete", draft).status == 0
     assert psos("write", "show", draft).status == 1
+
+
+def test_each_part_of_a_brief_gets_its_facts_and_one_that_is_left_out_is_named(host, add, engine):
+    add("lease.txt", f"{LEASE}\n\n{(notice := 'Notice is given three months ahead.')}")
+    engine.replies["draft"] = notice
+    proposal = host.writing.draft(None, "a letter giving notice and asking for my deposit", Scope(), Watch())
+    assert "2,820" in engine.prompts("draft")[0].messages[-1].text
+    assert proposal.warnings == ("The draft leaves out “asking for my deposit”.",)

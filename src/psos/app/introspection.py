@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from psos.app.doors import Doors
+from psos.app.wording import shortened
 from psos.core.effects import sandbox
 from psos.core.governance.credentials import MAIL
 from psos.core.identity.profile import Action
@@ -18,6 +19,7 @@ from psos.text.counting import counted
 from psos.vault.vault import Domain
 
 MOST_LINES = 30
+RESULT_CHARS = 100
 LABEL_CHARS = 40
 
 
@@ -102,7 +104,7 @@ class Introspection:
             Line(text=f"My records show {counted(len(tasks), 'task')} {wording}{latest}:"),
             *(
                 Line(
-                    text=f"{_local(task.made):%a %H:%M}, {task.state}: “{task.title}”",
+                    text=f"{_local(task.made):%a %H:%M}, {task.state}: “{task.title}”{_result(task)}",
                     links=(Link(kind="task", id=task.id, label=_short(task.title)),),
                 )
                 for task in tasks[-MOST_LINES:]
@@ -148,6 +150,10 @@ def _local(moment: float) -> datetime:
 
 def _lower(summary: str) -> str:
     return summary[:1].lower() + summary[1:]
+
+
+def _result(task: Task) -> str:
+    return f" → {shortened(task.summary.splitlines()[0], RESULT_CHARS)}" if task.summary.strip() else ""
 
 
 def _short(text: str) -> str:

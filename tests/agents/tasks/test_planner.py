@@ -99,7 +99,8 @@ def test_a_place_that_the_parser_leaves_out_still_narrows_the_files(do, folder, 
 
 
 def test_planning_puts_no_file_name_or_quotation_before_the_chat_model(planned, engine):
-    planned('Could you maybe do something about a.txt and "launch codes"')
+    for vague in ("Do something about", "Deal with", "Handle", "Tidy", "Check", "Update", "Process"):
+        planned(f'{vague} a.txt and "launch codes"')
     prompts = [job.prompt.messages[-1].text for job in engine.jobs if isinstance(job, Choose)]
     assert prompts and not any("a.txt" in text or "launch" in text for text in prompts)
 
@@ -134,3 +135,7 @@ def test_every_example_names_a_tool_and_every_tool_has_examples():
 def test_a_condition_is_put_to_the_owner_also_where_only_a_new_file_would_come_of_it(do, folder):
     assert do("Copy a.txt to f.txt unless Anna has it").state != "done"
     assert not (folder / "f.txt").exists()
+
+
+def test_a_file_that_is_not_there_is_named(do):
+    assert do("Show me missing.txt").summary == "There is no file missing.txt in this folder."

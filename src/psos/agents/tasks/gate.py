@@ -25,7 +25,7 @@ def lower_if_unsure(door: TaskDoor) -> None:
         return
     if step.sure < UNSURE:
         door.docket.lower(
-            ASKS_FOR_THE_PLAN, f"I am not sure that I understood “{step.words}”, or that it holds."
+            ASKS_FOR_THE_PLAN, f"Please check that this plan is what you mean by “{step.words}”."
         )
     elif not tool.result and door.competence(step.tool).chance < POOR:
         door.docket.lower(ASKS_BEFORE_CHANGES, f"My recent record with the {step.tool} tool is poor.")

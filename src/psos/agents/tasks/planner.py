@@ -13,6 +13,7 @@ from psos.agents.tasks.request import Request
 from psos.agents.tools.notes import scheduled
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
+from psos.errors import PsosError
 
 WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
@@ -42,7 +43,10 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
                 door, lexicon, step.but(tool=tool.name, arguments=filling.arguments(tool, group.words))
             )
         steps.append(step)
-    left_out = loose_ends(lexicon, request, steps) if steps else [typed]
+    left_out = list(loose_ends(lexicon, request, steps)) if steps else [typed]
+    for name in (name for name in request.values("new") if name in left_out):
+        if any(name in step.words and step.tool and not step.arguments for step in steps):
+            raise PsosError(f"There is no file {name} in this folder.")
     return [*steps, *(Step(tool="", words=words) for words in left_out)]
 
 

@@ -65,7 +65,7 @@ def save(job: Job) -> Work:
     if not results:
         raise Misfit("There is no result to save yet.")
     results = [result for result in results if not result.paths] or results[-1:]
-    name = destination(job, f"{_source(results[0]) or 'result'}-report", ".md")
+    name = destination(job, f"{_source(job, results[0]) or 'result'}-report", ".md")
     whole = [result.but(result=whole_result(result), checks=(), assumed=()) for result in results]
     work = deliver(job, whole, name)
     return Work(work.outcome.but(said=f"Wrote it up as {name}."), work.edits)
@@ -90,11 +90,15 @@ def _saved_as(job: Job, work: Work) -> str:
     if not job.given("into") and not (job.door.files.given and (tool in ENDINGS or is_write_up)):
         return ""
     ending = ENDINGS.get(tool) or job.given("language").lower() or "report"
-    name = destination(job, f"{_source(work.outcome)}-{ending}".lstrip("-"), ".md" if is_write_up else "")
+    name = destination(
+        job, f"{_source(job, work.outcome)}-{ending}".lstrip("-"), ".md" if is_write_up else ""
+    )
     return "" if any(edit.path == name for edit in work.edits) else name
 
 
-def _source(result: Outcome) -> str:
+def _source(job: Job, result: Outcome) -> str:
+    if len(result.inputs) > 1:
+        return job.door.files.name
     return posixpath.splitext(posixpath.basename(result.inputs[0]))[0] if result.inputs else ""
 
 

@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Sequence
 
 from psos.agents.tools.destinations import suffix_of
+from psos.agents.tools.job import Unclear
 from psos.core.documents.grids import write_grid
 from psos.core.documents.texts import escaped, write_text
 from psos.core.effects.changes import Edit, Kind
@@ -57,9 +58,20 @@ def require_same_columns(file: Plain, text: str) -> None:
     """A comma in a new text would shift the rest of its row."""
     if suffix_of(file.name) not in (".csv", ".tsv"):
         return
-    separator = max(SEPARATORS, key="".join(file.lines[:CHECKED_LINES]).count)
-    if len(_widths(text, separator)) > len(_widths(file.text, separator)):
+    if _reshapes(file, text):
         raise PsosError(f"That would shift cells of {file.name} into other columns. Nothing was changed.")
+
+
+def require_a_whole_row(file: Plain, row: str) -> None:
+    if suffix_of(file.name) in (".csv", ".tsv") and file.lines and _reshapes(file, file.with_line(row)):
+        raise Unclear(
+            f"A row of {file.name} looks like “{file.lines[-1][:200]}”. What is the new row?", "text"
+        )
+
+
+def _reshapes(file: Plain, text: str) -> bool:
+    separator = max(SEPARATORS, key="".join(file.lines[:CHECKED_LINES]).count)
+    return len(_widths(text, separator)) > len(_widths(file.text, separator))
 
 
 def _widths(text: str, separator: str) -> set[int]:

@@ -3,7 +3,7 @@
 import re
 
 from psos.agents.tools.destinations import OVERWRITING, named_destination, written
-from psos.agents.tools.documents import document, edited, says
+from psos.agents.tools.documents import document, edited, require_a_whole_row, says
 from psos.agents.tools.job import Job, Misfit, NoneFit, Work
 from psos.agents.tools.one_file import one
 from psos.agents.tools.reading import TABLES, plain
@@ -83,6 +83,7 @@ def _append_to(job: Job, entry: Entry, text: str) -> Work:
         edit = Edit(Kind.WRITE, entry.path, data=appended(job.door.files.data(entry.path), text, at_top))
     else:
         file = plain(job, entry)
+        require_a_whole_row(file, text)
         edit = edited(file, file.with_line(text, at_top))
     said = f"Added a line to the {'top' if at_top else 'end'} of {entry.path}."
     checks = () if entry.suffix in TABLES else says(entry.path, text)

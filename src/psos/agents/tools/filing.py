@@ -8,6 +8,7 @@ from psos.agents.tools.converting import convert, is_conversion
 from psos.agents.tools.destinations import free_name, may_surprise
 from psos.agents.tools.folders import folder_named, just_made, names_in, points_back, target_folder
 from psos.agents.tools.job import Job, Misfit, Work
+from psos.agents.tools.matching import name_terms
 from psos.agents.tools.one_file import one
 from psos.agents.tools.renaming import rename, renames_in_bulk
 from psos.agents.tools.several_files import SINGULAR, listed, several, unfolded
@@ -15,10 +16,12 @@ from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.workspace import Entry
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
+from psos.text.terms import terms
 
 PART_OF_A_FILE = re.compile(r"(?i)\b(rows?|lines|entries|records|columns?)\b")
 # "Copy a.txt to b.txt and fix the typo in the copy"
 ON_THE_COPY = re.compile(r"(?i)\b(in|edit|change|rename|move|on) the (copy|duplicate|new one)\b")
+INSIDE = re.compile(r"(?i)\b(?:in|within) (?:(file\d)|(?:the|my|our) (\w+)\b(?! (?:sub)?folder))")
 BACKUP = "backup"
 
 
@@ -26,6 +29,10 @@ def move(job: Job) -> Work:
     if not job.given("to") and (renames_in_bulk(job) or (job.given("into") and not just_made(job))):
         return rename(job)
     folder, sources = target_folder(job), _sources(job)
+    if len(sources) == 1 and _is_about_its_text(job, sources[0]):
+        raise PsosError(
+            f"That sounds like a change to what {sources[0].path} says. Tell me which words to replace."
+        )
     edits = [Edit(Kind.MOVE, source.path, _target(job, source, folder)) for source in sources]
     said = f"Moved {listed(sources)} to {_where(job, edits, folder)}."
     return Work(Outcome(said=said, paths=tuple(edit.to for edit in edits), folder=folder), edits)
@@ -59,6 +66,14 @@ def make_folders(job: Job) -> Work:
     folder = there.get(names[0], names[0]) if len(names) == 1 else ""
     outcome = Outcome(said=" ".join(said), folder=folder, paths=earlier.paths, inputs=earlier.inputs)
     return Work(outcome, [Edit(Kind.MAKE_FOLDER, name) for name in new])
+
+
+def _is_about_its_text(job: Job, source: Entry) -> bool:
+    """As in "Move the party to Saturday in the invite"."""
+    places = INSIDE.findall(job.without("to", "into").text)
+    named = (word for _, word in places if word and not folder_named(job, word))
+    is_named = any(file for file, _ in places) or not name_terms(source).isdisjoint(terms(" ".join(named)))
+    return is_named and not source.is_folder
 
 
 def _sources(job: Job) -> list[Entry]:

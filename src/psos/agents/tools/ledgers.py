@@ -11,7 +11,7 @@ from psos.agents.tools.one_file import one
 from psos.agents.tools.phrases import existing
 from psos.agents.tools.reading import TABLES
 from psos.agents.tools.receipts import receipts
-from psos.agents.tools.several_files import several
+from psos.agents.tools.several_files import EXCEPT, several
 from psos.agents.tools.table_words import read_against
 from psos.core.effects.workspace import Entry
 from psos.core.tables.sheet import Column, Sheet, Table
@@ -24,19 +24,27 @@ ALL_OF_THEM = re.compile(
     r"(?i)\b(these|all (of )?(the|my)|both|across|files|sheets|spreadsheets|csvs|tables)\b"
 )
 RECEIPTS = re.compile(r"(?i)\b(receipts|invoices|bills|pdfs)\b")
+JUST_RECEIPTS = re.compile(r"(?i)((all|of|the|my|our|these) )*(receipts|invoices|bills)")
 MOST_TABLES = 36
 
 
 def figures_meant(job: Job) -> tuple[list[Entry], Sheet]:
-    named = [existing(job, path) for path in job.phrase("files").values("file", "new")]
-    tables = [e for e in job.files if e.suffix in TABLES and e.path != job.given("into")]
+    excepted = job.request.values("file", within="".join(EXCEPT.split(job.request.text, maxsplit=1)[1:]))
+    named = [
+        existing(job, path) for path in job.phrase("files").values("file", "new") if path not in excepted
+    ]
+    tables = [e for e in job.files if e.suffix in TABLES and e.path not in (job.given("into"), *excepted)]
     if len(named) > 1 and not all(entry.suffix in TABLES for entry in named):
         return receipts(job, named)
     if not named and job.step.tool == "total":
         if job.says(RECEIPTS) and not described(job, job.request.text, tables):
-            return receipts(job, several(job, otherwise_all=True))
+            try:
+                return receipts(job, several(job, otherwise_all=True))
+            except NoneFit:  # receipts need not be called so
+                if tables or not JUST_RECEIPTS.fullmatch(job.phrase("files").text):
+                    raise
         if not tables:
-            return receipts(job, [entry for entry in job.files if not entry.folder])
+            return receipts(job, [e for e in job.files if not e.folder and e.path not in excepted])
     entries = named or _tables_meant(job, tables)
     return entries, joined(job, entries)
 

@@ -37,6 +37,8 @@ LATER = re.compile(
 REGULARLY = re.compile(r"(?i)\b(?:every (?:\w*day|morning|evening|night)|daily)(?: at [\w: ]+)?\W*$")
 # The time belongs to what is to be kept or written: "…saying water the plants daily".
 NOT_A_SCHEDULE = re.compile(r"(?i)\b(remind|remember|to-?do|say(s|ing)|for every)")
+# "Cancel the dentist reminder"
+TAKING_BACK = re.compile(r"(?i)(?:cancel|delete|remove|stop|drop|clear|tick|turn off)\b.*\b(?:remind|to-?do)")
 PLEASE = re.compile(r"(?i),? please$")
 QUOTES = "\"'“”‘’ .!?"
 
@@ -59,6 +61,7 @@ def schedule(job: Job) -> Work:
 
 
 def remind(job: Job) -> Work:
+    _refuse_taking_back(job)
     if not (found := find_when(job.given("when") or job.step.words, local_now())):
         raise job.question("when")
     when, words = found[0], job.step.words if job.given("when") else found[1]
@@ -68,6 +71,7 @@ def remind(job: Job) -> Work:
 
 
 def todo(job: Job) -> Work:
+    _refuse_taking_back(job)
     when, rest = find_when(job.step.words, local_now()) or (None, job.step.words)
     if not (text := LISTING.sub("", job.lexicon.bare(rest)).strip(QUOTES + ":")):
         raise PsosError("Say what there is to do.")
@@ -81,6 +85,11 @@ def remember(job: Job) -> Work:
         raise PsosError("Say what there is to remember.")
     memory = told(text[:1].upper() + text[1:], "", "You told me.")
     return Work(Outcome(said=f"I will remember: {memory.text}", act=job.door.propose_note(memory)))
+
+
+def _refuse_taking_back(job: Job) -> None:
+    if TAKING_BACK.match(job.lexicon.bare(job.step.words)):
+        raise PsosError("Only you remove reminders and to-dos: on Today, or with `psos todo`.")
 
 
 def _kept(job: Job, item: Item, said: str) -> Work:

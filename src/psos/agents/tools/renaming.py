@@ -8,6 +8,7 @@ from psos.agents.tools.destinations import suffix_of
 from psos.agents.tools.folders import folder_named, name_in, target_folder
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.one_file import one
+from psos.agents.tools.phrases import meant
 from psos.agents.tools.several_files import listed, several
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.workspace import Entry
@@ -38,6 +39,7 @@ EXTENSIONS = re.compile(r"(?i)(?<!\w)\*?(\.\w+)(?: files?)? (?:to|into|as) \*?(\
 OF_NAMES = re.compile(r"(?i)\bfile ?names?\b|\bnames?\b(?!.*\bfile\d)")
 # "…to start with the date" is no name.
 DESCRIBES_A_NAME = re.compile(r"(?i)\b(with|without|start|end|lower|upper|dates?|so that)\b")
+PLURAL = re.compile(r"(?i)[a-z]s$")
 EXTENSION = re.compile(r"\.\d*[a-z]\w*")  # which "v1.2" does not have
 
 
@@ -50,7 +52,7 @@ def rename(job: Job) -> Work:
         if not entries:
             raise PsosError("No file has that extension.")
         return _renamed({entry: entry.stem + pair[2] for entry in entries})
-    entry = folder_named(job, name_in(job.typed("files"))) or one(job, changing=True)
+    entry = folder_named(job, name_in(job.typed("files"))) or _the_one(job)
     return _renamed({entry: _new_name(job, entry)})
 
 
@@ -62,6 +64,16 @@ def refuse_renaming(job: Job) -> None:
     """For tools that would take "Replace the spaces in the file names" for a change to what files hold."""
     if renames_in_bulk(job):
         raise Misfit("That is about the names of files. Start the request with “rename”.")
+
+
+def _the_one(job: Job) -> Entry:
+    phrase = job.phrase("files")
+    if len(fitting := meant(job, phrase, False, strict=False) or []) > 1 and PLURAL.search(phrase.text):
+        raise PsosError(
+            f"“{job.given('files')}” fits {listed(fitting)}. Give each its name, as in “rename a.jpg to "
+            "b.jpg and c.jpg to d.jpg”, or all of them a prefix."
+        )
+    return one(job, changing=True)
 
 
 def _rules(job: Job) -> list[Rule]:

@@ -40,7 +40,8 @@ def replace(job: Job) -> Work:
     pattern = as_typed(old, list(filter(None, texts.values())))
     hits = {entry: count for entry, text in texts.items() if (count := len(pattern.findall(text or "")))}
     if not hits:
-        raise PsosError(f"“{old}” is not in {'any of ' if len(entries) > 1 else ''}{listed(entries)}.")
+        missing = f"“{old}” is not in {'any of ' if len(entries) > 1 else ''}{listed(entries)}."
+        raise Unclear(f"{missing} Which words exactly?", "old") if job.is_reply("old") else PsosError(missing)
     edits = [substituted(job, entry, pattern, new) for entry in hits]
     outcome = Outcome(
         said=f"Replaced “{old}” with “{new}” in {listed(list(hits))}, {counted(sum(hits.values()), 'time')}.",

@@ -9,6 +9,7 @@ from psos.agents.tools.job import Job, Misfit, Work
 from psos.core.calculator.reckon import Reckoning, evaluate, reckon
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
+from psos.text.terms import terms
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 QUOTATION = re.compile(r'"text\d+"')
@@ -22,6 +23,8 @@ OPERATIVE = re.compile(
     r"|times|divided?|percent\w*|negative|working|business|weekday|hundred|thousand|million"
     r"|two|three|four|five|six|seven|eight|nine|ten|binary|hex\w*)\b"
 )
+BESIDE_A_DAY = re.compile(r"(?=\b([A-Za-z]+) \d\d?\b|\b\d\d?(?:st|nd|rd|th)? (?:of )?([A-Za-z]+))")
+DATE_OR_TIME = re.compile(r"(?i)\b(\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d? ?[ap]m|on the \d\d?(st|nd|rd|th))\b")
 REACH = 8  # words on either side of the numbers
 
 
@@ -30,7 +33,7 @@ def calculate(job: Job) -> Work:
     if found := reckoned(text) or _converted(text) or _in_one_sentence(text):
         return Work(Outcome(said=found.working, result=found.value))
     numbers = _numbers(text)
-    if len(numbers) < 2 or job.request.values("file"):
+    if len(numbers) < 2 or job.request.values("file") or _has_a_date(job, text):
         raise Misfit("I cannot read that as a calculation.")
     expression = _set_up(job, text, numbers)
     value = f"{round(evaluate(expression), 6).normalize():f}"
@@ -52,6 +55,12 @@ def reckoned(text: str) -> Reckoning | None:
         if is_whole and (found := reckon(inside.strip(".,?!"), today)):
             return found
     return None
+
+
+def _has_a_date(job: Job, text: str) -> bool:
+    """The model must use every number, and would add the 5 of "5 November" to the others."""
+    beside = (word for pair in BESIDE_A_DAY.findall(text) for word in pair)
+    return not job.lexicon.months.isdisjoint(terms(" ".join(beside))) or bool(DATE_OR_TIME.search(text))
 
 
 def _numbers(text: str) -> list[str]:

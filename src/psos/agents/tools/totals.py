@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.tables.reading import Reading
-from psos.agents.answering.tables.report import Result
+from psos.agents.answering.tables.report import Result, has_only_refunds
 from psos.agents.answering.tables.totals import calculate
 from psos.agents.tools.destinations import suffix_of
 from psos.agents.tools.documents import GRIDS
@@ -141,7 +141,7 @@ def _breakdown(sheet: Sheet, reading: Reading, column: Column | None) -> Grid | 
         (len({c.texts[row] for row in rows}), c) for c in sheet.columns if c.kind == "text" and not c.doubt
     ]
     fitting = [(count, by) for count, by in kinds if 1 < count <= MOST_GROUPS]
-    if not column or not fitting or any(number and number < 0 for number in column.numbers):
+    if not column or not fitting or not has_only_refunds(sheet, column):
         return None
     _, by = min(fitting, key=lambda pair: pair[0])
     figures = sheet.calculate(Operation.TOTAL, column, reading.conditions, _groups(by, by.texts))

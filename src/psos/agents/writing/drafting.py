@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
-from psos.agents.writing.facts import facts_for
+from psos.agents.writing.facts import facts_for, parts_of
 from psos.agents.writing.faults import PREAMBLE
 from psos.agents.writing.grounding import Grounding
 from psos.agents.writing.marks import UNVERIFIED, unmarked
@@ -14,6 +14,7 @@ from psos.core.sources import Citation, Labelled
 from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.text.sentences import sentences
+from psos.text.terms import terms
 
 MOST_BRIEF_CHARS = 1500
 CUT_SHORT = "The model ran out of room, so the text ends early."
@@ -58,6 +59,10 @@ def from_sources(door: Door, brief: str, show: Show = unseen) -> Written:
         warnings.append(f"Dropped {failed} that the sources do not bear out, or quoted them instead.")
     if grounding.marked:
         warnings.append(f"Marked {counted(grounding.marked, 'sentence')} as {UNVERIFIED}: check or delete.")
+    said, known = set(terms(text)), {term for fact in facts for term in terms(fact.text)}
+    for part in parts_of(brief):
+        if (asked := known.intersection(inquiry.settings.language.content(part))) and asked.isdisjoint(said):
+            warnings.append(f"The draft leaves out “{part}”.")
     return Written(text, cited(grounding.quotes), tuple(warnings))
 
 

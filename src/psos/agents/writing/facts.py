@@ -1,6 +1,7 @@
 """Picks the sentences of the sources that a draft may state."""
 
 import re
+from itertools import chain, zip_longest
 
 from psos.agents.answering.evidence import gather
 from psos.agents.answering.inquiry import Inquiry
@@ -11,6 +12,7 @@ from psos.errors import PsosError
 from psos.text.terms import terms
 
 MOST_FACTS, MOST_SUMMARISED, PASSAGES = 8, 4, 8
+MOST_PARTS, FOR_A_PART = 3, 2
 BEHIND_THE_BEST, UNRELATED = 7.0, -9.5  # in the reranker's logits
 FORMS = frozenset(
     terms("letter note email mail memo message draft paragraph bullet list source these chosen")
@@ -33,7 +35,7 @@ def facts_for(inquiry: Inquiry, brief: str) -> list[Excerpt]:
     if not (sources := inquiry.door.sources()):
         raise PsosError("There are no documents among these sources. Add some, or write without sources.")
     whole = _meant_whole(inquiry, brief, sources)
-    found = _overview(inquiry, whole) if whole else _bearing(inquiry, brief)
+    found = _overview(inquiry, whole) if whole else _for_each_part(inquiry, brief)
     facts: dict[str, Excerpt] = {}
     for fact in found:
         if len(facts) < MOST_FACTS and sum(map(len, facts)) + len(fact.text) <= PROMPT_CHARS:
@@ -63,6 +65,18 @@ def _overview(inquiry: Inquiry, sources: list[Source]) -> list[Excerpt]:
         key = key_sentences(inquiry, usable) if usable else []
         found += key[:: len(sources)]
     return found
+
+
+def _for_each_part(inquiry: Inquiry, brief: str) -> list[Excerpt]:
+    """In turn, so that "giving notice and asking for my deposit" has facts on both."""
+    parts = parts_of(brief)[:MOST_PARTS]
+    found = [_bearing(inquiry, words) for words in dict.fromkeys([brief, *parts])]
+    found[1:] = [facts[:FOR_A_PART] for facts in found[1:]]
+    return [fact for fact in chain.from_iterable(zip_longest(*found)) if fact]
+
+
+def parts_of(brief: str) -> list[str]:
+    return [part.strip() for part in re.split(r",? and |[;.] ", brief) if part.strip()]
 
 
 def _bearing(inquiry: Inquiry, brief: str) -> list[Excerpt]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -14,7 +15,8 @@ from psos.errors import PsosError
 Cell = str | Decimal | date | None
 Rows = Sequence[Sequence[Cell]]
 
-_FORMULA = ("=", "+", "-", "@")
+# But not an amount, such as "-12.50 €".
+_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![€$£]?\d[\d.,]* ?[€$£%]?\Z))")
 
 
 def write_grid(name: str, header: Sequence[str], rows: Rows) -> bytes:
@@ -61,7 +63,7 @@ def _text(cell: Cell) -> str:
 
 def _inert(cell: Cell) -> str:
     """A spreadsheet takes a field that starts with an apostrophe for text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else _text(cell)
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else _text(cell)
 
 
 def _delimited(header: Sequence[str], rows: Rows, delimiter: str) -> bytes:

@@ -11,11 +11,17 @@ SUBJECT = re.compile(r"(.+?) (is|has changed to|changed to|goes? in|lives?|works
 INCIDENTAL = frozenset(terms("my our the new current now home s"))
 # A daughter can be both Anna and allergic to nuts, but there is only one phone number to be.
 ONE_VALUE = frozenset(terms("address number phone email mail birthday name salary rent size live work"))
+# "I switched dentists, it's Dr Patel"
+SWITCHED = re.compile(
+    r"\b(?:i|we)(?:'ve| have)? (?:just )?(?:switched|changed) ([\w' ]+?)(?= to\b| and\b|\s*[,.:;-])"
+)
 CHANGED = re.compile(r"\b(now|new|changed|no longer|goes? in)\b")
 
 
 def replaces(new: str, old: str) -> bool:
     """In doubt both stand, and the newer is given first."""
+    if (switched := SWITCHED.search(fold(new))) and subject_of(old):
+        return frozenset(terms(switched[1])) - INCIDENTAL == subject_of(old)
     subject = subject_of(new)
     return (
         bool(subject)

@@ -1,5 +1,6 @@
 """Makes a calculation, and says exactly what was calculated."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -12,6 +13,7 @@ from psos.text.counting import counted
 from psos.text.numbers import spell
 from psos.text.terms import fold
 
+REFUND = re.compile(r"(?i)\b(refund|reimburs|rebate|discount|returned|erstatt|gutschrift|reembols|rembours)")
 MOST_LINES = 30
 QUOTED_ROWS = 3
 EXTREMES = {Operation.HIGHEST: max, Operation.LOWEST: min}
@@ -28,13 +30,24 @@ class Result:
 
 
 def work_out(sheet: Sheet, reading: Reading, operation: Operation, column: Column | None) -> Result:
-    if column and reading.flow and has_both_signs(column):
+    if (
+        column
+        and reading.flow
+        and has_both_signs(column)
+        and not (reading.flow == "out" and has_only_refunds(sheet, column))
+    ):
         return _by_sign(sheet, reading, operation, column)
     figures, what = _figures(sheet, reading, operation, column)
     by = f" by {reading.grouping.column.name}" if reading.grouping else ""
     lines = [": ".join(filter(None, (figure.group, _spelled(figure)))) for figure in figures]
     rows = sorted(row for figure in figures for row in figure.rows)
     return Result(sheet, lines, rows, f"{what}{by}, over {_selection(sheet, reading)}.", figures, column)
+
+
+def has_only_refunds(sheet: Sheet, column: Column) -> bool:
+    """Whether each negative row says that it is one, so that the plain sum is what was spent."""
+    negative = (row for row, number in enumerate(column.numbers) if number and number < 0)
+    return all(any(REFUND.search(c.texts[row]) for c in sheet.columns) for row in negative)
 
 
 def _figures(
@@ -88,7 +101,7 @@ def _by_sign(sheet: Sheet, reading: Reading, operation: Operation, column: Colum
     if len(sides) > 1 and operation is Operation.TOTAL and not reading.grouping:
         lines += [f"Net: {_spelled(net)}" for net in sheet.calculate(operation, column, reading.conditions)]
     rows_used = [row for result in sides.values() for row in result.rows]
-    return Result(sheet, lines, rows_used, " ".join(result.method for result in sides.values()))
+    return Result(sheet, lines, rows_used, " ".join(result.method for result in sides.values()), (), column)
 
 
 def count_distinct(sheet: Sheet, reading: Reading, column: Column) -> Result:

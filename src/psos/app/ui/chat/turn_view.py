@@ -21,6 +21,7 @@ from psos.core.sources import Citation
 
 BUBBLE_WIDTH = 560
 LINK_CHARS = 44
+MOST_LINKS = 6  # more would push the answer out of sight
 
 
 def _tone(answer: Answer) -> str:
@@ -119,7 +120,7 @@ class TurnView(QWidget):
             return
         self._linked = links
         clear(self._links)
-        for link in dict.fromkeys(links):
+        for link in list(dict.fromkeys(links))[-MOST_LINKS:]:
             label = shortened(link.label or f"The {link.kind}", LINK_CHARS)
             button = Button(label, partial(self._desk.link_wanted.emit, link), "link", "arrow-right")
             self._links.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)

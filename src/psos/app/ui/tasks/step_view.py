@@ -70,7 +70,7 @@ def _text(text: str, kind: str = "") -> QWidget:
 
 
 def _made(outcome: Outcome) -> Iterator[Part]:
-    yield _text(outcome.said)
+    yield _text(outcome.said.removesuffix(f"\n{outcome.result}") if outcome.grid else outcome.said)
     if grid := outcome.grid:
         # With room beside it, or its width would hold for the whole step.
         (beside := row(_table(grid), None)).setStretch(0, 1000)
