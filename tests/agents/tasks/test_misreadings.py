@@ -1,0 +1,74 @@
+"""Requests whose words fit a tool that would do the wrong thing."""
+
+import pytest
+
+from psos.app.conversations import Setup
+from psos.progress import Watch
+
+COSTS = "Date,Description,Category,Amount\n2026-11-02,Hotel,Lodging,210.00\n2026-11-03,Lunch,Meals,46.20\n"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "add a row to costs.csv for parking, 20 pounds, on 5 November",
+        "add 20 pounds for parking on 5 November to the expenses",
+        "move the meeting to Thursday in meeting.md",
+        "move the party to Saturday in the invite",
+        "rename the photos to holiday 1, holiday 2",
+        "cancel the reminder for tomorrow at 9",
+    ],
+)
+def test_it_is_not_done_and_nothing_changes(host, do, write, folder, engine, request_):
+    engine.replies["set_up_sum"] = "20 + 5"
+    for name in ("costs.csv", "meeting.md", "invite.txt", "IMG_1.jpg", "IMG_2.jpg"):
+        write(name, COSTS)
+    before, task = contents(folder), do(request_, 4)
+    for act in host.tasks.approvals():
+        task = host.tasks.decide(act.id, True, Watch())
+    assert task.state != "done" and contents(folder) == before and not host.today.agenda.open()
+
+
+def test_a_row_that_does_not_fit_its_table_is_asked_for(host, do, write):
+    table = write("costs.csv", COSTS)
+    task = do('Append "parking" to costs.csv', 3)
+    assert "2026-11-03,Lunch" in task.question.text
+    assert host.tasks.reply(task.id, "2026-11-05,Parking,Travel,20", Watch()).state == "done"
+    assert table.read_text().endswith("46.20\n2026-11-05,Parking,Travel,20\n")
+
+
+def test_words_that_are_not_there_are_asked_for_again(host, do, folder):
+    task = host.tasks.reply(do('Replace something with "new" in a.txt', 3).id, "the old", Watch())
+    assert host.tasks.reply(task.id, "old", Watch()).state == "done"
+    assert (folder / "a.txt").read_text() == "new words\n"
+
+
+@pytest.mark.parametrize(
+    ("request_", "summary"),
+    [
+        ("how much did I spend on meals in November?", "Total Amount: 46.20"),
+        ("how much did I spend on lodging?", "Total Amount: 150.00"),
+    ],
+)
+def test_a_refund_is_taken_off(do, write, request_, summary):
+    write("costs.csv", COSTS + "2026-11-04,Hotel refund,Lodging,-60.00\n")
+    assert do(request_, 3).summary == summary
+
+
+def test_receipts_need_not_be_called_so_and_one_can_be_left_out(do, write, folder):
+    (folder / "a.txt").write_text("Cafe\nTotal: 4.50\n")
+    write("taxi.txt", "Taxi\nTotal: 10.00\n")
+    assert do("add up my receipts", 3).summary == "Total Amount: 14.50"
+    write("parking.jpg", b"\xff\xd8\xff\xe0")
+    assert "14.50" in do("total these expenses except parking.jpg and write it up").summary
+    assert (folder / "documents-report.md").exists()
+
+
+def test_a_switch_replaces_the_memory(host):
+    for said in ("My dentist is Dr Roth", "My bank is Nordia", "Actually I switched dentists, it's Dr Patel"):
+        host.conversations.say(None, said, Setup(), Watch())
+    assert [m.text for m in host.memories.all() if m.state == "superseded"] == ["My dentist is Dr Roth"]
