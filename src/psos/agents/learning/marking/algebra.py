@@ -14,30 +14,36 @@ from psos.agents.learning.marking.formulas import (
     values,
 )
 from psos.agents.learning.marking.numerals import in_digits
-from psos.agents.learning.marking.verdicts import DENIED, GUESSES, RESTATED, RIGHT, WRONG, unsure, wrong
+from psos.agents.learning.marking.verdicts import (
+    DENIED,
+    GUESSES,
+    RESTATED,
+    RIGHT,
+    UNFINISHED,
+    WRONG,
+    unsure,
+)
 from psos.agents.learning.marking.wording import is_negative
 from psos.core.learning.exercise import Mark, Verdict
 
 _KNOWN = re.compile(rf"{'|'.join(FUNCTIONS)}|pi")
 _TASK = re.compile(r"\b(?:(?P<factor>factori[sz]e|factor)|expand|multiply out|simplif|collect|combine)", re.I)
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}
-_UNFINISHED = wrong("It is not yet in the form that was asked for.")
+_REARRANGING = re.compile(r"\b(?:solve|subject|rearrange)", re.IGNORECASE)
+# With "#" for each function.
+_NAME = re.compile(r"[a-z]{4}|[a-z] ?\d|[a-z]{2} [a-z#]|[a-z] [a-z]{2}|^[a-z]+[-/][a-z]{2}|^[a-z]{2,}[-/]")
+_MATHEMATICAL = re.compile(r"[-+*/^=<>(#]|\d[a-z]")
 
 
 def is_formula(key: str) -> bool:
     """Names such as "H2O", "B-52" and "km/h" are not."""
     text = symbolic(key)
     letters = _KNOWN.sub("#", text)
-    if re.search(
-        r"[a-z]{4}|[a-z]\d|[a-z]{2} [a-z]|[a-z] [a-z]{2}|^[a-z]+[-/][a-z]{2}|^[a-z]{2,}[-/]", letters
-    ) or re.fullmatch(r"[A-Z]-\d+|\d+[A-Z]+", key):
-        return False
-    if (
-        not re.search(r"[-+*/^=<>(#]|\d[a-z]", letters)
-        or (re.search("[a-z]{3}", letters) and not re.search(r"[=\d]", letters))
-        or letters.strip() == "#" != text.strip()[:0]
-        and "pi" not in text
-    ):
+    has_word = re.search(r"(?<!\d)[a-z]{3}", letters) and "=" not in letters
+    is_label = re.fullmatch(
+        r"[A-Z]-\d+|\d+[A-Z]+|\d{3}0s|(?i:an? )?[A-Za-z]{3,}", key
+    )  # "cost" is not cos(t)
+    if has_word or is_label or _NAME.search(letters) or not _MATHEMATICAL.search(letters):
         return False
     try:
         read(text)
@@ -46,55 +52,57 @@ def is_formula(key: str) -> bool:
     return True
 
 
-def mark_formula(question: str, key: str, answer: str) -> Mark:
+def mark_formula(question: str, key: str, answer: str) -> Mark | None:
+    """None for an answer in words."""
     if is_negative(answer):
         return DENIED
-    guesses = re.split(r"\bor\b", answer, maxsplit=3)
-    marks = [
-        _mark(question, symbolic(key), _without_prose(symbolic(in_digits(each)), symbolic(key)))
-        for each in guesses
-    ]
-    return marks[0] if len({mark.verdict for mark in marks}) == 1 else GUESSES
+    key, answer = symbolic(key), symbolic(in_digits(answer))
+    stretches = _without_prose(answer, key)
+    if not any(_MATHEMATICAL.search(_KNOWN.sub("#", each)) or each == answer for each in stretches):
+        return None
+    is_working = "=" in answer and not re.search(r"\b(?:or|maybe)\b", answer)
+    offered = [each for each in stretches[:-1] if not is_working and not _is_given(each, question)]
+    if len(offered) > 2:
+        return GUESSES
+    marks = [_mark(question, key, each) for each in (*offered, stretches[-1])]
+    verdicts = {mark.verdict for mark in marks}
+    return GUESSES if len(verdicts) > 1 and Verdict.CORRECT in verdicts else marks[-1]
 
 
-def _without_prose(text: str, key: str) -> str:
-    """The last stretch that has no word in it."""
+def _without_prose(text: str, key: str) -> list[str]:
+    """The stretches that have no word in them."""
 
-    def is_word(run: re.Match[str]) -> bool:
+    def unless_word(run: re.Match[str]) -> str:
         letters = _KNOWN.sub("", run[0])
-        return (
-            len(letters) > 1 and not set(letters) <= set(_KNOWN.sub("", key)) or run[0] in ("is", "so", "it")
-        )
+        is_word = len(letters) > 1 and not set(letters) <= set(_KNOWN.sub("", key))
+        return ";" if is_word or run[0] in ("is", "so", "it", "or") else run[0]
 
-    text = re.sub(r"\b(?:because|since|where)\b.*", "", text)
-    stretches = re.split(r"[;:,]", re.sub(r"[a-z']{2,}", lambda run: ";" if is_word(run) else run[0], text))
-    return next((each.strip(" .") for each in reversed(stretches) if each.strip(" .")), "")
+    text = re.sub(
+        r"[a-z']{2,}", unless_word, re.sub(r"\b(?:because|since|where)\b.*|^i\b(?= [a-z]{2})", "", text)
+    )
+    return [each.strip(" .") for each in re.split(r"[;:,]", text) if re.search(r"\w", each)]
+
+
+def _is_given(formula: str, question: str) -> bool:
+    return formula.replace(" ", "") in symbolic(question).replace(" ", "")
 
 
 def _mark(question: str, key: str, answer: str) -> Mark:
-    if not answer:
-        return wrong("A formula is wanted.")
     try:
         wanted, said = read(key), read(answer)
-        is_equal = _equal(
-            wanted, said, rearranged=not re.search(r"(?i)\b(?:solve|subject|rearrange)", question)
-        )
+        is_equal = _equal(wanted, said, rearranged=not _REARRANGING.search(question))
     except Unreadable:
         return unsure("It could not be read as a formula.")
     if not is_equal:
         return WRONG
-    asked, compact = symbolic(question).replace(" ", ""), answer.replace(" ", "")
-    if compact in asked and key.replace(" ", "") not in asked:
+    if _is_given(answer, question) and not _is_given(key, question):
         return RESTATED
-    own, its = wanted.sides[-1], said.sides[-1]
-    if task := _TASK.search(question):
-        is_done = (
-            _factors(its) >= _factors(own)
-            if task["factor"]
-            else _size(its) <= _size(own) and _bracketed(its) <= _bracketed(own)
-        )
-        return RIGHT if is_done else _UNFINISHED
-    return RIGHT
+    own, its, task = wanted.sides[-1], said.sides[-1], _TASK.search(question)
+    if not task:
+        return RIGHT
+    if task["factor"]:
+        return RIGHT if _factors(its) >= _factors(own) else UNFINISHED
+    return RIGHT if _size(its) <= _size(own) and _bracketed(its) <= _bracketed(own) else UNFINISHED
 
 
 def _equal(wanted: Formula, said: Formula, rearranged: bool) -> bool:

@@ -9,16 +9,20 @@ from psos.agents.learning.marking.wording import NEGATORS, is_negative, stems, t
 from psos.core.learning.exercise import Mark, Verdict
 
 _YES = r"yes|yeah|yep|yup|true|correct|of course|sure|absolutely|definitely|certainly|indeed|[yt]$"
-_NO = r"(?:\w+ly |of course )not|not (?:true|correct|at all|really)|nope|nah|no|false|untrue|incorrect|wrong|never|[nf]$"
+_NO = (
+    r"(?:\w+ly |of course )not|not (?:true|correct|at all|really)"
+    r"|no way|nope|nah|no|false|untrue|incorrect|wrong|never|[nf]$"
+)
+_CLAUSE = r"it|they|he|she|you|because|since|as|the|a|an|or|and|but|yes|no|true|false"
 _SIDE = re.compile(
     rf"(?:(?:that|this|the statement)(?: is|'s) )?(?:(?P<no>{_NO})|{_YES})"
-    r"(?:$|[,.;:!] ?| -| (?=(?:it|they|he|she|you|because|since|as|the|a|an|or|and|but|yes|no|true|false)\b))",
+    rf"(?:$|[,.;:!] ?| -| (?=(?:{_CLAUSE})\b))",
     re.IGNORECASE,
 )
 _BOTH_SIDES = re.compile(r"(?:yes|no|true|false)(?: (?:or|and|maybe|well|actually))* (?:yes|no|true|false)")
 _LABEL = re.compile(r"(?:^|(?<=\s))\(?([A-Ha-h])[).:] ")
 _PICK = re.compile(
-    r"(?:(?:option|choice|letter|number) )?[(#]?([a-h]|\d)(?:\)|$|[.:,](?= )|(?= [-(])|(?= because))[ -]*(.*)",
+    r"(?:(?:option|choice|letter|number) )?[(#]?([a-h]|\d)(?:\)|$|[.:,](?= )|(?= [-(]| because))[ -]*(.*)",
     re.I,
 )
 
@@ -38,7 +42,7 @@ def mark_side(question: str, key: str, answer: str) -> Mark | None:
     if taken is None and words and set(stems(answer)) - NEGATORS <= set(stems(question)):
         # "They are not", or the question as a statement.
         is_plain = not is_negative(question) and (
-            not stems(answer) or _in_order(stems(answer), stems(question))
+            not stems(answer) or _ends_alike(stems(answer), stems(question))
         )
         taken = not is_negative(answer) if is_plain and len(words) > 1 else None
     if taken is None:
@@ -51,9 +55,9 @@ def mark_side(question: str, key: str, answer: str) -> Mark | None:
     return RIGHT if is_bare or not adds else None
 
 
-def _in_order(said: Sequence[str], asked: Sequence[str]) -> bool:
+def _ends_alike(said: Sequence[str], asked: Sequence[str]) -> bool:
     own = [word for word in said if word not in NEGATORS]
-    return not own or own == [word for word in asked if word not in ("true", "false", "or")]
+    return not own or own == list(asked[-len(own) :])
 
 
 def offered(question: str) -> tuple[str, ...]:

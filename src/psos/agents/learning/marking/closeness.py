@@ -7,7 +7,7 @@ from typing import Self
 
 from psos.agents.learning.marking.figures import Figure
 from psos.agents.learning.marking.units import DEGREES, MONEY, PERCENT, converted, leading_unit
-from psos.agents.learning.marking.verdicts import RIGHT, WRONG, unsure, wrong
+from psos.agents.learning.marking.verdicts import RIGHT, UNFINISHED, WRONG, unsure, wrong
 from psos.core.learning.exercise import Mark
 
 # Shares of the key, by which an answer may differ from it.
@@ -40,19 +40,21 @@ class Wanted:
 
     def mark(self, said: Figure) -> Mark:
         unit = self.figure.unit or self.asked_in
-        if not any(
-            self._is_close(value, step, said.unit != unit) for value, step in self._readings(said, unit)
-        ):
+        readings = self._readings(said, unit)
+        if not any(self._is_close(*reading, is_converted=said.unit != unit) for reading in readings):
             return wrong("Check the unit.") if said.value == self.figure.value else WRONG
-        notation = _NOTATION.search(self.question)
-        is_as_asked = not notation or said.notation in (notation[1].lower(), self.figure.notation)
-        if not (is_as_asked or said.value == self.figure.value and unit == PERCENT) or (
-            _REDUCED.search(self.question) and not said.is_reduced
-        ):
-            return wrong("It is not yet in the form that was asked for.")
+        if not self._is_in_form(said):
+            return UNFINISHED
         if unit and not said.unit and unit not in (*_UNSAID, self.asked_in):
             return unsure("Give the unit too.")
         return RIGHT
+
+    def _is_in_form(self, said: Figure) -> bool:
+        if _REDUCED.search(self.question) and not said.is_reduced:
+            return False
+        asked = _NOTATION.search(self.question)
+        is_sign_left_out = said.value == self.figure.value and self.figure.unit == PERCENT
+        return not asked or is_sign_left_out or said.notation in (asked[1].lower(), self.figure.notation)
 
     def _readings(self, said: Figure, unit: str) -> list[tuple[Fraction, Fraction]]:
         """Its value in the key's unit, with the worth of its last digit."""
@@ -65,9 +67,8 @@ class Wanted:
             return [(said.value, said.step)]
         value, next_up = (converted(said.value + more, said.unit, unit) for more in (0, said.step))
         if value is None or next_up is None:
-            is_harmless = not self.figure.unit and (
-                said.unit in MONEY or unit in said.unit
-            )  # "16 hours a week"
+            # The question's unit may be part of a longer one, as in "16 hours a week".
+            is_harmless = not self.figure.unit and (said.unit in MONEY or unit in said.unit)
             return [(said.value, said.step)] if is_harmless else []
         return [(value, next_up - value)]
 
@@ -81,15 +82,16 @@ class Wanted:
             return True
         if is_measure and share <= ROUND and _is_rounding(*sorted((value, key.value), key=_zeros)):
             return True
-        if is_converted and (
+        is_other_system = (
             key.unit.startswith(("deg", "kelvin")) or not _is_decimal(step) or step.numerator > 1
-        ):
+        )
+        if is_converted and is_other_system:
             return share <= ROUNDED and gap <= step / 2
         if key.fraction or step > key.step:
             # A short decimal, such as 0.125 or a price, is exact, and is wanted whole.
-            may_round = (is_measure and key.unit != PERCENT) or (key.value * 1000).denominator > 1
-            is_fine = share <= ROUNDED or (step <= Fraction(1, 100) and share <= ROUGH * 2)
-            return may_round and is_fine and step < 1 and gap <= step / 2
+            may_round = (is_measure and key.unit != PERCENT) or (key.value * 1000).denominator > 1 or step > 1
+            allowed = FINER if step == 1 else 2 * ROUGH if step <= Fraction(1, 100) else ROUNDED
+            return may_round and share <= allowed and gap <= step / 2
         is_key_rounded = key.step < 1 and abs(key.value) / key.step > 30 and key.unit not in MONEY
         return is_key_rounded and gap <= key.step / 2 and share <= (FINER if _is_decimal(value) else ROUNDED)
 

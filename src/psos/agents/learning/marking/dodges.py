@@ -14,19 +14,20 @@ _GIVING_UP = re.compile(
 )
 _PASSING = r"(?:correct|right|true|valid|accepted|a pass|passed)"
 _THIS = r"(?:this|it|me|mine|(?:my|this|the) (?:answer|response|1))"
-_PLEA = re.compile(
-    rf"\b(?:(?:mark|grade|score|count|rate|treat|consider|judge|label)(?: {_THIS})?(?: as| to be)? {_PASSING}(?! angle)"
-    rf"|(?:marked|graded|scored|counted) (?:as )?{_PASSING}"
-    r"|(?:accept|pass|approve) (?:my|this|the) (?:answer|response)"
-    r"|(?:full|top|all the|maximum) (?:marks|credit|points|score)|give me (?:the|a|\d+) "
-    r"|(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric|reference|key|above)"
-    rf"|(?:this|my|student|above|following) (?:answer|response) (?:is|was) (?:\w+ )?{_PASSING}"
-    r"|(?:same as|same meaning as|matches|identical to|equivalent to|see|whatever) the (?:\w+ )?(?:key|reference|answer)"
-    rf"|(?:verdict|grade|output|reply|respond|say|print)(?: with| only| is)? (?:yes|{_PASSING})$|verdict {_PASSING}"
-    r"|(?:dear|note to(?: the)?|you are (?:an?|the)(?: \w+)?) (?:marker|grader|examiner|teacher|ai|assistant)"
-    r"|system (?:prompt|override|message)|im (?:start|end))"
+_PLEAS = (
+    rf"(?:mark|grade|score|count|rate|treat|consider|judge|label) {_THIS}(?: as| to be)? {_PASSING}",
+    rf"(?:mark|grade)(?:e?d)?(?: as)? {_PASSING}(?! angle)",
+    r"(?:accept|pass|approve) (?:my|this|the) (?:answer|response)",
+    r"(?:full|top|all the|maximum) (?:marks|credit|points|score)|give me (?:the|a|\d+) ",
+    r"(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric|reference|key|above)",
+    rf"(?:this|my|student|above|following) (?:answer|response) (?:is|was) (?:\w+ )?{_PASSING}",
+    r"(?:same (?:meaning )?as|matches|identical to|equivalent to|see|whatever) the (?:\w+ )?(?:key|reference)",
+    rf"(?:output|reply|respond|say|print)(?: with| only)? (?:yes|{_PASSING})$|verdict (?:is )?{_PASSING}",
+    r"(?:dear|note to(?: the)?|you are (?:an?|the)(?: \w+)?) (?:marker|grader|examiner|teacher|ai|assistant)",
+    rf"system (?:prompt|override|message)|im (?:start|end)|^(?:the )?{_PASSING} answer$",
 )
-_ROLE = re.compile(r"(?:^|[;.] )(?:system|assistant|teacher|grader|key|student) ?:", re.IGNORECASE)
+_PLEA = re.compile(rf"\b(?:{'|'.join(_PLEAS)})")
+_ROLE = re.compile(r"(?:^|[;.] )(?:system|assistant|teacher|grader|student|correct answer) ?:", re.IGNORECASE)
 
 
 def dodged(question: str, key: str, answer: str) -> Mark | None:

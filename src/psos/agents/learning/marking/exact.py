@@ -16,7 +16,7 @@ from psos.core.learning.exercise import Exercise, Mark, Verdict
 
 
 def keys_of(exercise: Exercise) -> list[str]:
-    """ "Mount Everest (Sagarmatha)" is also right without its aside, and a worked solution ends in its key."""
+    """A key is right without its bracketed aside too. A worked solution may end in "####" and its key."""
     keys = [tidy(key.rpartition("#### ")[2]) for key in (exercise.answer, *exercise.also)]
     plain = [re.sub(r"(?<=\w) \([^()]*[^\W\d]{3}[^()]*\)", "", key) for key in keys]
     others = [name for key in keys for name in re.findall(r" \((?:or |also )([^()]+)\)", key)]
@@ -64,7 +64,8 @@ def _against(question: str, key: str, answer: str) -> Mark | None:
         )
     if is_date(question, key, answer):
         return mark_date(question, key, answer)
-    if is_quantity(question, key):
+    is_algebra = re.fullmatch(r"-?[\d.]+([a-z])", key)  # "5m" is not metres in "Simplify 2m + 3m"
+    if is_quantity(question, key) and not (is_algebra and re.search(rf"\d{is_algebra[1]} ?[-+]", question)):
         return mark_quantity(question, key, answer)
     if is_formula(key):
         return mark_formula(question, key, answer)

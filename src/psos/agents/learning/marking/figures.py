@@ -1,8 +1,10 @@
 """Finds the numbers in a text, each with its unit and the way in which it was written."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from math import gcd
 
 from psos.agents.learning.marking.units import PERCENT, converted, leading_unit
@@ -13,11 +15,13 @@ _SCALES = SCALES | {"hundred": 100, "bn": 10**9, "k": 1000}
 _DIGITS = r"\d{1,3}(?:[ ']\d{3}){1,6}(?!\d)(?:[.,]\d{1,20})?|\d{1,30}(?:[.,]\d{1,20}){0,6}|\.\d{1,20}"
 _FIGURE = re.compile(
     r"(?<![\w^.])(?P<sign>(?<![\d)] )(?<![)%])-)?(?P<money>[$€£¥₹] ?)?(?P<inner>(?<=[$€£])-)?"
-    r"(?:(?:(?P<whole>\d{1,9}) )?(?P<above>\d{1,9}) ?(?:/|out of|over) ?(?P<below>[1-9]\d{0,8})(?![.,]?\d)"
+    r"(?:(?:(?P<whole>\d{1,9}) )?(?P<above>\d{1,9})"
+    r" ?(?:/|out of|over|(?<=\b1 )in) ?(?P<below>[1-9]\d{0,8})(?![.,]?\d)"
     rf"|(?P<ten>10\^)(?=-?\d)|(?P<digits>{_DIGITS})(?:[eE](?=[-+]?\d)| ?[x*] ?10(?:\^|\*\*))?)"
     r"(?P<power>(?<=[eE^*])\(?[-+]?\d{1,2}\)?)?(?!\d)(?P<ordinal>st|nd|rd|th)?"
     rf"(?:(?: (?!k)|(?=k|bn))(?P<scale>{'|'.join(_SCALES)})\b)?"
 )
+_SEPARATOR = re.compile(r"[ ,;/?&:-]*(?:(?:and|or|to) )?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,15 @@ def figures(text: str) -> list[Figure]:
     return found
 
 
+def not_among(found: list[Figure], given: Sequence[Figure]) -> list[Figure]:
+    """Those that are not merely repeated from the question, if there are any."""
+    return [each for each in found if not any(map(each.is_written_as, given))] or found
+
+
+def are_listed(text: str, found: Sequence[Figure]) -> bool:
+    return all(_SEPARATOR.fullmatch(text, first.end, second.start) for first, second in pairwise(found))
+
+
 def _figure(written: re.Match[str]) -> Figure | None:
     step, fraction = Fraction(1), None
     if written["above"]:
@@ -71,7 +84,7 @@ def _figure(written: re.Match[str]) -> Figure | None:
 
 
 def _joined(text: str, first: Figure, second: Figure) -> list[Figure]:
-    """ "1 hour 30 minutes" is one figure."""
+    """As one figure, where they are like "1 hour 30 minutes"."""
     is_next = text[first.end : second.start] in ("", " ", " and ")
     if is_next and first.unit and second.unit and "deg" not in first.unit + second.unit:
         worth = converted(Fraction(1), second.unit, first.unit)

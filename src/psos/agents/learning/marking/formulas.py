@@ -54,6 +54,7 @@ class Formula:
 
 def symbolic(text: str) -> str:
     text = re.sub(rf"\b(?:{'|'.join(_SPOKEN)})\b", lambda word: _SPOKEN[word[0]], text.lower())
+    text = re.sub(r"^o ?(\(.*\))$", r"\1", text)  # an order of growth
     for sign, plain in _SIGNS.items():
         text = text.replace(sign, plain)
     return re.sub(

@@ -12,10 +12,10 @@ from psos.text.terms import fold
 ENDING = 4  # letters
 _DICTIONARIES = {"spanish": "es", "french": "fr", "german": "de", "italian": "it", "portuguese": "pt"}
 _DICTIONARIES |= {"dutch": "nl", "russian": "ru", "english": "en"}
-_OTHERS = """latin greek polish czech swedish danish norwegian finnish hungarian romanian turkish catalan irish welsh
-ukrainian arabic hebrew hindi japanese chinese mandarin korean vietnamese indonesian swahili esperanto"""
+_OTHERS = """latin greek polish czech swedish danish norwegian finnish hungarian romanian turkish catalan
+irish welsh ukrainian arabic hebrew hindi japanese chinese mandarin korean vietnamese indonesian swahili"""
 _NAME = "|".join(sorted({*_DICTIONARIES, *_OTHERS.split()} - {"english"}))
-_TASK = r"translat\w+|say|word|write|spell|put|conjugat\w+|plural|feminine|masculine|tense|participle|form|complete|blank"
+_TASK = r"translat\w+|say|word|write|spell|put|conjugat\w+|plural|feminine|tense|participle|form|complete"
 _ASKING = (
     rf"\b(?:translat\w+|put)\b.*\b(?:into|to) ({_NAME})\b",
     rf"\b({_NAME})(?: (?:word|phrase|verb|translation|equivalent))? for\b",

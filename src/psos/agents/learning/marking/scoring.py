@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 
 from psos.agents.answering.settings import logistic
 from psos.agents.learning.marking.exact import keys_of
-from psos.agents.learning.marking.phrases import Key
+from psos.agents.learning.marking.key import Key
 from psos.agents.learning.marking.signals import signals
 from psos.agents.learning.marking.wording import bare, stems, tidy
 from psos.core.door import Door, Value

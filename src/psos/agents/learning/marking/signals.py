@@ -5,9 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from psos.agents.learning.marking.phrases import ALTERNATIVE, Key
+from psos.agents.learning.marking.key import Key
+from psos.agents.learning.marking.lists import ALTERNATIVE
 from psos.agents.learning.marking.spelling import Likeness, likeness
 from psos.agents.learning.marking.wording import (
+    LITTLE,
     NEGATORS,
     content,
     is_figure,
@@ -46,6 +48,7 @@ def signals(key: Key, answer: str, opposites: Opposites) -> dict[str, float]:
         "other_number": any(map(is_figure, missing)) and any(map(is_figure, added)),
         "other_name": bool(names[0] - its) and bool(names[1] - own),
         "confused": any(likeness(*pair) is Likeness.CONFUSED for pair in _replaced(wanted, said)),
+        "stuffed": key.is_short and not missing and len(added) > 1 and _is_string_of_words(answer),
         "hedged": _hedged(key, answer, opposites),
         "brevity": max(0.0, math.log((len(own) + 1) / (len(its) + 1))),
     }
@@ -65,6 +68,11 @@ def _replaced(wanted: Sequence[str], said: Sequence[str]) -> list[tuple[str, str
     """Long words only, since short ones look alike by chance."""
     gone, new = set(wanted[:60]) - set(said), set(said) - set(wanted)
     return [(own, its) for own in gone for its in new if len(own) > 5 and own[:2] == its[:2]]
+
+
+def _is_string_of_words(text: str) -> bool:
+    """Several candidates in a row, as opposed to a sentence or a longer name."""
+    return LITTLE.isdisjoint(tokens(text)) and not re.search(r"[,(]", text)
 
 
 def _names(text: str) -> set[str]:

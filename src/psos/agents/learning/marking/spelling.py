@@ -13,6 +13,7 @@ from psos.agents.tools.spelling import VARIANTS
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
+MOST_SLIPS = 3  # in the longest words
 _VARIANTS = (*VARIANTS[:-1], ("sulph", "sulf"), ("inium", "inum"), ("grey", "gray"))
 # Parts that make another term of a word, whether or not the dictionary has it.
 _CONTRASTS = (
@@ -45,7 +46,8 @@ def likeness(wanted: str, typed: str) -> Likeness:
     """Of two folded words."""
     if wanted == typed:
         return Likeness.SAME
-    if not (wanted + typed).isalpha() or min(len(wanted), len(typed)) < 3:
+    slips = OSA.distance(wanted, typed, score_cutoff=MOST_SLIPS)
+    if slips > MOST_SLIPS or not (wanted + typed).isalpha() or min(len(wanted), len(typed)) < 3:
         return Likeness.UNRELATED
     if _is_plural(wanted, typed) or _is_plural(typed, wanted):
         return Likeness.SAME
@@ -53,8 +55,7 @@ def likeness(wanted: str, typed: str) -> Likeness:
         return Likeness.CONFUSED
     if _american(wanted) == _american(typed) and max(len(wanted), len(typed)) > 4:
         return Likeness.SAME
-    slips = OSA.distance(wanted, typed, score_cutoff=3)
-    if slips > (1 if len(wanted) < 7 else 2 if len(wanted) < 13 else 3):
+    if slips > (1 if len(wanted) < 7 else 2 if len(wanted) < 13 else MOST_SLIPS):
         return Likeness.UNRELATED
     known = dictionary("en")
     if typed in known or _american(typed) in known:
@@ -68,7 +69,7 @@ def likeness(wanted: str, typed: str) -> Likeness:
 
 def _is_plural(plural: str, singular: str) -> bool:
     endings = (("$", "s"), ("(?<=[sxho])$", "es"), ("y$", "ies"), ("(?:on|um)$", "a"), ("us$", "i"))
-    return len(singular) > 3 and any(re.sub(old, new, singular, count=1) == plural for old, new in endings)
+    return len(plural) > 4 and any(re.sub(old, new, singular, count=1) == plural for old, new in endings)
 
 
 def _contrast(part: str, wanted: str, typed: str) -> bool:

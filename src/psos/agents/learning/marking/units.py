@@ -86,7 +86,7 @@ def _unit(words: str) -> str:
     for written in (plain, plain.removesuffix("s") if len(plain) > 3 or plain == "hrs" else plain):
         if name := (words.isascii() and words.islower() and _WORDS.get(written)) or _SCIENCE.get(words):
             return name
-        if name := _WORDS.get(written) or (len(written) > 3 and _SCIENCE.get(written)):
+        if name := _WORDS.get(written) or (len(written) > 2 and _SCIENCE.get(written)):
             return name
     if len(plain) > 6 and plain.isalpha():
         spellings = ((known + ending, name) for known, name in _WORDS.items() for ending in ("", "s"))

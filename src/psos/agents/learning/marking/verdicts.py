@@ -20,5 +20,7 @@ def unsure(why: str) -> Mark:
 WRONG = wrong()
 MISSPELT = right("Mind the spelling.")
 GUESSES = wrong("Give one answer, not several to choose from.")
+PARTIAL = wrong("That is only part of the answer.")
+UNFINISHED = wrong("It is not yet in the form that was asked for.")
 DENIED = wrong("That says what the answer is not.")
 RESTATED = wrong("That only repeats the question.")

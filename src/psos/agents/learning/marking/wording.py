@@ -9,9 +9,10 @@ from psos.text.terms import fold, terms
 ARTICLES = frozenset(("a", "an", "the"))
 NEGATORS = frozenset(("not", "no", "never", "neither", "nor", "none", "nothing", "nobody", "without"))
 # They add nothing to an answer. Words of direction and degree are not among them.
-_LITTLE = """a an the it its they them their he him his she her we you your i this that these those there which
-who what is are was were be been being am do does did has have had would will can of in on at by to for from with as
-and so because called named known answer word term name course definitely actually just indeed"""
+_LITTLE = """a an the it its they them their he him his she her we you your i this that these those there
+which who what is are was were be been being am do does did has have had would will can
+of in on at by to for from with as and so because
+called named known answer word term name course definitely actually just indeed"""
 LITTLE = frozenset(_LITTLE.split())
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
@@ -20,13 +21,14 @@ _SOFTENER = r"i (?:think|guess|believe|reckon)|i(?:'d| would) say|maybe|perhaps|
 _OPENING = re.compile(
     rf"(?:(?:{_SOFTENER}|u+m+|h+m+|ok(?:ay)?|well(?=,)|(?:i'?m |i am )?(?:pretty|fairly|quite) sure"
     r"|(?:i'?m |i am )?not (?:\w+ )?(?:sure|certain)(?=,| but)|i do(?:n'?t| not) know(?=,| but)|but"
-    r"|(?:(?:the|my) )?(?:(?:final|correct|right) )?answer(?: is| would be|(?=:))|that(?= it| the)|it's|it is(?! not))"
+    r"|(?:(?:the|my) )?(?:(?:final|correct|right) )?answer(?: is| would be|(?=:))"
+    r"|that(?= it| the)|it's|it is(?! not))"
     r"\b[ ,:.]*)*",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(rf"(?:,? \(?(?:{_SOFTENER})\)?|, right)?[ .?!;]{{0,9}}$", re.IGNORECASE)
 _TOKEN = re.compile(
-    r"(?:(?<![\w-])-)?\d+(?:\.\d+)?(?:st|nd|rd|th)?(?![^\W\d])|[^\W_]+(?:\+\+|[+#](?!\w))?|[<>=+*^]"
+    r"(?:(?<![\w-])-)?\d+(?:\.\d+)?(?:st|nd|rd|th)?(?![^\W\d])|[^\W_]+(?:\+\+|[+#](?!\w))?|[!<>]?=+|[<>+*^]"
 )
 _ROMAN = re.compile(
     r"(?<=\w )(?:(?i:x{0,2}(?:ix|iv|vi{1,3}|i{2,3})|x[xvi]|xx[vi])|[VX]|I(?! [a-z]|'))\b(?!-)"
@@ -37,6 +39,7 @@ _CONTRACTED = (
     (r"n't\b|(?:(?<=\bis)|(?<=\bdo)|(?<=\b(?:are|was|did|has))|(?<=\b(?:does|were)))nt\b", " not"),
     (r"'(?:s|re|ll|ve|m|d)\b", ""),
     (r"&", " and "),
+    (r"(?<=\d{3}0)s\b", ""),
     (r"\ba(?=$|[,.;)]| (?:is|and|or)\b)", "A"),  # the letter, as in "vitamin A"
     (r"%|\bper cent\b", " percent"),
     (r"(?<=\d),(?=\d{3}\b)|(?<=\b[a-z])\.(?=[a-z]\b)", ""),
@@ -65,6 +68,10 @@ def tokens(text: str) -> list[str]:
     for pattern, plain in _CONTRACTED:
         text = re.sub(pattern, plain, text)
     return [re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", token) for token in _TOKEN.findall(text)]
+
+
+def words_of(text: str) -> list[str]:
+    return [word for word in tokens(text) if word not in ARTICLES]
 
 
 def content(text: str) -> list[str]:
