@@ -1,6 +1,6 @@
 """What the owner does with the library, from the window or a command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from psos.app.doors import Doors
@@ -24,6 +24,7 @@ class Librarian:
         self, vault: Vault, library: Library, intake: Intake, custody: Custody, doors: Doors
     ) -> None:
         self.library, self.intake, self.custody = library, intake, custody
+        self.on_shredded: Callable[[], None] = lambda: None
         self._vault, self._doors = vault, doors
 
     def add(
@@ -61,6 +62,8 @@ class Librarian:
             OWNER, action, documents=" ".join(document.id for document in loss.documents)
         )
         self.custody.forget(loss)
+        if loss.domain:
+            self.on_shredded()
 
     def move(self, documents: Sequence[Document], domain: str) -> None:
         target = self._vault.domain(domain)

@@ -65,7 +65,7 @@ def as_row(dossier: Dossier) -> dict[str, Any]:
 def read_from(
     home: Domain, shape: type[D], conditions: Sequence[Any], order: Any = None, limit: int | None = None
 ) -> list[D]:
-    query = select(DossierRow.id, DossierRow.body).where(DossierRow.kind == shape.kind, *conditions)
+    query = select(DossierRow.id, DossierRow.body).where(*conditions)
     with home.store.reading() as session:
         if not (bodies := dict(session.exec(query.order_by(order).limit(limit)).all())):
             return []
@@ -214,4 +214,5 @@ class Dossiers(Generic[D]):
         return dossier.but(domain=home.name) if written else self.save(dossier)
 
     def _read(self, home: Domain, *conditions: object, limit: int | None = None) -> list[D]:
+        conditions = (DossierRow.kind == self._shape.kind, *conditions)
         return read_from(home, self._shape, conditions, col(DossierRow.made).desc(), limit)

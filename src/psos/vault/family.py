@@ -45,7 +45,10 @@ class Family:
         return read_from(self._home(), shape, conditions, col(DossierRow.rank), limit)
 
     def among(self, shape: type[D], ids: Collection[str]) -> dict[str, D]:
-        found = read_from(self._home(), shape, [among(DossierRow.id, ids)])
+        # Compared as an expression, or SQLite would go through all of that kind by its index.
+        found = read_from(
+            self._home(), shape, [among(DossierRow.id, ids), DossierRow.kind + "" == shape.kind]
+        )
         return {child.id: child for child in found if child.parent == self.parent}
 
     def count(self, shape: type[Dossier], *states: str, upto: float = math.inf) -> int:

@@ -8,6 +8,7 @@ from psos.app.cli.commands import (
     bench,
     chats,
     constitution,
+    courses,
     decks,
     goals,
     growth,
@@ -16,6 +17,7 @@ from psos.app.cli.commands import (
     memories,
     models,
     practice,
+    study,
     tasks,
     tutoring,
     upkeep,
@@ -28,7 +30,7 @@ COMMANDS = {
     for module in (
         *(vault, models, library, asking, chats, writing),
         *(tasks, practice, agenda, constitution, agents, memories, accounts),
-        *(decks, growth, goals),
+        *(courses, study, decks, growth, goals),
         *(tutoring, marking),
         *(upkeep, bench),
     )

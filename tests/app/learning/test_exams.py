@@ -1,0 +1,80 @@
+import pytest
+
+from psos.app.conversations import Setup
+from psos.app.tasks import Brief
+from psos.core.learning.card import Card
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+
+
+@pytest.fixture
+def candidate(pupil):
+    pupil.begin().finish()
+    return pupil
+
+
+def test_an_exam_has_unseen_questions_no_help_and_a_report_with_calibration(candidate):
+    scene = candidate.begin("exam").scene
+    assert (scene.total, scene.turn.unseen, scene.turn.transfer) == (2, True, True)
+    for move in (candidate.hint, candidate.show, lambda: candidate.answer("640"), candidate.begin):
+        with pytest.raises(PsosError):
+            move()
+    assert "640" not in repr(candidate.answer("640", confidence=0.9).scene)
+    report = candidate.finish(is_right=False, confidence=0.9)
+    assert [result.turn.is_right for result in report.results] == [True, False]
+    assert report.results[1].exercise.citation.quote == "Mount Hollin is 3080 metres high."
+    assert report.calibration.brier == pytest.approx(0.41) and "too sure" in str(report.calibration)
+    assert [review.confidence for review in candidate.reviews if review.occasion == "exam"] == [0.9, 0.9]
+
+
+def test_an_exam_survives_a_restart_with_its_subject_still_closed(candidate, reopen):
+    candidate.begin("exam").answer("640", confidence=0.5)
+    candidate.sit_at(host := reopen())
+    assert host.librarian.library.closed() and candidate.begin("exam").scene.number == 2
+    assert candidate.finish(confidence=1).alone == 2 and not host.librarian.library.closed()
+
+
+def test_its_subject_is_closed_everywhere_and_other_subjects_are_not(candidate, host, document, add, engine):
+    add("rent.txt", "The rent is due on Friday.")
+    engine.spans = ["640", "Friday"]
+    earlier = host.conversations.say(None, "How high is Mount Dunmor?", Setup(), Watch())
+    candidate.begin("exam")
+    for attempt in (
+        lambda: host.asking.ask("How high is Mount Dunmor?", Scope(), Watch(), general=True),
+        lambda: host.librarian.search("dunmor", Scope(), 5, Watch()),
+        lambda: host.librarian.original(document),
+        lambda: host.tasks.open("Look up how many metres high Mount Dunmor is", Brief()),
+        lambda: host.school.curriculum.cards(candidate.course),
+        lambda: host.doors.open(Scope(), Watch()).passages(host.doors.open(Scope(), Watch()).sources()[0]),
+    ):
+        with pytest.raises(PsosError, match="while your exam lasts"):
+            attempt()
+    assert not any("Mount" in hit.passage.text for hit in host.librarian.search("640", Scope(), 5, Watch()))
+    assert "640" not in repr(host.conversations.turns(earlier.chat))
+    assert "Friday" in host.asking.ask("When is the rent due?", Scope(), Watch()).answer.text
+    candidate.sittings.end(candidate.sitting, Watch())
+    assert "640" in host.conversations.turns(earlier.chat)[0].answer.text
+
+
+def test_ending_early_counts_the_question_in_sight_and_keeps_the_rest_unseen(candidate):
+    report = candidate.sittings.end(candidate.begin("exam").sitting, Watch())
+    assert str(report) == "0 of 1 right on your own. You did not reach 1."
+    assert len(candidate.stored(Card, "reserved")) == 1
+
+
+def test_an_exam_says_so_when_it_has_to_repeat_questions(candidate):
+    candidate.begin("exam").finish(confidence=1)
+    assert "You had seen 8 before" in str(candidate.begin("exam").finish(confidence=1))
+
+
+def test_an_exam_on_the_command_line_waits_and_goes_on(candidate, host, psos):
+    host.close()
+    left = psos("exam", "peaks", "--json", lines=["640", "very", "80%"])
+    assert (left.status, left.json["finished"]) == (3, False)
+    ended = psos("exam", "peaks", "--json", lines=["", "3000", "0.6"])
+    assert [(r["verdict"], r["confidence"]) for r in ended.json["results"]] == [
+        ("correct", 0.8),
+        ("incorrect", 0.6),
+    ]
+    assert psos("course", "results", "peaks", "--right", 2, "--json").json["alone"] == 2

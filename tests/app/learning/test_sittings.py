@@ -1,0 +1,109 @@
+import pytest
+
+from psos.core.learning.card import Card, Overruling
+from psos.core.learning.exercise import Exercise, Form
+from psos.core.learning.recall import Grade
+from psos.errors import PsosError
+from psos.progress import Watch
+from tests.app.learning.pupil import DAY
+
+
+def only_card(pupil, exercise):
+    for card in pupil.stored(Card, "new"):
+        pupil.host.school.curriculum.reject(pupil.course, card)
+    pupil.host.courses.family(pupil.course).put(Card(exercise=exercise))
+
+
+def test_a_lesson_comes_first_and_the_key_only_once_it_is_earned(pupil):
+    assert (pupil.begin().scene.stage, pupil.scene.unit.lesson.text) == ("lesson", "About the Foothills.")
+    assert pupil.advance().scene.stage == "asking"
+    assert "310" not in repr(pupil.answer("300").hint().scene)
+    assert all(one.move.reply for one in pupil.scene.turn.tries)
+    assert pupil.answer("310").scene.exercise.citation.quote == "Mount Arven is 310 metres high."
+    (review,) = pupil.reviews
+    assert (review.right, review.alone, review.hints, review.grade) == (True, False, 2, Grade.AGAIN)
+
+
+def test_a_shown_answer_is_help_and_comes_again_without_counting_as_alone(pupil):
+    card = pupil.begin().advance().show().scene.turn.card
+    assert pupil.scene.exercise.answer == "310"
+    report = pupil.finish()
+    shown, again = (review for review in pupil.reviews if review.card == card)
+    assert (shown.shown, shown.right, again.right, again.alone) == (True, False, True, False)
+    assert str(report) == "5 of 6 right on your own."
+
+
+def test_cards_come_back_when_they_are_due_and_new_ones_by_the_day(pupil):
+    pupil.course = pupil.host.school.curriculum.configure(pupil.course, new_per_day=2)
+    pupil.now -= pupil.now % DAY - 12 * 3600
+    pupil.begin().finish()
+    assert (pupil.ready.due, pupil.ready.new) == (0, 0)
+    with pytest.raises(PsosError, match="Next review"):
+        pupil.begin()
+    assert len(pupil.begin(more=True).finish().results) == 2
+    pupil.now += 30 * DAY
+    assert (pupil.ready.due, pupil.ready.new) == (4, 2)
+
+
+def test_a_unit_waits_while_the_one_that_it_builds_on_is_shaky(pupil):
+    pupil.course = pupil.host.school.curriculum.configure(pupil.course, new_per_day=3)
+    pupil.begin().finish(is_right=False)
+    pupil.now += 2 * DAY
+    assert (pupil.ready.due, pupil.ready.new) == (3, 0)
+    pupil.begin().finish()
+    assert pupil.ready.new == 3
+
+
+def test_placement_skips_what_builds_on_a_miss_and_the_lessons_of_what_is_known(pupil):
+    assert pupil.ready.wants_placement
+    assert len(pupil.begin("placement").finish(is_right=False).results) == 1
+    assert not pupil.stored(Card, "seen") and not pupil.ready.wants_placement
+    pupil.begin("placement")
+    with pytest.raises(PsosError, match="no hints"):
+        pupil.hint()
+    assert pupil.answer("310").answer("420").finish(is_right=False).known == ["Foothills"]
+    assert pupil.begin().scene.unit.title == "Summits"
+
+
+def test_an_overruled_mark_replaces_its_review_and_holds_next_time(pupil):
+    turn = pupil.begin().advance().answer("999").show().scene.turn
+    pupil.rule(turn.review, True)
+    (review,), (case,) = pupil.reviews, pupil.stored(Overruling).values()
+    assert (review.alone, review.shown, review.grade, case.answer) == (True, False, Grade.GOOD, "999")
+    card = pupil.stored(Card)[turn.card]
+    assert card.recall.due > pupil.now + DAY / 2
+    ((_, mark),) = pupil.host.school.curriculum.recheck(pupil.course, Watch())
+    assert mark.verdict == "incorrect"
+    pupil.sittings.end(pupil.sitting, Watch())
+    pupil.now += 30 * DAY
+    assert pupil.begin().answer("999").scene.turn.mark.by == "owner"
+
+
+def test_what_cannot_be_marked_goes_to_the_owner(pupil):
+    key = "Air cools as it rises, so its vapour condenses."
+    only_card(pupil, Exercise(form=Form.EXPLAIN, question="Why do clouds form on peaks?", answer=key))
+    pupil.host.stop.halt()
+    scene = pupil.begin().answer("It gets colder higher up, and the water comes out of the air.").scene
+    assert (scene.stage, scene.exercise.answer, pupil.reviews) == ("unsure", key, [])
+    assert pupil.rule(scene.turn.review, True).reviews[0].alone
+
+
+def test_a_flashcard_is_turned_over_and_graded_by_the_owner(pupil):
+    only_card(pupil, Exercise(form=Form.FLASH, question="Front", answer="Back"))
+    assert (pupil.begin().scene.exercise.answer, pupil.show().scene.exercise.answer) == ("", "Back")
+    assert pupil.grade(Grade.EASY).scene.stage == "over"
+    assert [(review.grade, review.shown) for review in pupil.reviews] == [(Grade.EASY, False)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"), [(" \n", "empty"), ("x" * 4001, "4,000")], ids=["empty", "long"]
+)
+def test_an_unusable_answer_is_refused_and_not_counted(pupil, answer, message):
+    with pytest.raises(PsosError, match=message):
+        pupil.begin().advance().answer(answer)
+    assert pupil.look().scene.turn.tries == ()
+
+
+def test_a_card_that_is_rejected_in_mid_sitting_is_passed_over(pupil):
+    pupil.host.school.curriculum.reject(pupil.course, pupil.begin().advance().scene.turn.card)
+    assert "Brecca" in pupil.look().scene.exercise.question and pupil.scene.total == 5
