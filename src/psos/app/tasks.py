@@ -17,6 +17,7 @@ from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.memory.memory import Episode
 from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
 from psos.core.tasks.assignment import Move
+from psos.core.tasks.marks import overruled
 from psos.core.tasks.preview import Preview, preview
 from psos.core.tasks.task import Contract, Mode, State, Task
 from psos.core.tasks.undo import Undone, undo
@@ -149,6 +150,13 @@ class Tasks:
     def move(self, task: str, move: Move, watch: Watch) -> Task:
         """At the owner's turn: hands work in, asks for help, or judges the work."""
         return self._work_on(task, lambda found: _moved(found, move), watch)
+
+    def overrule(self, task: str, at: int) -> Task:
+        """The owner says that a step which an examiner marked as wrong was right."""
+        with self._holding(task) as found:
+            changed = overruled(found, at)
+            self._audit.record(OWNER, "overrule", task=found.id)
+            return self._save(changed)
 
     def steer(self, task: str, text: str, watch: Watch) -> Task:
         """Has the step in hand planned anew, from new words. The steps after it stay."""

@@ -17,8 +17,10 @@ def test_the_owner_is_tutored_and_then_examined_in_one_chat(owner):
 
     owner.pick("Way of working", "Examiner: you do it once, with no help")
     owner.ask("What is 12% of 50?")
-    owner.type("Your answer", "6")
+    owner.type("Your answer", "5")
     assert not {"Hint", "Show me"} & {button.text() for button in owner.visible(QAbstractButton)}
     owner.visible(QComboBox)[0].setCurrentIndex(2)
     owner.click("Hand in")
-    owner.sees("Right. You were 70% sure.")
+    owner.sees("Not right. You were 70% sure.")
+    owner.click("Mine was right")
+    owner.sees("Right, by your own judgement.")

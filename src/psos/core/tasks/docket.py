@@ -11,6 +11,7 @@ from psos.core.memory.memory import Episode, Use
 from psos.core.tasks.assignment import Assignment
 from psos.core.tasks.checks import Finding
 from psos.core.tasks.manifest import Manifest
+from psos.core.tasks.marks import tally
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Gate, Outcome, Practice, Question, State, Step, Task
 from psos.errors import PsosError
@@ -161,7 +162,7 @@ class Docket:
                 Action.PLAN, "A task is done only when every step has passed its checks."
             )
         if self.task.contract.mode.is_owners_work:
-            return self._end(self.task.but(state=State.DONE, summary=_tally(self.task.practice)))
+            return self._end(self.task.but(state=State.DONE, summary=tally(self.task)))
         said = [step.outcome.said for step in steps if step.outcome]
         if not said:
             return self._end(self.task.but(state=State.BLOCKED, summary="You skipped every step."))
@@ -192,13 +193,6 @@ class Docket:
         sources = task.sources | self.sources
         self.task = self._records.tasks.save(task.but(spent=self._meter.settle(), sources=sources))
         self._show(self.task)
-
-
-def _tally(practice: Sequence[Practice]) -> str:
-    right = sum(step.right for step in practice)
-    if len(practice) > 1:
-        return f"You got {right} of {len(practice)} steps right."
-    return "You did it yourself." if right else "You did not get it this time."
 
 
 def _choices(step: Step, tool: Manifest) -> dict[str, str]:

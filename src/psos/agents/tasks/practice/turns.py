@@ -41,7 +41,7 @@ def _mode(case: Case) -> Mode:
 def _opened(case: Case, assignment: Assignment) -> Assignment:
     if (mode := _mode(case)) is Mode.EXAMINER:
         return examiner.opening(assignment)
-    return (tutor if mode is Mode.TUTOR else coach).opening(case, assignment)
+    return tutor.opening(case, assignment) if mode is Mode.TUTOR else coach.opening(case, assignment)
 
 
 def _respond(case: Case, assignment: Assignment, move: Move) -> None:
@@ -78,7 +78,8 @@ def _check(case: Case, assignment: Assignment, move: Move) -> None:
         feedback = (*found.said, *found.differences)
         return _finish(case, assignment.but(right=found.right, feedback=feedback), found)
     missed = assignment.but(misses=assignment.misses + 1, feedback=("That is not right yet.", *found.said))
-    return _wait(case.door, (tutor if _mode(case) is Mode.TUTOR else coach).after_a_miss(case, missed, found))
+    helped = tutor.hinted if _mode(case) is Mode.TUTOR else coach.after_a_miss
+    return _wait(case.door, helped(case, missed, found))
 
 
 def _looked_over(case: Case, assignment: Assignment) -> Assignment:

@@ -18,11 +18,8 @@ def opening(case: Case, assignment: Assignment) -> Assignment:
     return assignment.but(question=case.method.question if case.method else OPEN_QUESTION)
 
 
-def after_a_miss(case: Case, assignment: Assignment, assessment: Assessment) -> Assignment:
-    return hinted(case, assignment, assessment)
-
-
 def hinted(case: Case, assignment: Assignment, assessment: Assessment | None = None) -> Assignment:
+    """On request or, with its `assessment`, after a miss."""
     fresh = (hint for hint in _ladder(case, assignment, assessment) if hint and hint not in assignment.hints)
     if len(assignment.hints) < MOST_HINTS and (hint := next(fresh, "")):
         return assignment.but(hints=(*assignment.hints, hint))

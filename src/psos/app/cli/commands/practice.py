@@ -26,6 +26,11 @@ def judge(host: Host, call: Call) -> int:
     return _play(host, call, Move(call=call.args.verdict))
 
 
+def overrule(host: Host, call: Call) -> int:
+    task = call.args.task
+    return work_on(host, call, task, lambda: host.tasks.overrule(task, call.args.step - 1))
+
+
 COMMANDS = (
     Command(
         "task check",
@@ -54,6 +59,12 @@ COMMANDS = (
         "say yourself whether your work is right",
         (TASK, option("verdict", choices=("right", "wrong"))),
         judge,
+    ),
+    Command(
+        "task overrule",
+        "say that a step which an examiner marked as wrong was right",
+        (TASK, option("--step", type=int, default=1)),
+        overrule,
     ),
     Command(
         "task give-up",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from psos.app.practice_wording import marked, offers, sections
 from psos.core.tasks.assignment import Call, Way
+from psos.core.tasks.marks import disputable
 from psos.core.tasks.task import Mode, Task
 
 COMMANDS = {
@@ -32,6 +33,7 @@ def lines(task: Task) -> Iterator[str]:
 
 
 def ways(task: Task) -> Iterator[str]:
+    yield from (f"psos task overrule {task.id} --step {at + 1}" for at in disputable(task))
     if not (assignment := task.assignment):
         return
     if assignment.awaits == "confidence":

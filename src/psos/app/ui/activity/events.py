@@ -36,6 +36,7 @@ DEEDS = {
     "revise memory": "Revised a memory",
     "revise profile": "Changed an agent's profile",
     "set autonomy": "Set an agent's level",
+    "overrule": "Overruled a mark",
     "start task": "Started a task",
     "step": "Began a step",
     "stop": "Stopped all agents",

@@ -1,12 +1,14 @@
 """A step that the owner does: the help given so far, what was seen of their work, and how it ended."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from psos.app.practice_wording import Section, marked, sections
 from psos.app.ui.tasks.parts import mark
 from psos.app.ui.tasks.step_view import LOOKS
-from psos.app.ui.widgets import Label, column, frame, row
+from psos.app.ui.widgets import Button, Label, Part, column, frame, row
 from psos.app.wording import shortened
 from psos.core.tasks.task import Step
 
@@ -25,7 +27,7 @@ def _section(section: Section) -> QWidget:
 class AssignmentView(QWidget):
     """It never names the tool, which would be a hint."""
 
-    def __init__(self, step: Step, stage: str) -> None:
+    def __init__(self, step: Step, stage: str, overrule: Callable[[], object] | None) -> None:
         super().__init__()
         self.shown, assignment = (step, stage), step.assignment
         is_wrong = assignment is not None and assignment.right is False
@@ -33,7 +35,8 @@ class AssignmentView(QWidget):
         result = marked(assignment) if assignment else ""
         self.setAccessibleName(f"{result or words}: {shortened(step.words, 80)}")
         title = Label(f"“{shortened(step.words, 300)}”", "strong")
-        parts = map(_section, sections(assignment) if assignment else ())
+        parts: list[Part] = [*map(_section, sections(assignment) if assignment else ())]
+        parts += [row(Button("Mine was right", overrule), None)] if overrule else []
         sign = mark(picture, colour, result or words)
         layout = row(sign, column(title, Label(result), *parts, spacing=8), spacing=10)
         layout.setAlignment(sign, Qt.AlignmentFlag.AlignTop)

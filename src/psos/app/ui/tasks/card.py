@@ -1,5 +1,7 @@
 """A task, kept up to date for as long as it is in sight."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
@@ -13,8 +15,9 @@ from psos.app.ui.tasks.step_view import StepView, stage
 from psos.app.ui.widgets import Label, column, frame, row
 from psos.app.wording import MODES, shortened
 from psos.core.governance.autonomy import LEVELS
+from psos.core.tasks.marks import disputable
 from psos.core.tasks.preview import heading
-from psos.core.tasks.task import State, Step, Task
+from psos.core.tasks.task import State, Task
 from psos.progress import Watch
 
 
@@ -64,7 +67,7 @@ class TaskCard(QFrame):
         self._feed.refresh()
 
     def give_way(self) -> None:
-        """To a later card of the same task. The owner's own work takes many replies, and one card is enough."""
+        """To a later card of the same task. The owner's own work takes many replies, and one card will do."""
         self._is_superseded = True
         self._feed.refresh()
 
@@ -102,15 +105,17 @@ class TaskCard(QFrame):
         for view in self._views[kept:]:
             view.hide()
             view.deleteLater()
-        self._views[kept:] = [self._view(task, step, now) for step, now in wanted[kept:]]
+        self._views[kept:] = [self._view(task, at, wanted[at][1]) for at in range(kept, len(wanted))]
         for view in self._views[kept:]:
             self._steps.addWidget(view)
         self._plan.setVisible(bool(wanted))
 
-    def _view(self, task: Task, step: Step, now: str) -> StepView | AssignmentView:
+    def _view(self, task: Task, at: int, now: str) -> StepView | AssignmentView:
+        step, desk = task.steps[at], self._desk
         if task.contract.mode.is_owners_work:
-            return AssignmentView(step, now)
-        tool = self._desk.host.doors.records.tools.get(step.tool)
+            overrule = partial(desk.errands.run, task.id, lambda _: desk.host.tasks.overrule(task.id, at))
+            return AssignmentView(step, now, overrule if at in disputable(task) else None)
+        tool = desk.host.doors.records.tools.get(step.tool)
         return StepView(step, now, tool.summary if tool else "No tool for this")
 
     def _follow(self, task: Task) -> None:
