@@ -1,5 +1,7 @@
 """The course that ships, so that there is something to learn before any document or model is there."""
 
+import re
+
 from psos import resources
 from psos.core.learning.card import Card
 from psos.core.learning.course import Course, Lesson, Outline, Unit
@@ -43,7 +45,7 @@ def start(courses: Courses) -> Course:
                 state="ready",
                 position=position,
                 outline=chapter.outline,
-                lesson=Lesson(text=chapter.lesson.strip()),
+                lesson=Lesson(text=_unwrapped(chapter.lesson)),
             )
             for position, chapter in enumerate(written.units)
         ]
@@ -53,6 +55,12 @@ def start(courses: Courses) -> Course:
         course = course.but(units=tuple(unit.id for unit in units))
         courses.family(course).put(course, *units, *cards)
         return course
+
+
+def _unwrapped(lesson: str) -> str:
+    """The window keeps each line end, and would fold the file's long lines a second time."""
+    blocks = lesson.strip().split("\n\n")
+    return "\n\n".join(b if b.startswith("```") else re.sub(r"\n(?!- ) *", " ", b) for b in blocks)
 
 
 def _cards(unit: Unit, chapter: Chapter) -> list[Card]:
