@@ -15,7 +15,7 @@ NAME = "Your answer"
 LONG_FORMS = (Form.EXPLAIN, Form.PYTHON)
 HINTS = {
     Form.CLOZE: "What goes in the gap?",
-    Form.NUMERIC: "The number, with its unit if it has one",
+    Form.NUMERIC: "The number, or your working that ends in it",
     Form.EXPLAIN: "In your own words",
 }
 INDENT = 4

@@ -27,7 +27,7 @@ def edit_card(
     if is_code:
         boxes["tests"] = CodeBox("Tests", 4)
     if exercise.form is Form.CHOICE:
-        boxes["choices"] = TextBox("Choices", lines=4)
+        boxes["choices"] = TextBox("Choices", lines=5)
     for name, box in boxes.items():
         box.setPlainText("\n".join(exercise.choices) if name == "choices" else getattr(exercise, name))
     notes = {"choices": "One on each line.", "tests": "One assert on each line."}

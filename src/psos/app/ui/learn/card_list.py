@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidgetItem
 from psos.app.ui import theme
 from psos.app.ui.learn.card_editor import edit_card
 from psos.app.ui.learn.classroom import Classroom
-from psos.app.ui.tabs import Loaded
+from psos.app.ui.learn.pane import Pane
 from psos.app.ui.tasks.parts import Table
 from psos.app.ui.widgets import Button, Label, column, field, led_by, tooltip
 from psos.app.wording import moment, shortened
@@ -21,9 +21,9 @@ STATES = {"new": "New", "rejected": "Rejected", "suspended": "Suspended", "stale
 SET_ASIDE = ("rejected", "suspended")
 
 
-class CardList(Loaded[list[Card]]):
+class CardList(Pane[list[Card]]):
     def __init__(self, classroom: Classroom, course: Course) -> None:
-        super().__init__(classroom.desk)
+        super().__init__(classroom)
         self._curriculum, self._course, self._cards = classroom.school.curriculum, course, list[Card]()
         self._query, search = "", field("Search the cards")
         search.setClearButtonEnabled(True)

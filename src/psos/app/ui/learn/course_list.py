@@ -15,17 +15,17 @@ from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.decks import PACKAGES, bring_in
 from psos.app.ui.learn.keys import bind, keeping_focus
 from psos.app.ui.learn.new_course import NewCourse
+from psos.app.ui.learn.pane import Pane
 from psos.app.ui.learn.steps import next_step
-from psos.app.ui.tabs import Loaded
 from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by, row
 from psos.app.wording import shortened
 from psos.core.learning.course import Course
 
 
-class CourseList(Loaded[list[Ready]]):
+class CourseList(Pane[list[Ready]]):
     def __init__(self, classroom: Classroom) -> None:
-        super().__init__(classroom.desk)
-        self._classroom, self._rows, self._wants_focus = classroom, column(spacing=12), False
+        super().__init__(classroom)
+        self._rows, self._wants_focus = column(spacing=12), False
         self._starter = Button("Add the starter course", self._start, "quiet")
         new, imported = self._ways_in()
         self._tools = frame(row(new, imported, None, self._starter))
@@ -41,14 +41,13 @@ class CourseList(Loaded[list[Ready]]):
         self._tools.hide()
         self._empty.hide()
         bind(self, new.click, "Ctrl+N")
-        classroom.preparing.changed.connect(self.refresh)
 
     def take_focus(self) -> None:
         self._wants_focus = True
         self.renew()
 
     def load(self) -> list[Ready]:
-        return self._classroom.school.timetable.all(time.time())
+        return self.classroom.school.timetable.all(time.time())
 
     def present(self, found: list[Ready]) -> None:
         with keeping_focus(self):
@@ -70,7 +69,7 @@ class CourseList(Loaded[list[Ready]]):
         return (
             Button(
                 "New course",
-                lambda: NewCourse(self.window(), self._classroom),
+                lambda: NewCourse(self.window(), self.classroom),
                 "",
                 "plus",
                 "New course (Ctrl+N)",
@@ -90,7 +89,7 @@ class CourseList(Loaded[list[Ready]]):
             Label(str(ready), "source" if ready.has_work else "small"),
             spacing=4,
         )
-        sit, kind = partial(self._classroom.sit, course, step), "primary" if ready.has_work else ""
+        sit, kind = partial(self.classroom.sit, course, step), "primary" if ready.has_work else ""
         buttons = (
             Button("Open", partial(self._open, course), name=f"Open {course.name}"),
             Button(step.name, sit, kind, name=f"{step.name}: {course.name}"),
@@ -98,7 +97,7 @@ class CourseList(Loaded[list[Ready]]):
         return frame(led_by(words, *buttons, margin=18), "card")
 
     def _open(self, course: Course) -> None:
-        self._classroom.course_wanted.emit(course.id, "")
+        self.classroom.course_wanted.emit(course.id, "")
 
     def _start(self) -> None:
         def started(course: Course) -> None:
@@ -108,4 +107,4 @@ class CourseList(Loaded[list[Ready]]):
         self.desk.background.run(lambda _: starter.start(self.desk.host.courses), started)
 
     def _import(self, files: list[Path]) -> None:
-        bring_in(self.window(), self._classroom, files[0])
+        bring_in(self.window(), self.classroom, files[0])

@@ -22,7 +22,8 @@ def offer_settings(parent: QWidget, classroom: Classroom, course: Course, remind
     pace = QSpinBox(maximum=MOST_NEW_PER_DAY, value=course.new_per_day)
     pace.setAccessibleName("New cards a day")
     pace.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-    paused = QCheckBox("Pause this course: it stays off Today", checked=course.state == "paused")
+    paused = QCheckBox("Pause this course: it stays off Today")
+    paused.setChecked(course.state == "paused")
 
     def save(form: Form) -> None:
         def change() -> None:

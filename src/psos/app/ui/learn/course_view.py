@@ -18,9 +18,10 @@ from psos.app.ui.learn.course_settings import offer_settings, offer_to_delete, u
 from psos.app.ui.learn.decks import send_out
 from psos.app.ui.learn.history import History
 from psos.app.ui.learn.keys import keeping_focus
+from psos.app.ui.learn.pane import Pane
 from psos.app.ui.learn.steps import CONTINUE_EXAM, EXAM, PLACEMENT, STUDY, Step, next_step
 from psos.app.ui.learn.units import Units
-from psos.app.ui.tabs import Loaded, scroll_to
+from psos.app.ui.tabs import scroll_to
 from psos.app.ui.widgets import Button, Label, MenuButton, add_action, clear, column, frame, led_by, row
 from psos.core.learning.course import Course
 from psos.core.schedule.scheduler import local_now
@@ -38,14 +39,13 @@ class Standing:
     domains: tuple[str, ...]  # that its agent may read
 
 
-class CourseView(Loaded[Standing | None]):
+class CourseView(Pane[Standing | None]):
     def __init__(self, classroom: Classroom, course: str, message: str) -> None:
-        super().__init__(classroom.desk)
-        self._classroom, self._id, self._message = classroom, course, message
+        super().__init__(classroom)
+        self._id, self._message = course, message
         self._back = Button("All courses", self._leave, "quiet", "caret-left", "All courses (Esc)")
         self._top, self._sections, self._main = column(), column(), self._back
         self.setLayout(column(row(self._back, None), self.problem, self._top, self._sections, spacing=12))
-        classroom.preparing.changed.connect(self.refresh)
 
     def take_focus(self) -> None:
         """It passes to the next step, once that is known."""
@@ -53,7 +53,7 @@ class CourseView(Loaded[Standing | None]):
         scroll_to(self._back)
 
     def load(self) -> Standing | None:
-        host, school, exam = self.desk.host, self._classroom.school, None
+        host, school, exam = self.desk.host, self.classroom.school, None
         if not (course := host.courses.find(self._id)):
             return None
         if host.courses.is_in_exam(course):
@@ -83,6 +83,7 @@ class CourseView(Loaded[Standing | None]):
             elif not self._sections.count():
                 self._sections.addWidget(sections := self._sections_of(found.ready.course))
                 sections.show()
+        self._message = ""  # what is said next may no longer fit it
         if is_first and self.window().focusWidget() is self._back:
             self._main.setFocus()
 
@@ -106,7 +107,7 @@ class CourseView(Loaded[Standing | None]):
         if self._message:
             yield frame(column(Label(self._message, selectable=True), margin=12), "pointed")
         if found.notices:
-            follow = Button("Update", partial(update, self.window(), self._classroom, course))
+            follow = Button("Update", partial(update, self.window(), self.classroom, course))
             yield frame(led_by(Label("\n".join(found.notices), selectable=True), follow, margin=12), "notice")
         yield self._next_card(found)
 
@@ -128,16 +129,16 @@ class CourseView(Loaded[Standing | None]):
                 others.append(self._button(course, replace(STUDY, name="Skip it and study")))
             others += [] if step == EXAM else [self._button(course, EXAM)]
             if course.language:
-                others.append(Button("Conversation", partial(self._classroom.talk_wanted.emit, course)))
+                others.append(Button("Conversation", partial(self.classroom.talk_wanted.emit, course)))
         words = column(Label(heading, "heading"), Label(advice.strip(), "muted"), spacing=4)
         return frame(column(words, Flow([self._main, *others]), spacing=14, margin=20), "card")
 
     def _button(self, course: Course, step: Step, kind: str = "") -> Button:
-        return Button(step.name, partial(self._classroom.sit, course, step), kind)
+        return Button(step.name, partial(self.classroom.sit, course, step), kind)
 
     def _sections_of(self, course: Course) -> QWidget:
-        views: dict[str, QWidget] = {"Curriculum": Units(self._classroom, course)} if course.units else {}
-        views |= {"Cards": CardList(self._classroom, course), "History": History(self._classroom, course)}
+        views: dict[str, QWidget] = {"Curriculum": Units(self.classroom, course)} if course.units else {}
+        views |= {"Cards": CardList(self.classroom, course), "History": History(self.classroom, course)}
         tabs = [Button(name, kind="tab") for name in views]
         sections = frame(column(row(*tabs, None, spacing=4), *views.values()))
         group = QButtonGroup(sections)
@@ -150,14 +151,14 @@ class CourseView(Loaded[Standing | None]):
         return sections
 
     def _offer_more(self, found: Standing, menu: QMenu) -> None:
-        context = (self.window(), self._classroom, course := found.ready.course)
+        context = (self.window(), self.classroom, course := found.ready.course)
         add_action(menu, "Settings…", partial(offer_settings, *context, found.reminder))
         if not found.exam:
             if course.units:
-                add_action(menu, "Take a placement test", partial(self._classroom.sit, course, PLACEMENT))
+                add_action(menu, "Take a placement test", partial(self.classroom.sit, course, PLACEMENT))
             add_action(menu, "Export to Anki…", partial(send_out, *context))
         menu.addSeparator()
         add_action(menu, "Delete…", partial(offer_to_delete, *context))
 
     def _leave(self) -> None:
-        self._classroom.course_wanted.emit("", "")
+        self.classroom.course_wanted.emit("", "")

@@ -78,12 +78,13 @@ class NewCourse(Chore):
         name.setPlaceholderText("Cell biology")
         aim.setPlaceholderText("Explain how a cell makes and uses energy")
         language.setPlaceholderText("Such as Spanish. Accents and endings then count.")
-        documents, topic = QRadioButton("My documents", checked=True), QRadioButton("The topic alone")
+        documents, topic = QRadioButton("My documents"), QRadioButton("The topic alone")
         shelf, warning = (
             Shelf(classroom.desk.overview.documents),
             frame(column(Label(TOPIC), margin=12), "notice"),
         )
         warning.hide()
+        documents.setChecked(True)
         topic.toggled.connect(warning.setVisible)
         topic.toggled.connect(shelf.setHidden)
         fields = (

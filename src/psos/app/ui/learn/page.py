@@ -36,7 +36,11 @@ class LearnPage(QStackedWidget):
         self._classroom, desk = classroom, classroom.desk
         self._list, self._course = CourseList(classroom), column()
         self._courses = frame(column(self._list, self._course, spacing=0))
-        growth = {"Abilities": AbilitiesTab(desk), "Goals": GoalsTab(desk), "Progress": ProgressTab(desk)}
+        growth: dict[str, QWidget] = {
+            "Abilities": AbilitiesTab(desk),
+            "Goals": GoalsTab(desk),
+            "Progress": ProgressTab(desk),
+        }
         self._tabs, bar = (
             Tabs("Learn", {"Courses": self._courses, **growth}),
             PreparingBar(classroom.preparing),

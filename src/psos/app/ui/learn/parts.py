@@ -63,12 +63,13 @@ def written(text: str, form: Form, kind: str = "") -> Label:
     return Label(text, "program" if form is Form.PYTHON else kind, selectable=True)
 
 
-def key(desk: Desk, exercise: Exercise) -> Iterator[QWidget]:
+def key(desk: Desk, exercise: Exercise, images: list[QImage]) -> Iterator[QWidget]:
     """The answer, with its working and its source."""
     also = f"Also right: {'; '.join(exercise.also)}" if exercise.also else ""
     parts = (
         Label("Answer", "small"),
         written(exercise.answer, exercise.form, "answer"),
+        *map(picture, images),
         Label(also, "small"),
         Label(exercise.solution, "muted", selectable=True),
     )

@@ -1,9 +1,9 @@
 """One scene of a sitting, drawn with the moves that the owner can make in it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from string import ascii_uppercase
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QKeyEvent
@@ -29,9 +29,14 @@ ASKS = {
     Form.NUMERIC: "Give the number",
     Form.EXPLAIN: "Explain",
     Form.PYTHON: "Write Python, which tests will check",
-    Form.FLASH: "Recall it, then turn it over",
+    Form.FLASH: "Flashcard",
 }
 HINT_KEY, SHOW_KEY, SKIP_KEY, OVERRULE_KEY = "Ctrl+T", "Ctrl+R", "Ctrl+G", "Ctrl+M"
+
+
+class Sides(NamedTuple):
+    front: list[QImage]
+    back: list[QImage]
 
 
 class Moves(Protocol):
@@ -53,7 +58,7 @@ class Sheet(QFrame):
     """It takes the focus itself wherever a button that had it would be a default that nobody chose."""
 
     def __init__(
-        self, desk: Desk, moves: Moves, scene: Scene, images: Sequence[QImage], is_vouching: bool = False
+        self, desk: Desk, moves: Moves, scene: Scene, images: Sides, is_vouching: bool = False
     ) -> None:
         super().__init__()
         assert scene.turn and scene.exercise
@@ -102,7 +107,7 @@ class Sheet(QFrame):
             unit.title if unit and not is_open else ASKS[self._exercise.form], *again, *badges
         )
         yield Label(self._asked, "asked", selectable=True)
-        yield from map(parts.picture, self._images)
+        yield from map(parts.picture, self._images.front)
         for attempt in self._turn.tries:
             if attempt.answer:
                 yield parts.mine(attempt.answer, self._exercise.form)
@@ -111,7 +116,8 @@ class Sheet(QFrame):
             if note := f"{'Not yet.' * is_wrong} {mark.why if mark else ''}".strip():
                 yield Label(note, "remark", selectable=True)
             if move:
-                about = f"About “{move.step}”" if move.step and move.step not in move.reply else ""
+                is_plain = move.step in move.reply or move.step.strip() == attempt.answer.strip()
+                about = "" if is_plain else f"About “{move.step}”"
                 yield parts.theirs("Tutor" if attempt.answer else "Hint", move.reply, about)
 
     def _asking(self) -> Iterator[QWidget]:
@@ -143,8 +149,11 @@ class Sheet(QFrame):
             yield Label("A hint counts as help, and so does showing the answer.", "small")
 
     def _options(self) -> Iterator[QWidget]:
-        for at, choice in enumerate(self._exercise.choices):
-            keys = (*ascii_uppercase[at : at + 1], *"123456789"[at : at + 1])
+        choices = self._exercise.choices
+        # Among figures, a digit is as likely to be the start of an answer.
+        digits = "" if any(choice[:1].isdigit() for choice in choices) else "123456789"
+        for at, choice in enumerate(choices):
+            keys = (*ascii_uppercase[at : at + 1], *digits[at : at + 1])
             yield Option(choice, partial(self._moves.submit, choice), *keys)
 
     def _vouching(self) -> Iterator[QWidget]:
@@ -186,7 +195,7 @@ class Sheet(QFrame):
 
     def _key(self) -> Iterator[QWidget]:
         yield frame(row(), "rule")
-        yield from parts.key(self._desk, self._exercise)
+        yield from parts.key(self._desk, self._exercise, self._images.back)
 
     def _heading(self, text: str, *badges: QWidget) -> QWidget:
         badges += (parts.unverified(),) if self._scene.unverified else ()

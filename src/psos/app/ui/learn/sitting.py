@@ -12,7 +12,7 @@ from psos.app.ui.learn import parts
 from psos.app.ui.learn.card_editor import edit_card
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.screen import Screen
-from psos.app.ui.learn.sheet import Sheet
+from psos.app.ui.learn.sheet import Sheet, Sides
 from psos.app.ui.learn.steps import OCCASIONS, Step
 from psos.app.ui.tabs import scroll_to
 from psos.app.ui.widgets import Button, Label, clear
@@ -29,7 +29,7 @@ Move = Callable[[str, Watch], Scene | Report]  # in the sitting of that id
 @dataclass(frozen=True)
 class Pictured:
     scene: Scene
-    images: list[QImage] = field(compare=False)
+    images: dict[str, QImage] = field(compare=False)
 
 
 class SittingScreen(Screen):
@@ -38,6 +38,7 @@ class SittingScreen(Screen):
         self._sittings = classroom.school.sittings
         self._shown: Pictured | None = None
         self._sheet: Sheet | None = None
+        self._front: tuple[str, ...] = ()  # the pictures that the question came with
         self._drafts: dict[str, str] = {}  # by turn, so that neither an error nor a visit elsewhere loses one
         self._meter = parts.meter("Progress through the sitting", 0, 1)
         self._meter.setProperty("kind", "edge")
@@ -178,7 +179,7 @@ class SittingScreen(Screen):
             return found
         if found.stage is Stage.OVER:
             return self._sittings.end(found.sitting, watch)
-        return Pictured(found, [self._image(found.course, digest) for digest in found.images])
+        return Pictured(found, {digest: self._image(found.course, digest) for digest in found.images})
 
     def _image(self, course: Course, digest: str) -> QImage:
         with suppress(PsosError):
@@ -192,6 +193,7 @@ class SittingScreen(Screen):
             return
         self._shown, scene = outcome, outcome.scene
         if scene.stage is Stage.ASKING:
+            self._front = scene.images
             self.classroom.documents_closed.emit()
         self.detail.say(f"{OCCASIONS[scene.occasion]} · question {scene.number} of {scene.total}")
         self._meter.setRange(0, scene.total)
@@ -201,7 +203,10 @@ class SittingScreen(Screen):
     def _draw(self, is_vouching: bool = False) -> None:
         assert self._shown
         self.problem.say("")
-        sheet = self._sheet = Sheet(self.desk, self, self._scene, self._shown.images, is_vouching)
+        sides = Sides([], [])
+        for digest, image in self._shown.images.items():
+            (sides.front if digest in self._front else sides.back).append(image)
+        sheet = self._sheet = Sheet(self.desk, self, self._scene, sides, is_vouching)
         self.lay_out(sheet, sheet.first)
         if self._turn.tries:
             scroll_to(sheet.last)

@@ -9,21 +9,20 @@ from psos.app.ui.controls import pill
 from psos.app.ui.learn import parts
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.keys import keeping_focus
-from psos.app.ui.tabs import Loaded
+from psos.app.ui.learn.pane import Pane
 from psos.app.ui.widgets import Button, Label, clear, column, frame, led_by
 from psos.core.learning.course import Course
 from psos.text.counting import counted
 
 
-class Units(Loaded[list[Part]]):
+class Units(Pane[list[Part]]):
     def __init__(self, classroom: Classroom, course: Course) -> None:
-        super().__init__(classroom.desk)
-        self._classroom, self._course, self._rows = classroom, course, column(spacing=8)
+        super().__init__(classroom)
+        self._course, self._rows = course, column(spacing=8)
         self.setLayout(column(self.problem, self._rows))
-        classroom.preparing.changed.connect(self.refresh)
 
     def load(self) -> list[Part]:
-        return self._classroom.school.curriculum.parts(self._course)
+        return self.classroom.school.curriculum.parts(self._course)
 
     def present(self, found: list[Part]) -> None:
         with keeping_focus(self):
@@ -47,7 +46,7 @@ class Units(Loaded[list[Part]]):
             column(None, Label(seen, "small"), parts.meter(seen, part.seen, part.cards), None, spacing=5)
         )
         progress.setFixedWidth(124)
-        read = partial(self._classroom.read, self._course, unit)
+        read = partial(self.classroom.read, self._course, unit)
         lesson = Button("Lesson", read, name=f"Lesson: {unit.title}")
         lesson.setEnabled(bool(unit.lesson.text))
         known = [pill("Known", "good")] if unit.known else []

@@ -15,8 +15,8 @@ from psos.app.tasks import Brief
 from psos.app.ui.controls import Flow
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.keys import keeping_focus
+from psos.app.ui.learn.pane import Pane
 from psos.app.ui.learn.steps import EXAM, STUDY_MORE, next_step
-from psos.app.ui.tabs import Loaded
 from psos.app.ui.widgets import Button, Label, MenuButton, add_action, card, clear, column, frame, led_by
 from psos.app.wording import MODES, shortened
 from psos.core.learning.card import Occasion
@@ -31,14 +31,13 @@ class Homework:
     offers: list[tuple[Offer, Course | None]]
 
 
-class Learning(Loaded[Homework]):
+class Learning(Pane[Homework]):
     presented = Signal()
 
     def __init__(self, classroom: Classroom) -> None:
-        super().__init__(classroom.desk)
-        self._classroom, self._cards = classroom, column()
+        super().__init__(classroom)
+        self._cards = column()
         self.setLayout(column(self.problem, self._cards))
-        classroom.preparing.changed.connect(self.refresh)
         self.desk.day_changed.connect(self.refresh)
 
     @property
@@ -46,7 +45,7 @@ class Learning(Loaded[Homework]):
         return self.found == Homework([], [])
 
     def load(self) -> Homework:
-        everything = self._classroom.school.timetable.all(time.time())
+        everything = self.classroom.school.timetable.all(time.time())
         courses = {ready.course.id: ready.course for ready in everything}
         offers = [(offer, courses.get(offer.course)) for offer in self.desk.host.growth.offers()]
         return Homework([ready for ready in everything if ready.has_work], offers)
@@ -63,9 +62,7 @@ class Learning(Loaded[Homework]):
         course, step, detail = ready.course, next_step(ready), str(ready)
         if step.resumes and step.occasion is Occasion.EXAM:
             detail += ". Chat and Library are closed on this subject."
-        sit = Button(
-            step.name, partial(self._classroom.sit, course, step), name=f"{step.name}: {course.name}"
-        )
+        sit = Button(step.name, partial(self.classroom.sit, course, step), name=f"{step.name}: {course.name}")
         return frame(led_by(column(Label(course.name), Label(detail, "small"), spacing=2), sit))
 
     def _offer(self, offer: Offer, course: Course | None) -> QWidget:
@@ -80,7 +77,7 @@ class Learning(Loaded[Homework]):
     def _remedies(self, offer: Offer, course: Course | None) -> Iterator[Button]:
         if course:
             yield Button("Lesson", partial(self._teach, course, offer.unit))
-            yield Button(EXAM.name, partial(self._classroom.sit, course, EXAM))
+            yield Button(EXAM.name, partial(self.classroom.sit, course, EXAM))
         elif offer.request:
             yield MenuButton("Do it myself", partial(self._offer_modes, offer))
         else:
@@ -89,11 +86,11 @@ class Learning(Loaded[Homework]):
     def _teach(self, course: Course, unit: str) -> None:
         def begin(parts: list[Part]) -> None:
             if found := next((p.unit for p in parts if p.unit.id == unit and p.unit.lesson.text), None):
-                self._classroom.read(course, found)
+                self.classroom.read(course, found)
             else:
-                self._classroom.sit(course, STUDY_MORE)
+                self.classroom.sit(course, STUDY_MORE)
 
-        self.desk.background.run(lambda _: self._classroom.school.curriculum.parts(course), begin)
+        self.desk.background.run(lambda _: self.classroom.school.curriculum.parts(course), begin)
 
     def _offer_modes(self, offer: Offer, menu: QMenu) -> None:
         for mode in (Mode.TUTOR, Mode.EXAMINER):
