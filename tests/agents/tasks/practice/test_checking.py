@@ -51,6 +51,10 @@ WORK = {
         ({"a.txt": "new\n"}, False),
     ],
     "Back up a.txt": [({"a.bak": "old words\n"}, True), ({"a2.txt": "other words\n"}, False)],
+    "Total the expenses per category into totals.csv": [
+        ({"totals.csv": "Kind,Sum\ntravel,12\nfood,7.75\n"}, True),
+        ({"totals.csv": "Kind;Sum\ntravel;7,75\nfood;12\n"}, False),
+    ],
     "Copy the rows for food in expenses.csv to food.csv": [
         ({"food.csv": "Item;Category;Cost\nCake;food;4,25\nTea;food;3,5\n"}, True),
         ({"food.csv": f"{HEADER}Tea,food,3.50\nBus,travel,12.00\n"}, False),

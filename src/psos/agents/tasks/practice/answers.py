@@ -16,7 +16,7 @@ from psos.text.numbers import parse_amount
 from psos.text.terms import fold, words
 
 DIGITS = r"\d+(?:[.,'’]\d+)*"
-NUMBER = re.compile(rf"(?:(?<![\w)])[-−])?(?<![\d.,]){DIGITS}")
+NUMBER = re.compile(rf"(?:(?<![\w)])[-−])?(?<![\d.])(?<!\d,){DIGITS}")
 SPACED = re.compile(r"-?(?<![\d.,])\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?")  # 1 234,50
 FIGURE = re.compile(rf"(?P<sign>-?)[$£¥€]?(?P<digits>{DIGITS})[^\d]*")  # with any unit
 CLAUSES = re.compile(r"[\n;]|, |\. ")

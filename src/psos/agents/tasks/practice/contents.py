@@ -1,5 +1,6 @@
 """Compares the files that the owner wrote with those that a step would have written."""
 
+import csv
 import io
 import posixpath
 import zipfile
@@ -12,6 +13,7 @@ from psos.agents.tasks.practice.assessment import Assessment
 from psos.agents.tasks.practice.case import Case
 from psos.agents.tools.converting import is_conversion
 from psos.agents.tools.destinations import format_asked, suffix_of
+from psos.agents.tools.documents import SEPARATORS
 from psos.agents.tools.reading import TABLES
 from psos.agents.tools.rows import ORDERED
 from psos.core.effects.changes import Change
@@ -71,7 +73,7 @@ def _compared(case: Case, change: Change, path: str) -> Assessment:
     if (text := case.text(path, data)) is None:
         return Assessment.of(["It cannot be read as a file of that kind."])
     if tool == "save" or (case.door.tools[tool].result and tool != "filter"):
-        return answers.written_up(case.key, text)
+        return answers.written_up(case.key, _by_rows(path, text))
     model = case.door.kept(case.key, change.after.digest)
     if tool in ("filter", "convert", "copy", "merge"):
         if (rows := _rows(case, change.path, model)) and suffix_of(path) in TABLES:
@@ -80,6 +82,17 @@ def _compared(case: Case, change: Change, path: str) -> Assessment:
             return _joined(case.text(change.path, model) or "", text)
         return _same_words(case.text(change.path, model) or "", text, is_certain=not rows)
     return _same_lines(case.text(change.path, model) or "", text, tool in BY_THE_LETTER)
+
+
+def _by_rows(path: str, text: str) -> str:
+    """A table with bars between its cells, so that "2026,120" is not read as one number."""
+    if suffix_of(path) != ".csv":
+        return text.replace("; ", " | ") if suffix_of(path) in TABLES else text
+    try:
+        rows = csv.reader(text.splitlines(), delimiter=max(SEPARATORS, key=text.count))
+        return "\n".join(" | ".join(cells) for cells in rows)
+    except csv.Error:
+        return text
 
 
 def _is_converted(case: Case, change: Change) -> bool:
