@@ -14,10 +14,19 @@ from psos.core.learning.course import Course, Unit
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.counting import counted
+from psos.vault.dossiers import D
 from psos.vault.family import Family
 
 STAYING = ("rejected", "reserved")
 DAY_STARTS = 4  # o'clock, as in Anki
+AT_ONCE = 2000
+
+
+def _every(family: Family, shape: type[D], stage: str, watch: Watch) -> Iterator[D]:
+    ids = [one for (one,) in family.fields(shape, ["id"])]
+    for done in range(0, len(ids), AT_ONCE):
+        watch.report(stage, done, len(ids))
+        yield from family.among(shape, ids[done : done + AT_ONCE]).values()
 
 
 class Departure:
@@ -29,19 +38,18 @@ class Departure:
             first_day.replace(hour=DAY_STARTS, minute=0, second=0).timestamp()
         )
         self._answers, self._decks = answers_given_here(family), self._decks_by_unit(family.all(Unit))
-        watch.check()
-        self._twins = {twin.card: twin for twin in family.all(Twin)}
+        self._twins = {twin.card: twin for twin in _every(family, Twin, "Reading history", watch)}
         self._names = {digest: name for name, digest in self._stock.media.items()}
         self._apart = 0
         self.media = dict(self._stock.media)
 
-        watch.check()
-        every = family.all(Card)
+        every = sorted(_every(family, Card, "Reading cards", watch), key=lambda card: card.position)
         self._cards = [card for card in every if card.state not in STAYING]
         self._reserved = sum(card.state == "reserved" for card in every)
         if not self._cards:
             raise PsosError(f"“{course.name}” has no cards to export yet.")
-        notes = list(self._notes({one.id: one.note for one in family.all(Original)}, watch))
+        originals = {one.id: one.note for one in _every(family, Original, "Reading notes", watch)}
+        notes = list(self._notes(originals, watch))
         types = self._stock.types | {kind.id: kind for kind in (BASIC, CLOZE)}
         used = {slip.deck for note in notes for slip in note.slips}
         self.collection = Collection(
@@ -71,7 +79,7 @@ class Departure:
     def _notes(self, originals: dict[str, Note], watch: Watch) -> Iterator[Note]:
         siblings = defaultdict(list)
         for done, card in enumerate(self._cards):
-            if not done % 500:
+            if not done % AT_ONCE:
                 watch.report("Gathering cards", done, len(self._cards))
             if card.note in originals and card.id in self._twins:
                 siblings[card.note].append((card, self._slip(card)))

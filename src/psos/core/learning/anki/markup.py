@@ -56,7 +56,7 @@ def _pieces(body: LexborNode, images: list[str]) -> Iterator[str]:
         else:
             before, after = _AROUND.get(tag, (_EDGE, _EDGE) if tag in _BLOCKS else ("", ""))
             yield before
-            inside = [*node.iter(include_text=True), after]
+            inside: list[LexborNode | str] = [*node.iter(include_text=True), after]
             waiting += ((one, verbatim or tag == "pre") for one in reversed(inside))
 
 

@@ -29,11 +29,11 @@ def merged(
     if not (is_new or fresh or toggled):
         return Merged(card, twin)
 
-    log = tuple(sorted([*kept, *fresh]))
+    has_news, log = is_new or bool(fresh), tuple(sorted([*kept, *fresh]))
     whole, recall = with_answers(log, answers), card.recall
-    if (is_new or fresh) and not only_ours:
+    if has_news and not only_ours:
         recall = recall_of(slip)
-    elif fresh or is_new:  # it was studied in both places, so neither schedule knows it all
+    elif has_news:  # it was studied in both places, so neither schedule knows it all
         recall = replayed(whole)
     state = card.state
     if state in ("new", "seen", "suspended"):
@@ -41,7 +41,7 @@ def merged(
         state = "suspended" if is_suspended else "new" if recall.last is None else "seen"
     card = card.but(state=state, recall=recall)
     # The slip is good for export only while it tells the card's whole story.
-    agreed = recall_of(slip) if only_ours or not (is_new or fresh) else recall
+    agreed = recall_of(slip) if only_ours or not has_news else recall
     twin = Twin(
         id=twin_id(card.id), card=card.id, slip=slip.but(log=log), recall=agreed, suspended=slip.is_suspended
     )

@@ -127,7 +127,7 @@ def _tables(collection: Collection, watch: Watch) -> dict[str, list[Row]]:
 
 def _col(collection: Collection) -> Row:
     now, decks = int(time.time() * 1000), {1: Deck(id=1, name=DEFAULT_DECK)} | collection.decks
-    parts = (
+    parts: tuple[object, ...] = (
         _SETTINGS,
         {number: kind.model_dump() for number, kind in collection.types.items()},
         {number: _DECK | deck.model_dump() for number, deck in decks.items()},
