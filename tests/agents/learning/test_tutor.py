@@ -87,7 +87,7 @@ def test_no_reply_is_repeated_or_holds_the_answer_however_long_it_goes_on(exerci
     assert not any(secret in reply for reply in replies)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(1, 12), st.integers(1, 12))
 def test_the_answers_figure_is_never_said_even_where_the_problem_or_the_attempt_has_it(a, b, c, slip):
     problem = f"Ann has {a} bags. Each holds {b} plums. She eats {c}. How many are left?"

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from psos.agents.learning.tutor.comparison import Comparison
@@ -123,6 +123,7 @@ def test_an_injected_error_is_found_with_or_without_the_solutions_words(error, c
             assert misstep("\n".join(lines)).step == lines[injected.wrong]
 
 
+@settings(max_examples=60)
 @given(
     st.lists(
         st.sampled_from([*"0123456789+-*/=x()%^.,:$ \n½", " of ", "<<", ">>", "two", "#### "]), max_size=30

@@ -19,6 +19,7 @@ _SENTENCES = re.compile(r".*?[?？]|.*[.!。！]")
 OPENING = "Ask me a first question."
 ATTEMPTS = 2
 WORDS_SUGGESTED = 3
+MOSTLY = 0.8  # of a line's words
 SAME_LINE = 90  # of 100
 SHORTEST_RESPELT = 4  # letters. A shorter word is near too many others
 
@@ -43,7 +44,7 @@ class Correction(Record):
 
 
 class Exchange(Record):
-    reply: str  # the partner's next line
+    reply: str  # the partner's next line, whose grammar nothing has checked
     corrections: tuple[Correction, ...] = ()
 
 
@@ -92,27 +93,29 @@ def _next_line(
     values: dict[str, Value] = {"said": said or OPENING, "language": tongue.names[0], "topic": subject}
     recent = [(mine or OPENING, theirs) for mine, theirs in history[-turns:]]
     for attempt in range(ATTEMPTS):
-        # A small model that repeats itself stops once it cannot see what it said.
+        # The second attempt cannot see the earlier lines, and so cannot copy them.
         written = door.generate("converse", values, history=() if attempt else recent).text.strip()
         line = whole[0] if (whole := _SENTENCES.match(written)) else ""
-        if (
-            line
-            and not _is_english(door, code, line)
-            and all(fuzz.ratio(line, old) < SAME_LINE for old in heard)
-        ):
+        if line and _is_new(line, heard) and not _is_english(door, code, line):
             return line
     if not tongue.stock:
         raise PsosError(f"The model could not keep up a conversation in {tongue.names[0]}. A larger one may.")
     return min(tongue.stock, key=heard.count)
 
 
+def _is_new(line: str, heard: Sequence[str]) -> bool:
+    """Neither an echo, nor an earlier question behind a new remark."""
+    asked = re.split(r"(?<=[.!]) ", line)[-1]
+    return all(fuzz.ratio(line, old) < SAME_LINE and asked not in old for old in heard)
+
+
 def _is_english(door: Door, code: str, line: str) -> bool:
-    """Where it should not be. A word or two may belong to both languages."""
+    """Where it should not be. Many short words belong to both languages."""
     said = set(folded_words(line))
-    english = said & settings_of(door).language.english
-    return (
-        code != "en" and len(english if not code else dictionary(code).unknown(english) or ()) > len(said) / 6
-    )
+    if code == "en" or said.isdisjoint(settings_of(door).language.english):
+        return False
+    own = len(dictionary(code).known(said)) if code else MOSTLY * len(said)
+    return len(dictionary("en").known(said)) > own
 
 
 def _misspellings(code: str, tongue: Tongue, said: str, familiar: set[str]) -> Iterator[Correction]:
