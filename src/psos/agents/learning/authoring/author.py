@@ -1,64 +1,69 @@
 """The way in: a course's outline, and each unit's lesson and exercises."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, islice
 
+from psos.agents.learning.authoring import (
+    coding,
+    curriculum,
+    lessons,
+    material,
+    questions,
+    quick,
+    sums,
+    topics,
+)
+from psos.agents.learning.authoring.checks import repeats
+from psos.agents.learning.authoring.material import Material
 from psos.agents.learning.authoring.wish import Wish
 from psos.core.door import Door
-from psos.core.learning.course import Lesson, Outline, Stretch
+from psos.core.learning.course import Lesson, Outline
 from psos.core.learning.door import StudyDoor
-from psos.core.learning.exercise import BLANK, Exercise, Form
-from psos.core.sources import Citation, Excerpt, Source
-from psos.errors import PsosError
+from psos.core.learning.exercise import Exercise
+from psos.core.sources import Source
 
 __all__ = ["Wish", "lesson", "outline", "quick_exercises", "written_exercises"]
 
+MOST_SUMS, LEAST_WRITTEN = 3, 3
+
 
 def outline(door: Door, wish: Wish, sources: Sequence[Source]) -> list[Outline]:
-    units = []
-    for source in sources:
-        for heading, group in groupby(door.passages(source), lambda passage: passage.heading):
-            found, name = list(group), heading or source.title
-            stretch = Stretch(document=source.document, start=found[0].start, end=found[-1].end)
-            if sum(len(passage.text) for passage in found) > 100:
-                units.append(Outline(name=name, outcome=f"Explain {name}", stretches=(stretch,)))
-    if not units:
-        raise PsosError("There is too little text for a course.")
-    return units[:24]
+    return curriculum.outlined(door, wish, sources) if sources else topics.outlined(door, wish)
 
 
 def lesson(door: StudyDoor, wish: Wish, unit: Outline) -> Lesson:
-    said = _sentences(door, unit)[:8]
-    text = " ".join(f"{sentence.text} [{n}]" for n, sentence in enumerate(said, 1))
-    return Lesson(text=text, citations=tuple(map(Citation.of, said)))
+    if not unit.stretches:
+        return topics.lesson(door, wish, unit)
+    return lessons.extracted(material.of_unit(door, wish, unit), unit.name)
 
 
-def quick_exercises(door: StudyDoor, wish: Wish, unit: Outline) -> list[Exercise]:
-    return _clozes(_sentences(door, unit)[:6])
+def quick_exercises(
+    door: StudyDoor, wish: Wish, unit: Outline, taught: Lesson | None = None
+) -> list[Exercise]:
+    """For a topic, giving the lesson that was `taught` saves the model writing it again."""
+    return quick.exercises(door, _material(door, wish, unit, taught))
 
 
 def written_exercises(
-    door: StudyDoor, wish: Wish, unit: Outline, have: Sequence[Exercise]
+    door: StudyDoor, wish: Wish, unit: Outline, have: Sequence[Exercise], taught: Lesson | None = None
 ) -> Iterator[Exercise]:
-    yield from (made.but(transfer=True) for made in _clozes(_sentences(door, unit)[6:8]))
+    """Where the model's questions fail or cannot be checked, code makes up the number."""
+    own, made = _material(door, wish, unit, taught), list(have)
+
+    def kept(exercises: Iterator[Exercise], up_to: int) -> Iterator[Exercise]:
+        fresh = (exercise for exercise in exercises if not repeats(exercise, made))
+        for exercise in islice(fresh, max(0, len(have) + up_to - len(made))):
+            made.append(exercise)
+            yield exercise
+
+    most, checkable = own.settings.written, own.tongue.is_english and not own.language
+    yield from kept(chain(islice(sums.varied(own), MOST_SUMS), coding.exercises(door, own)), most)
+    if checkable:
+        yield from kept(questions.written(door, own, made), most)
+    yield from kept(quick.reversals(own, made), LEAST_WRITTEN if checkable else most)
 
 
-def _clozes(said: list[Excerpt]) -> list[Exercise]:
-    keys = [max(re.findall(r"\w+", sentence.text) or [sentence.text], key=len) for sentence in said]
-    return [
-        Exercise(form=Form.CLOZE, question=s.text.replace(key, BLANK), answer=key, citation=Citation.of(s))
-        for s, key in zip(said, keys, strict=True)
-    ]
-
-
-def _sentences(door: Door, unit: Outline) -> list[Excerpt]:
-    return [
-        sentence
-        for stretch in unit.stretches
-        for source in door.sources()
-        if source.document == stretch.document
-        for passage in door.passages(source)
-        for sentence in passage.sentences()
-        if stretch.start <= sentence.start < stretch.end
-    ]
+def _material(door: Door, wish: Wish, unit: Outline, taught: Lesson | None) -> Material:
+    return (
+        material.of_unit(door, wish, unit) if unit.stretches else topics.material_of(door, wish, unit, taught)
+    )

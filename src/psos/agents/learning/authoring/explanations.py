@@ -1,0 +1,34 @@
+"""Asks for a definition or a cause in the owner's own words."""
+
+import re
+
+from psos.agents.learning.authoring.checks import holds
+from psos.agents.learning.authoring.keys import LABEL, definition
+from psos.agents.learning.authoring.settings import Tongue
+from psos.core.learning.exercise import Exercise, Form
+
+MOST_CHARS = 240
+LEAST_NEW_TERMS = 2
+
+
+def explanation_of(text: str, tongue: Tongue) -> Exercise | None:
+    """The sentence is the reference. Its meaning or reason alone is right as well."""
+    if cause := tongue.cause.match(text):
+        question, kernel = tongue.ask_reason.format(cause["effect"]), cause["reason"]
+    elif (found := definition(text, tongue)) and _is_a_concept(found, tongue):
+        question, kernel = tongue.ask_meaning.format(found["term"]), found["meaning"]
+    else:
+        return None
+    if (
+        len(text) > MOST_CHARS
+        or len({*tongue.content(kernel)} - {*tongue.content(question)}) < LEAST_NEW_TERMS
+    ):
+        return None
+    return Exercise(form=Form.EXPLAIN, question=question, answer=text, also=(kernel,))
+
+
+def _is_a_concept(found: re.Match[str], tongue: Tongue) -> bool:
+    """ "The keeper is the son of a pilot" defines nothing, and nor does "Boiling point: 100 °C"."""
+    meaning = found["meaning"]
+    particular = found.re is not LABEL and holds(found.string[:4], "the") and meaning.startswith("the ")
+    return not particular and len(tongue.content(meaning)) >= 3 and not re.search(r"\d", meaning)

@@ -1,0 +1,48 @@
+"""What the spelling dictionaries' counts tell of a word: how rare it is, and whether it could be a noun."""
+
+import functools
+import math
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+RAREST = 4.0
+_NO_NOUN = re.compile(r".{2,}[^e]ed|.{3,}ly|.{3,}(?:ous|ful|less|[ai]ble|ical|est)")
+
+
+@functools.cache
+def _dictionary(code: str) -> "SpellChecker":
+    from spellchecker import SpellChecker  # slow to load
+
+    return SpellChecker(language=code)
+
+
+def _uses(word: str, code: str = "en") -> int:
+    return int(_dictionary(code)[word.lower()])
+
+
+def rarity(word: str, code: str) -> float:
+    """0 for one word in a thousand, and 1 more for each tenfold fall."""
+    if not code:
+        return min(RAREST, len(word) / 4)
+    uses = max(_uses(word, code), _uses(word.removesuffix("s"), code))
+    share = uses / _dictionary(code).word_frequency.total_words
+    return min(RAREST, max(0.0, -math.log10(share) - 3)) if uses else RAREST
+
+
+def may_be_verb(word: str) -> bool:
+    """An English word whose "-ing" form is in fair use."""
+    bare = re.sub(r"(?<!s)s$|ed$|ing$", "", re.sub(r"ie[sd]$", "y", word.lower()))
+    doing = max(_uses(f"{stem}ing") for stem in (bare, bare.removesuffix("e"), bare + bare[-1:]))
+    return doing > 100 and 25 * doing > _uses(word)
+
+
+def may_be_noun(word: str) -> bool:
+    """An English word that does not look like a participle, an adverb or an adjective."""
+    word = word.lower().rpartition("-")[2]
+    adverb = max(_uses(f"{word}ly"), _uses(f"{word}ally"))
+    plural = _uses(f"{word}s")
+    adjective = adverb > plural or (word.endswith(("al", "ic", "ive", "ar")) and 20 * plural < _uses(word))
+    return not (adjective or _NO_NOUN.fullmatch(word))

@@ -1,0 +1,98 @@
+"""The chat model writes a question for a chosen answer, and the reader must find that answer from it."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from psos.agents.learning.authoring.checks import holds, is_sound, repeats
+from psos.agents.learning.authoring.facts import Fact, dangles
+from psos.agents.learning.authoring.keys import Key, Kind
+from psos.agents.learning.authoring.material import Material
+from psos.agents.learning.authoring.quick import also, cited, is_practised
+from psos.core.door import Door
+from psos.core.learning.exercise import Exercise, Form
+from psos.core.sources import Labelled
+
+LEAST_TERMS = 3  # a question with fewer is too vague away from its passage
+_OF_THE_TEXT = re.compile(r"(?i)\b(?:the (?:text|passage|sentence|answer)|mentioned|you|your)\b")
+
+
+def written(door: Door, material: Material, have: Sequence[Exercise]) -> Iterator[Exercise]:
+    made, asked = list(have), set()
+    fresh = (
+        (fact, key)
+        for fact, key in _targets(material, have)
+        if fact not in asked and not repeats(Exercise(question="", answer=key.text), made)
+    )
+    for fact, key in islice(fresh, material.settings.attempts):
+        question = _proposed(door, fact, key, material)
+        form = Form.NUMERIC if key.kind is Kind.NUMBER and key.text[-1].isdigit() else Form.SHORT
+        answer, *others = _answers(fact, key)
+        exercise = Exercise(form=form, question=question, answer=answer, also=tuple(others))
+        if _is_fair(exercise, fact, material) and _reader_agrees(door, question, fact, key, material):
+            asked.add(fact)
+            made.append(cited(exercise.but(transfer=is_practised(fact, have)), fact.quote))
+            yield made[-1]
+
+
+def _targets(material: Material, have: Sequence[Exercise]) -> Iterator[tuple[Fact, Key]]:
+    """Facts that are practised and facts that are not take turns, with their best keys first."""
+    prose = [fact for fact in material.facts if not fact.statement.cells]
+    practised = [fact for fact in prose if is_practised(fact, have)]
+    turns = zip_longest(practised, [fact for fact in prose if fact not in practised])
+    facts = [fact for fact in chain.from_iterable(turns) if fact]
+    for rank in range(2):
+        for fact in facts:
+            keys = [
+                key
+                for key in fact.keys
+                if not repeats(Exercise(question="", answer=key.text), have)
+                and not fact.lists(key, material.tongue)
+            ]
+            yield from ((fact, key) for key in keys[rank : rank + 1])
+
+
+def _answers(fact: Fact, key: Key) -> tuple[str, ...]:
+    """No gap shows the unit here, so "3 million" must not be asked for as "3"."""
+    with_unit = also(fact, key)
+    scaled = with_unit and re.search(r"(?:illion|thousand|hundred)$", with_unit[0])
+    return with_unit if scaled else (key.text, *with_unit)
+
+
+def _proposed(door: Door, fact: Fact, key: Key, material: Material) -> str:
+    openers = " | ".join(json.dumps(f" {opener}") for opener in material.settings.openers[key.kind])
+    sources = [fact.quote.source]
+    answer = (also(fact, key) or (key.text,))[0]
+    reply = door.generate(
+        "author_question",
+        {"text": Labelled.of(fact.whole, sources), "answer": Labelled.of(answer, sources)},
+        grammar=f'root ::= ({openers}) " " [^\\n?]+ "?"',
+    )
+    return reply.text.strip()
+
+
+def _is_fair(exercise: Exercise, fact: Fact, material: Material) -> bool:
+    """A question that stands alone, and brings in little that its passage does not say."""
+    question, tongue = exercise.question, material.tongue
+    asked, said = tongue.content(question), set(tongue.content(fact.whole))
+    if not question.endswith("?") or len(asked) < LEAST_TERMS or _OF_THE_TEXT.search(question):
+        return False
+    new = [term for term in asked if term not in said and term not in tongue.trivial]
+    particulars = re.findall(r"(?<= )[A-Z\d][\w-]*", question)
+    return (
+        len(new) <= (1 - material.settings.grounded) * len(asked)
+        and all(holds(fact.whole, each) for each in particulars)
+        and not dangles(question, tongue)
+        and is_sound(exercise, fact.quote.text, tongue)
+    )
+
+
+def _reader_agrees(door: Door, question: str, fact: Fact, key: Key, material: Material) -> bool:
+    """In the whole passage, where a loose question finds other answers."""
+    text = fact.statement.passage.text
+    (span,) = door.point(question, [text])
+    found, content = text[span.start : span.end], material.tongue.content
+    extra = len(content(found)) - len(content(key.text))
+    allowed = 2 if key.kind is Kind.NUMBER else 1
+    return span.margin >= material.settings.margin and holds(found, key.text) and extra <= allowed
