@@ -171,11 +171,15 @@ def test_a_whole_session_goes_by_keyboard_alone(owner, write):
     grades = [review.grade for review in stored(owner, course, Review)]
     assert grades == [Grade.AGAIN, Grade.GOOD, Grade.GOOD, Grade.GOOD, Grade.EASY]
     press(owner, "Return", on="Done")
-    owner.click("History")
+    tab_to(owner, "Curriculum")
+    press(owner, "Right")
+    press(owner, "Right")
     owner.find(QAbstractButton, "Report: Practice")
+    tab_to(owner, "All courses")  # round by the sidebar
+    owner.find(QAbstractButton, "Open Rivers")
 
 
-def test_the_starter_course_begins_with_a_placement_test(owner):
+def test_the_starter_course_begins_with_a_placement_test_and_can_be_deleted_from_elsewhere(owner):
     owner.click("Learn")
     owner.click("Try the starter course")
     press(owner, "Return", on="Placement test")
@@ -183,6 +187,9 @@ def test_the_starter_course_begins_with_a_placement_test(owner):
     owner.click("End")
     owner.click("Start studying")
     owner.sees("Practice · question 1")
+    owner.window.host.courses.remove(owner.window.host.courses.all()[0])
+    owner.window.host.on_changed()
+    owner.sees("Learn something for good")
 
 
 def test_a_shown_answer_counts_as_help_and_its_source_closes_for_the_next_question(owner, write):

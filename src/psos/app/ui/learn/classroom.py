@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
+from psos.app.ui.learn.keys import Usher
 from psos.app.ui.learn.preparing import Preparing
 from psos.app.ui.learn.steps import Step
 from psos.app.ui.widgets import column
@@ -13,6 +13,7 @@ from psos.core.learning.course import Course, Unit
 
 
 class Classroom(QObject):
+    page_wanted = Signal()
     course_wanted = Signal(str, str)  # its id, or "" for the list; and something to say there
     sitting_wanted = Signal(object, object)  # a course and a step
     report_wanted = Signal(object)
@@ -28,11 +29,11 @@ class Classroom(QObject):
         desk.changed.connect(self._look_for_exams)
 
     def sit(self, course: Course, step: Step) -> None:
-        self.desk.page_wanted.emit("Learn")
+        self.page_wanted.emit()
         self.sitting_wanted.emit(course, step)
 
     def read(self, course: Course, unit: Unit) -> None:
-        self.desk.page_wanted.emit("Learn")
+        self.page_wanted.emit()
         self.lesson_wanted.emit(course, unit)
 
     def _look_for_exams(self) -> None:
@@ -44,18 +45,23 @@ class Classroom(QObject):
         self._closed = closed
 
 
-class Entrance(QWidget):
+class Entrance(Usher):
     """Stands in for the Learn page, which is made when it is first shown."""
 
     def __init__(self, classroom: Classroom) -> None:
         super().__init__()
         self._classroom, self._layout = classroom, column()
         self.setLayout(self._layout)
+        classroom.page_wanted.connect(self._come_forward)
+
+    def _come_forward(self) -> None:
+        if not self.isVisible():
+            self._classroom.desk.page_wanted.emit("Learn")
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._layout.count():
             from psos.app.ui.learn.page import LearnPage
 
             self._layout.addWidget(page := LearnPage(self._classroom))
-            self.setFocusProxy(page)
+            self.first = page
             page.show()

@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QMenu, QWidget
 
 from psos.app.learning.timetable import Ready
@@ -28,6 +29,7 @@ from psos.core.schedule.scheduler import local_now
 from psos.text.counting import counted
 
 CLOSED = "This course's lessons, cards and documents are closed until the exam ends."
+Gone = Literal[False]  # the course has been deleted
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Standing:
     domains: tuple[str, ...]  # that its agent may read
 
 
-class CourseView(Pane[Standing | None]):
+class CourseView(Pane[Standing | Gone]):
     def __init__(self, classroom: Classroom, course: str, message: str) -> None:
         super().__init__(classroom)
         self._id, self._message = course, message
@@ -52,10 +54,10 @@ class CourseView(Pane[Standing | None]):
         self._back.setFocus()
         scroll_to(self._back)
 
-    def load(self) -> Standing | None:
+    def load(self) -> Standing | Gone:
         host, school, exam = self.desk.host, self.classroom.school, None
         if not (course := host.courses.find(self._id)):
-            return None
+            return False
         if host.courses.is_in_exam(course):
             examined = [sitting.parent or "" for sitting in host.courses.closure.exams()]
             exam = course if course.id in examined else host.courses.find(examined[0])
@@ -68,8 +70,8 @@ class CourseView(Pane[Standing | None]):
             host.doors.governance.profiles.get(course.agent).scope.domains,
         )
 
-    def present(self, found: Standing | None) -> None:
-        if not found:
+    def present(self, found: Standing | Gone) -> None:
+        if found is False:
             self._leave()
             return
         is_first = self._main is self._back
@@ -77,7 +79,6 @@ class CourseView(Pane[Standing | None]):
             clear(self._top)
             self._top.addWidget(top := frame(column(*self._overview(found), spacing=14)))
             top.show()
-            self.setFocusProxy(self._main)
             if found.exam:
                 clear(self._sections)
             elif not self._sections.count():
@@ -86,6 +87,9 @@ class CourseView(Pane[Standing | None]):
         self._message = ""  # what is said next may no longer fit it
         if is_first and self.window().focusWidget() is self._back:
             self._main.setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._main.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

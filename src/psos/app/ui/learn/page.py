@@ -12,6 +12,7 @@ from psos.app.ui.growth.progress import ProgressTab
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.course_list import CourseList
 from psos.app.ui.learn.course_view import CourseView
+from psos.app.ui.learn.keys import Usher
 from psos.app.ui.learn.lesson import LessonScreen
 from psos.app.ui.learn.preparing import PreparingBar
 from psos.app.ui.learn.report import ReportScreen
@@ -30,7 +31,7 @@ EXAM_RULES = (
 )
 
 
-class LearnPage(QStackedWidget):
+class LearnPage(Usher):
     def __init__(self, classroom: Classroom) -> None:
         super().__init__()
         self._classroom, desk = classroom, classroom.desk
@@ -45,14 +46,18 @@ class LearnPage(QStackedWidget):
             Tabs("Learn", {"Courses": self._courses, **growth}),
             PreparingBar(classroom.preparing),
         )
-        self._home = frame(column(self._tabs, bar, spacing=0))
+        self._home = Usher()
+        self._home.setLayout(column(self._tabs, bar, spacing=0))
+        self._home.first = self._tabs.focusProxy()
+        self._tabs.setFocusProxy(None)  # type: ignore[arg-type]
         self._sitting, self._report = SittingScreen(classroom), ReportScreen(classroom)
         self._talk, self._lesson = TalkScreen(classroom), LessonScreen(classroom)
+        self._screens = QStackedWidget()
+        self.setLayout(column(self._screens))
         for screen in (self._home, self._sitting, self._report, self._talk, self._lesson):
-            self.addWidget(screen)
+            self._screens.addWidget(screen)
         bar.present()
-        self._home.setFocusProxy(self._tabs)
-        self.setFocusProxy(self._home)
+        self.first = self._home
         classroom.course_wanted.connect(self._open)
         classroom.sitting_wanted.connect(self._offer_sitting)
         classroom.report_wanted.connect(self._show_report)
@@ -100,9 +105,9 @@ class LearnPage(QStackedWidget):
         self._talk.talk(course)
 
     def _turn_to(self, screen: QWidget) -> None:
-        former = self.currentWidget()
-        self.setCurrentWidget(screen)
-        self.setFocusProxy(screen)
+        former = self._screens.currentWidget()
+        self._screens.setCurrentWidget(screen)
+        self.first = screen
         if self.isVisible():
             screen.setFocus()
         if isinstance(former, Screen):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from psos.app.ui.background import Latest
 from psos.app.ui.learn.classroom import Classroom
-from psos.app.ui.learn.keys import KeyButton
+from psos.app.ui.learn.keys import KeyButton, Usher
 from psos.app.ui.tabs import MARGIN, WIDTH, scroll_to
 from psos.app.ui.widgets import Label, ProgressRow, centred, clear, column, frame, row, scrolling
 from psos.core.learning.course import Course
@@ -21,7 +21,7 @@ T = TypeVar("T")
 PATIENCE_MS = 250  # quicker work shows no progress
 
 
-class Screen(QWidget):
+class Screen(Usher):
     def __init__(self, classroom: Classroom, *tools: QWidget) -> None:
         super().__init__()
         self.classroom, self.desk = classroom, classroom.desk
@@ -44,7 +44,7 @@ class Screen(QWidget):
         top.setContentsMargins(MARGIN, 14, MARGIN, 14)
         self.rule = column(frame(row(), "rule"))
         self.setLayout(column(top, self.rule, self.area, spacing=0))
-        self.setFocusProxy(self.area)
+        self.first = self.area
         self.desk.changed.connect(self._check)
 
     @property
@@ -74,13 +74,12 @@ class Screen(QWidget):
         """The focus is not taken from another page, or from the document beside this one."""
         focused = self.window().focusWidget()
         takes_focus = self.isVisible() and (not focused or self.isAncestorOf(focused))
-        self.setFocusProxy(self.area)
         if takes_focus:
             self.area.setFocus()
         clear(self._sheets)
         self._sheets.addWidget(sheet)
         sheet.show()
-        self.setFocusProxy(focus)
+        self.first = focus
         if takes_focus:
             focus.setFocus()
 

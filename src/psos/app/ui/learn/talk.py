@@ -31,7 +31,7 @@ class TalkScreen(Screen):
         self._entry = Entry(f"Reply in {course.language}", "Send", partial(self._say, course))
         note = Label("Your partner is the model, which makes mistakes too. Nothing here is kept.", "small")
         self.lay_out(
-            frame(column(self._lines, self._entry, note, spacing=14, margin=24), "card"), self._entry
+            frame(column(self._lines, self._entry, note, spacing=14, margin=24), "card"), self._entry.field
         )
         self._say(course, "")
 

@@ -49,5 +49,7 @@ class Units(Pane[list[Part]]):
         read = partial(self.classroom.read, self._course, unit)
         lesson = Button("Lesson", read, name=f"Lesson: {unit.title}")
         lesson.setEnabled(bool(unit.lesson.text))
+        if self._course.origin == "anki":
+            lesson.hide()
         known = [pill("Known", "good")] if unit.known else []
         return frame(led_by(words, *known, progress, lesson, spacing=14, margin=14), "card")
