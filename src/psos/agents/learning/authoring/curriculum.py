@@ -62,7 +62,7 @@ def outlined(door: Door, wish: Wish, sources: Sequence[Source]) -> list[Outline]
     for at, draft in enumerate(chosen):
         first, last = draft.part.section[0], draft.part.section[-1]
         stretch = Stretch(document=draft.part.source.document, start=first.start, end=last.excerpt.end)
-        name = _name(draft, chosen, wish, [unit.name for unit in units])
+        name = _name(draft, chosen, wish, [unit.name.casefold() for unit in units])
         outcome = _outcome(draft, name, chosen, wish)
         units.append(Outline(name=name, outcome=outcome, stretches=(stretch,), needs=_needs(at, chosen)))
     return units
@@ -123,7 +123,9 @@ def _subjects(draft: Draft, drafts: Sequence[Draft], besides: str) -> list[str]:
 
     found: list[str] = []
     for subject in sorted(draft.subjects, key=weight, reverse=True):
-        if len(found) < 3 and not gives_away(" ".join([besides, *found]), subject, draft.part.tongue):
+        tongue = draft.part.tongue
+        said = gives_away(besides, subject, tongue) or {*tongue.content(subject)} & {*terms(" ".join(found))}
+        if len(found) < 3 and not said and (" " in subject or lexicon.may_be_noun(subject)):
             found.append(subject)
     return found
 
@@ -135,11 +137,11 @@ def _name(draft: Draft, drafts: Sequence[Draft], wish: Wish, taken: Sequence[str
     title = part.source.title or wish.name
     if sum(other.part.source == part.source for other in drafts) == 1 and len(headings) != 1:
         name = wish.name if len(drafts) == 1 else title
-    elif not name or name in taken:
+    elif not name or name.casefold() in taken:
         subjects = " and ".join(_subjects(draft, drafts, name or title)[: 1 if name else 2])
         name = ": ".join(filter(None, (name, subjects))) or title
     name = titled(name[:1].upper() + name[1:])
-    return f"{name} ({len(taken) + 1})" if name in taken else name
+    return f"{name} ({len(taken) + 1})" if name.casefold() in taken else name
 
 
 def _outcome(draft: Draft, name: str, drafts: Sequence[Draft], wish: Wish) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from psos.agents.learning.authoring.checks import gives_away
-from psos.agents.learning.authoring.explanations import explanation_of
+from psos.agents.learning.authoring.explanations import answer_to, explanation_of
 from psos.agents.learning.authoring.keys import Key, Kind, definition, keys_in
 from psos.agents.learning.authoring.settings import Settings, Tongue
 from psos.agents.learning.authoring.statements import STOP, Shape, Statement
@@ -19,6 +19,7 @@ MOST_CHARS, EASY_CHARS, LEAD_CHARS = 330, 160, 500
 LEAST_CLUES = 2  # content words that are left around a blank
 _FOOTNOTE = re.compile(r"(?<=[.,;:!?\"”)\]])\[[^\]]{1,25}\](?::[\d–]+)?|\[(?:citation needed|note \d+)\]")
 EXPLANATION_WORTH = 2.5
+SECOND_BEST = 0.45  # the worth that a fact's further keys must have
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,10 @@ def facts_in(statements: Sequence[Statement], tongue: Tongue, settings: Settings
     scales, found = Scales(statements, tongue, settings), []
     for fact in _standing_alone(statements, tongue):
         worth = {key: scales.worth(key, fact.text, fact.statement) for key in _keys(fact, tongue)}
-        keys = sorted((key for key in worth if worth[key] > 0), key=lambda key: -worth[key])
-        explanation = None if fact.context or fact.statement.cells else explanation_of(fact.text, tongue)
+        ranked = sorted((key for key in worth if worth[key] > 0), key=lambda key: -worth[key])
+        keys = [key for key in ranked if worth[key] >= min(SECOND_BEST, worth[ranked[0]])]
+        alone = not fact.context and not fact.statement.cells
+        explanation = explanation_of(fact.text, tongue) if alone else fact.explanation
         if best := max([EXPLANATION_WORTH * bool(explanation), *worth.values()]):
             length = max(0, len(fact.whole) - EASY_CHARS) / EASY_CHARS
             opening = 0.3 * (fact.statement.start == fact.statement.paragraph)
@@ -81,10 +84,16 @@ def facts_in(statements: Sequence[Statement], tongue: Tongue, settings: Settings
 def _standing_alone(statements: Sequence[Statement], tongue: Tongue) -> Iterator[Fact]:
     last: Fact | None = None
     subjects = _subjects(statements)
-    for statement in statements:
+    for before, statement, after in zip(
+        [None, *statements], statements, [*statements[1:], None], strict=False
+    ):
         fact = None
         if statement.shape is Shape.ROW:
             fact = _row(statement, subjects)
+        elif before and (answered := answer_to(before, statement, after)):
+            if not dangles(answered.question, tongue) and statement.passage.holds(before.excerpt):
+                context, quote = f"{answered.question} ", statement.quote(before.start)
+                fact = Fact(statement, answered.answer, quote, context, explanation=answered)
         elif statement.shape is not Shape.CODE:
             fact = _sentence(statement, last, tongue)
         if fact and len(fact.whole) <= MOST_CHARS:
@@ -115,7 +124,8 @@ def _states_something(text: str, shape: Shape, tongue: Tongue) -> bool:
     ended = shape is Shape.POINT or STOP.search(text)
     wordy = sum(letter.isalpha() or letter == " " for letter in text) > 0.65 * len(text)
     personal = not tongue.personal.isdisjoint(text.replace("We ", "we ").replace("My ", "my ").split())
-    unfit = personal or re.search(r"[={}]|\?$|_{3}|^I ", text)
+    calculates = "=" in text and ("/" in text or "+" in text or not definition(text, tongue))
+    unfit = personal or calculates or re.search(r"[{}]|\?$|_{3}|^I ", text)
     return bool(whole and ended and wordy and not unfit and len(words(text)) >= 3)
 
 

@@ -13,10 +13,12 @@ from psos.text.terms import fold, terms
 
 TOKEN = re.compile(r"\w+(?:[-'’./]\w+)*(?:\(\))?|\S")
 # A term with its explanation, as in a glossary.
-LABEL = re.compile(r"(?P<term>[^\W\d][\w'’ ()-]{1,40}?|\d{3,4})(?:: | [-–—] |—|\t+)(?P<meaning>\S.{9,})")
+LABEL = re.compile(
+    r"(?P<term>[^\W\d][\w'’ ()-]{1,40}?)(?:: | (?:[-–—=→]|[-=]>) |—|\t+)(?P<meaning>[^=×*^]{10,})"
+)
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _DATE = re.compile(rf"\b(?:{_DAY} (?:de |of )?)?([^\W\d]{{3,}})(?: {_DAY})?,? (?:de )?\d{{4}}\b")
-_NUMBER = re.compile(r"(?<![\w.,/:^–−-])[-−]?\d+(?:[.,]\d+| \d{3}\b)*(?![\w/:^–-]|[.,]\d)")
+_NUMBER = re.compile(r"(?<![\w.,/:^–−-])[-−]?\d+(?:[.,]\d+| \d{3}\b)*(?![\w/^–-]|[.,:]\d)")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _ERA = re.compile(r" ?(?:BCE?|AD|CE|v\. Chr|a\. ?C)\b")
 
@@ -58,7 +60,8 @@ def definition(text: str, tongue: Tongue) -> re.Match[str] | None:
         said = fold(found["term"]).split() if found else []
         if 0 < len(said) <= 4 and tongue.function.isdisjoint({said[0], said[-1]}):
             inner = tongue.function.intersection(said) - tongue.prepositions
-            if not inner and not tongue.trivial.issuperset(terms(said[-1])) and not said[0].isdecimal():
+            symbol = "=" in text and len(said[-1]) == 1
+            if not inner and not symbol and not tongue.trivial.issuperset(terms(said[-1])):
                 return found
     return None
 

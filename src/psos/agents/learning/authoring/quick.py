@@ -15,7 +15,7 @@ from psos.core.learning.exercise import Exercise, Form
 from psos.core.sources import Citation, Excerpt
 
 MOST_EXPLAINED, MOST_CHOICES, MOST_OF_A_KIND = 2, 3, 3
-LEAST_QUICK = 6
+LEAST_QUICK = 5
 
 
 def cited(exercise: Exercise, quote: Excerpt) -> Exercise:
@@ -30,7 +30,7 @@ def exercises(door: Door, material: Material) -> list[Exercise]:
     made: dict[int, Exercise] = {}
     kinds = Counter[Kind]()
     for fact in material.facts:
-        if len(made) >= (LEAST_QUICK if fact.worth < material.settings.weak else material.settings.quick):
+        if len(made) >= _enough(fact, material):
             break
         forms = Counter(exercise.form for exercise in made.values())
         for exercise, key in _ways_to_ask(door, fact, material, forms, kinds):
@@ -77,12 +77,17 @@ def also(fact: Fact, key: Key) -> tuple[str, ...]:
     return (*([key.text + unit[0]] if unit else []), *([re.sub(r"\D", "", key.text)] if grouped else []))
 
 
+def _enough(fact: Fact, material: Material) -> int:
+    """A weak fact only makes up a short list."""
+    return LEAST_QUICK if fact.worth < material.settings.weak else material.settings.quick
+
+
 def _ways_to_ask(
     door: Door, fact: Fact, material: Material, forms: Counter[Form], kinds: Counter[Kind]
 ) -> Iterator[tuple[Exercise, Key | None]]:
     # After one, a definition is better spent on asking for its term.
     room = 1 if any(key.defined for key in fact.keys) else MOST_EXPLAINED + (not fact.keys)
-    if fact.explanation and forms[Form.EXPLAIN] < room:
+    if fact.explanation and (fact.context or forms[Form.EXPLAIN] < room):
         yield fact.explanation, None
     for key in sorted(
         fact.keys[:3], key=lambda key: key.kind is not Kind.TERM and kinds[key.kind] >= MOST_OF_A_KIND

@@ -61,6 +61,7 @@ class Settings(Record):
     grounded: float
     plausible: float
     synonymous: float
+    everyday: float
     rare: float
     technical: float
     weak: float

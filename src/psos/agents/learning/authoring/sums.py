@@ -99,10 +99,21 @@ def _applied(formula: re.Match[str], material: Material) -> Exercise | None:
         value = _value(filled)
         if value is not None and 0 < value < 10_000 and value == round(value, 2 * ("." in filled)):
             given = ", ".join(f"{unknown} = {size}" for unknown, size in values.items())
-            question, answer = f"Given {given}, work out “{name}”.", f"{value.normalize():f}"
+            question, answer = (
+                f"{_subject(formula, name, material.tongue)}Given {given}, work out “{name}”.",
+                f"{value.normalize():f}",
+            )
             if not holds(question, answer):
                 return _numeric(question, answer, [f"{name} = {work}", f"{_bare(filled)} = {answer}"])
     return None
+
+
+def _subject(formula: re.Match[str], name: str, tongue: Tongue) -> str:
+    """The words before a formula, which say what it is for."""
+    before = formula.string[: formula.end("name")]
+    return (
+        f"{before} = … " if len(tongue.content(before.removesuffix(name))) > 1 and "=" not in before else ""
+    )
 
 
 def _filled(work: str, values: Mapping[str, str]) -> str:

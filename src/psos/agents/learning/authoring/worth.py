@@ -12,7 +12,7 @@ from psos.agents.learning.authoring.statements import Shape, Statement
 from psos.text.terms import terms
 
 _OF_KIND = {Kind.YEAR: 1.9, Kind.DATE: 1.7, Kind.NUMBER: 2.0, Kind.NAME: 1.6}
-DEFINED, CELL, NUMBER_WORD = 3.2, 2.0, 1.0
+DEFINED, CELL, NUMBER_WORD, LAST_RESORT = 3.2, 2.0, 1.0, 0.1
 EVERYWHERE = 12  # uses, from which a key is the document's subject and too easily guessed
 _AND = r"(?:and|or|und|oder|y|o|et|ou)"
 
@@ -34,7 +34,7 @@ class Scales:
 
     def _in_itself(self, key: Key, recurring: float) -> float:
         said, code = key.text.replace("-", " ").split(), self._tongue.code
-        if key.defined:
+        if key.defined or (key.kind is Kind.YEAR and not key.start):  # as in a timeline
             return DEFINED
         if key.kind is Kind.NAME:
             known_to_all = len(said) == 1 and lexicon.rarity(key.text, code) < self._settings.rare
@@ -43,7 +43,7 @@ class Scales:
             return NUMBER_WORD if key.text.isalpha() else _OF_KIND[key.kind]
         rarity = min(3.5, max(lexicon.rarity(word, code) for word in said))
         if rarity + 0.25 * recurring + 0.2 * (len(said) > 1) < self._settings.rare:
-            return 0.0
+            return LAST_RESORT * rarity * (rarity >= self._settings.everyday)
         # "Destructive incursions" is a turn of phrase, and "circuit switching" is a term.
         in_passing = (
             len(said) > 1 and not recurring and lexicon.rarity(said[0], code) < self._settings.technical
