@@ -72,3 +72,13 @@ def test_a_switch_replaces_the_memory(host):
     for said in ("My dentist is Dr Roth", "My bank is Nordia", "Actually I switched dentists, it's Dr Patel"):
         host.conversations.say(None, said, Setup(), Watch())
     assert [m.text for m in host.memories.all() if m.state == "superseded"] == ["My dentist is Dr Roth"]
+
+
+def test_cleaning_up_deletes_only_litter_unasked(do, write):
+    photo, litter = write("beach.jpg", "x"), write("x.tmp", "x")
+    assert do("clean up my photos", 4).state == "waiting" and photo.exists()
+    assert do("clean up the tmp files").state == "done" and not litter.exists()
+
+
+def test_a_backup_of_everything_takes_everything(do, folder):
+    assert do("make a backup of everything", 3).state == "done" and (folder / "backup/a.txt").exists()

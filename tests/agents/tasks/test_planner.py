@@ -8,6 +8,7 @@ from psos.app.tasks import Brief
 from psos.core.inference.jobs import Choose
 from psos.core.release.release import shipped
 from psos.core.tasks.manifest import shipped_tools
+from psos.errors import PsosError
 from psos.progress import Watch
 
 
@@ -137,5 +138,7 @@ def test_a_condition_is_put_to_the_owner_also_where_only_a_new_file_would_come_o
     assert not (folder / "f.txt").exists()
 
 
-def test_a_file_that_is_not_there_is_named(do):
-    assert do("Show me missing.txt").summary == "There is no file missing.txt in this folder."
+@pytest.mark.parametrize("request_", ["Show me missing.csv", "total missing.csv"])
+def test_a_file_that_is_not_there_is_named(planned, request_):
+    with pytest.raises(PsosError, match=r"no file missing\.csv"):
+        planned(request_)

@@ -1,5 +1,6 @@
 """Makes steps from the owner's words. It reads no file: only whether the names in the request exist."""
 
+import re
 from collections.abc import Collection
 
 from psos.agents.tasks.arguments import Filling
@@ -15,6 +16,7 @@ from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
 from psos.errors import PsosError
 
+READ_FROM = r"(?i)(^(please )?(total|sum|average|add up|summari[sz]e)|\b(of|from)) (the |my )?"
 WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
 
@@ -44,10 +46,17 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
             )
         steps.append(step)
     left_out = list(loose_ends(lexicon, request, steps)) if steps else [typed]
-    for name in (name for name in request.values("new") if name in left_out):
-        if any(name in step.words and step.tool and not step.arguments for step in steps):
+    for name in request.values("new"):
+        if any(_is_to_be_read(name, step, name in left_out) for step in steps):
             raise PsosError(f"There is no file {name} in this folder.")
     return [*steps, *(Step(tool="", words=words) for words in left_out)]
+
+
+def _is_to_be_read(name: str, step: Step, is_unused: bool) -> bool:
+    """A name that no file has is usually that of a new one, but not in "Total missing.csv"."""
+    if is_unused:
+        return name in step.words and bool(step.tool) and not step.arguments
+    return step.arguments == {"into": name} and bool(re.search(READ_FROM + re.escape(name), step.words))
 
 
 def _settled(

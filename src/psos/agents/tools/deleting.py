@@ -22,6 +22,10 @@ THROWN_INTO = re.compile(
 NOT_ALL_OF_THEM = re.compile(r"(?i)((some|a few|one) of|the last|(the )?copies of)\b")
 # Singular in form only: "the temp junk".
 A_HEAP = re.compile(r"(?i)\b(junk|clutter|litter|mess|trash|rubbish|pile|bunch|batch|set|data)\b")
+# "Clean up my photos" need not mean that they are to go.
+TIDYING = re.compile(r"(?i)\b(clean|tidy|declutter|sort out|clear up)")
+DELETING = re.compile(r"(?i)\b(delet|remov|trash|bin\b|eras|wip|purg|discard|rid of|throw)")
+LITTER = (".tmp", ".temp", ".bak", ".log", ".swp", ".pyc", ".old", ".orig", ".part", ".crdownload")
 
 
 def delete(job: Job) -> Work:
@@ -35,6 +39,8 @@ def delete(job: Job) -> Work:
         raise Unclear(f"“{job.given('files')}” fits {listed(entries)}. Which should be deleted?", "files")
     # Kinds that were named in separate sentences may have been named for separate ends.
     doubtful = ", " in job.given("files") and ". " in text and len({entry.suffix for entry in entries}) > 1
+    if job.says(TIDYING) and not job.says(DELETING):
+        doubtful |= any(entry.suffix not in LITTER and entry.size for entry in entries)
     said = f"Deleted {listed(entries)}. Undo brings {'it' if len(entries) == 1 else 'them'} back."
     return Work(Outcome(said=said), [Edit(Kind.TRASH, entry.path, guessed=doubtful) for entry in entries])
 

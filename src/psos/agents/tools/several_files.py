@@ -77,7 +77,9 @@ def _chosen(job: Job, phrase: Request, deep: bool, is_keeping: bool) -> list[Ent
     # In "The PDFs matter. Delete the rest", the files that are spoken of are those that are not meant.
     if job.is_reply("files") or (THE_REST.search(phrase.text) and not is_keeping):
         return None
-    return _spoken_of(job, deep)
+    found = _spoken_of(job, deep)
+    # In "Make a backup of everything", no backups are spoken of.
+    return None if not found and job.step.tool == "copy" and ALL.fullmatch(phrase.text) else found
 
 
 def _spoken_of(job: Job, deep: bool) -> list[Entry] | None:
