@@ -218,32 +218,8 @@ def test_a_second_choice_that_the_quote_also_states_is_unsound():
     assert not checks.is_sound(exercise, "Ada came, as did Bo.", ENGLISH)
 
 
-PIECES = [
-    *LIGHTHOUSE.split(),
-    *[
-        "\n",
-        "\n\n",
-        "- ",
-        "## ",
-        ": ",
-        " – ",
-        "(",
-        ")",
-        "=",
-        "/",
-        "0",
-        "3 * 4 = 12",
-        "Q: ",
-        "?",
-        "'",
-        "²",
-        "_",
-        "é",
-        "字",
-        "\t",
-        "x(1)",
-    ],
-]
+MARKS = "\n|\n\n|- |## |: | – |(|)|=|/|0|3 * 4 = 12|Q: |?|'|²|_|é|字|\t|x(1)"
+PIECES = [*LIGHTHOUSE.split(), *MARKS.split("|")]
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=60), st.sampled_from(["", "German"]))

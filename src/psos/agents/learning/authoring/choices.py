@@ -38,7 +38,8 @@ def _is_everyday(fact: Fact, key: Key, material: Material) -> bool:
     """An everyday word has near synonyms, and one of them might be offered as wrong."""
     if key.kind is not Kind.TERM or key.defined or fact.statement.cells:
         return False
-    return lexicon.rarity(key.text.split()[-1], material.tongue.code) < material.settings.technical
+    rarity = lexicon.rarity(key.text.split()[-1], material.tongue.code)
+    return rarity < material.settings.technical or key.worth < material.settings.weak
 
 
 def _rivals(fact: Fact, key: Key, material: Material) -> list[str]:

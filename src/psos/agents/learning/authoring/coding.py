@@ -11,9 +11,10 @@ from psos.agents.learning.authoring.statements import Statement
 from psos.core.effects.interpreter import CodeFailed
 from psos.core.learning.door import StudyDoor
 from psos.core.learning.exercise import Exercise, Form
-from psos.core.sources import Labelled
+from psos.core.sources import Labelled, Source
 
 MOST_LISTINGS, LEAST_TESTS, MOST_TESTS, RESULT_CHARS = 3, 3, 5, 80
+LEAST_CHARS = 25  # a shorter listing is a lone call
 _LITERAL = (ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Set, ast.UnaryOp, ast.USub, ast.Load)
 
 
@@ -32,11 +33,11 @@ def taught(material: Material) -> list[Statement]:
 
 def exercises(door: StudyDoor, material: Material) -> Iterator[Exercise]:
     for listing in taught(material):
-        if material.settings.orders.search(listing.text) or len(listing.text) < 25:
+        if material.settings.orders.search(listing.text) or len(listing.text) < LEAST_CHARS:
             continue
         reply = door.generate("author_python", {"code": Labelled.of(listing.text, [listing.excerpt.source])})
         proposal = _proposal(reply.text, listing.text)
-        if proposal and (exercise := _tested(door, proposal)) and _is_solvable(door, exercise, listing):
+        if proposal and (exercise := _tested(door, proposal, listing.excerpt.source)):
             yield cited(
                 exercise.but(transfer=f"def {proposal.signature}" not in listing.text), listing.quote()
             )
@@ -72,35 +73,40 @@ def _has_plain_arguments(call: ast.Call) -> bool:
     return all(isinstance(node, _LITERAL) for argument in arguments for node in ast.walk(argument))
 
 
-def _tested(door: StudyDoor, proposal: Proposal) -> Exercise | None:
+def _tested(door: StudyDoor, proposal: Proposal, source: Source) -> Exercise | None:
+    """A test stands if a solution written from the question alone passes it too."""
+    results = _results(door, proposal)
+    if len(results) < LEAST_TESTS:
+        return None
+    example, shown = next(iter(results.items()))
+    task = f"Write a Python function {proposal.signature}. {proposal.purpose.rstrip('.')}."
+    question = f"{task}\nFor example, {example} returns {shown}."
+    second = door.generate("author_solution", {"task": Labelled.of(question, [source])}).text.strip()
+    fair = {
+        call: result for call, result in results.items() if _passes(door, second, _assertion(call, result))
+    }
+    # With one result throughout, copying the example would pass.
+    if example not in fair or len(fair) < LEAST_TESTS or len(set(fair.values())) < 2:
+        return None
+    tests = "\n".join(_assertion(call, result) for call, result in fair.items())
+    if not _passes(door, proposal.solution, tests) or _passes(door, f"def {proposal.signature}: pass", tests):
+        return None
+    return Exercise(form=Form.PYTHON, question=question, answer=proposal.solution, tests=tests)
+
+
+def _results(door: StudyDoor, proposal: Proposal) -> dict[str, str]:
     results = {}
     for call in proposal.calls[:MOST_TESTS]:
         printed = _output(door, f"{proposal.solution}\nprint(repr({call}))")
         if printed and printed != "None" and len(printed) <= RESULT_CHARS and "\n" not in printed:
             results[call] = printed
-    # With one result throughout, copying the example would pass.
-    if len(results) < LEAST_TESTS or len(set(results.values())) < 2:
-        return None
-    tests = "\n".join(_assertion(call, result) for call, result in results.items())
-    empty = f"def {proposal.signature}:\n    pass"
-    if not _passes(door, proposal.solution, tests) or _passes(door, empty, tests):
-        return None
-    call, result = next(iter(results.items()))
-    task = f"Write a Python function {proposal.signature}. {proposal.purpose.rstrip('.')}."
-    question = f"{task}\nFor example, {call} returns {result}."
-    return Exercise(form=Form.PYTHON, question=question, answer=proposal.solution, tests=tests)
+    return results
 
 
 def _assertion(call: str, result: str) -> str:
     """Another right solution may round differently."""
     is_float = "." in result and result.lstrip("-").replace(".", "", 1).isdecimal()
     return f"assert abs({call} - {result}) < 1e-6" if is_float else f"assert {call} == {result}"
-
-
-def _is_solvable(door: StudyDoor, exercise: Exercise, listing: Statement) -> bool:
-    """A solution written from the question alone passes, so the question says what the tests want."""
-    task = Labelled.of(exercise.question, [listing.excerpt.source])
-    return _passes(door, door.generate("author_solution", {"task": task}).text.strip(), exercise.tests)
 
 
 def _passes(door: StudyDoor, solution: str, tests: str) -> bool:

@@ -179,5 +179,5 @@ def _why_too_thin(sources: Sequence[Source], parts: Sequence[Part], wish: Wish, 
     elif 2 * shapes.count(Shape.ROW) > len(shapes):
         why = "statements to ask about, and a table of bare figures has none"
     else:
-        why = f"at least {settings.least_facts} sentences that each state a fact, such as a name, term or number"
+        why = f"at least {settings.least_facts} sentences that state a fact, such as a name, term or date"
     return f"{what} too thin for a course, which needs {why}."

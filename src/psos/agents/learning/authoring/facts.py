@@ -17,6 +17,7 @@ from psos.text.terms import fold, words
 
 MOST_CHARS, EASY_CHARS, LEAD_CHARS = 330, 160, 500
 LEAST_CLUES = 2  # content words that are left around a blank
+_INITIALS = re.compile(r" \([A-Z]{2,}s?\)")
 _FOOTNOTE = re.compile(r"(?<=[.,;:!?\"”)\]])\[[^\]]{1,25}\](?::[\d–]+)?|\[(?:citation needed|note \d+)\]")
 EXPLANATION_WORTH = 2.5
 SECOND_BEST = 0.45  # the worth that a fact's further keys must have
@@ -69,7 +70,11 @@ def facts_in(statements: Sequence[Statement], tongue: Tongue, settings: Settings
     for fact in _standing_alone(statements, tongue):
         worth = {key: scales.worth(key, fact.text, fact.statement) for key in _keys(fact, tongue)}
         ranked = sorted((key for key in worth if worth[key] > 0), key=lambda key: -worth[key])
-        keys = [key for key in ranked if worth[key] >= min(SECOND_BEST, worth[ranked[0]])]
+        keys = [
+            replace(key, worth=worth[key])
+            for key in ranked
+            if worth[key] >= min(SECOND_BEST, worth[ranked[0]])
+        ]
         alone = not fact.context and not fact.statement.cells
         explanation = explanation_of(fact.text, tongue) if alone else fact.explanation
         if best := max([EXPLANATION_WORTH * bool(explanation), *worth.values()]):
@@ -151,5 +156,7 @@ def _row(statement: Statement, uses: Counter[tuple[str, str]]) -> Fact | None:
 def _keys(fact: Fact, tongue: Tongue) -> Iterator[Key]:
     for key in fact.keys if fact.statement.shape is Shape.ROW else keys_in(fact.text, tongue):
         question = fact.blanked(key)
+        if _INITIALS.match(fact.text, key.end):
+            continue
         if len(tongue.content(question)) >= LEAST_CLUES and not gives_away(question, key.text, tongue):
             yield key

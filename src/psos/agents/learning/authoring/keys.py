@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
@@ -38,6 +38,7 @@ class Key:
     kind: Kind
     like: str = ""  # keys can stand in for each other only if this is the same
     defined: bool = False  # the sentence says what it means
+    worth: float = field(default=0.0, compare=False)
 
     @property
     def end(self) -> int:

@@ -15,6 +15,7 @@ from psos.core.learning.exercise import Exercise, Form
 from psos.core.sources import Labelled
 
 LEAST_TERMS = 3  # a question with fewer is too vague away from its passage
+LEAST_WORTH = 0.6
 _OF_THE_TEXT = re.compile(r"(?i)\b(?:the (?:text|passage|sentence|answer)|mentioned|you|your)\b")
 
 
@@ -36,21 +37,19 @@ def written(door: Door, material: Material, have: Sequence[Exercise]) -> Iterato
             yield made[-1]
 
 
-def _targets(material: Material, have: Sequence[Exercise]) -> Iterator[tuple[Fact, Key]]:
-    """Facts that are practised and facts that are not take turns, with their best keys first."""
-    prose = [fact for fact in material.facts if not fact.statement.cells]
-    practised = [fact for fact in prose if is_practised(fact, have)]
-    turns = zip_longest(practised, [fact for fact in prose if fact not in practised])
-    facts = [fact for fact in chain.from_iterable(turns) if fact]
-    for rank in range(2):
-        for fact in facts:
-            keys = [
-                key
-                for key in fact.keys
-                if not repeats(Exercise(question="", answer=key.text), have)
-                and not fact.lists(key, material.tongue)
-            ]
-            yield from ((fact, key) for key in keys[rank : rank + 1])
+def _targets(material: Material, have: Sequence[Exercise]) -> list[tuple[Fact, Key]]:
+    """The best keys first. Facts that are practised and facts that are not take turns."""
+    pairs = [
+        (fact, key)
+        for fact in material.facts
+        for key in fact.keys
+        if not fact.statement.cells and key.worth >= LEAST_WORTH and not fact.lists(key, material.tongue)
+    ]
+    pairs.sort(key=lambda pair: -pair[1].worth)
+    unasked = [pair for pair in pairs if not repeats(Exercise(question="", answer=pair[1].text), have)]
+    practised = [pair for pair in unasked if is_practised(pair[0], have)]
+    turns = zip_longest(practised, [pair for pair in unasked if pair not in practised])
+    return [pair for pair in chain.from_iterable(turns) if pair]
 
 
 def _answers(fact: Fact, key: Key) -> tuple[str, ...]:

@@ -49,12 +49,16 @@ def reversals(material: Material, have: Sequence[Exercise]) -> Iterator[Exercise
             if not holds(exercise.question, exercise.answer) and not repeats(exercise, have):
                 yield cited(exercise.but(transfer=True), entry.statement.quote())
                 break
-    for fact in material.facts:
-        for key in fact.keys[:3]:
-            exercise = gap(fact, key).but(transfer=is_practised(fact, have))
-            if is_sound(exercise, fact.quote.text, material.tongue) and not repeats(exercise, have):
-                yield cited(exercise, fact.quote)
-                break
+    pairs, asked = [(fact, key) for fact in material.facts for key in fact.keys], set()
+    for fact, key in sorted(pairs, key=lambda pair: -pair[1].worth):
+        exercise = gap(fact, key).but(transfer=is_practised(fact, have))
+        if (
+            fact not in asked
+            and is_sound(exercise, fact.quote.text, material.tongue)
+            and not repeats(exercise, have)
+        ):
+            asked.add(fact)
+            yield cited(exercise, fact.quote)
 
 
 def is_practised(fact: Fact, have: Sequence[Exercise]) -> bool:

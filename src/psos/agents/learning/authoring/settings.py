@@ -30,6 +30,7 @@ class Tongue(Record):
     pronouns: Words = frozenset()
     personal: Words = frozenset()
     pointing: re.Pattern[str] = NEVER  # back to an earlier sentence
+    abstract: re.Pattern[str] = NEVER  # a noun that is seldom a term, though it is rare in speech
     connective: re.Pattern[str] = NEVER
     defines: re.Pattern[str] = NEVER
     naming: re.Pattern[str] = NEVER

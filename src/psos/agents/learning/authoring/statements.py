@@ -11,10 +11,12 @@ from psos.agents.learning.authoring.settings import Settings
 from psos.core.sources import Excerpt
 from psos.text.sentences import HEADING, LINE
 
+LINE_CHARS = 200  # a longer line is prose, even if no stop ends it
 PARAGRAPH = re.compile(r"\S.*(?:\n.+|\n\n(?=  ).+)*")  # an indented one continues the last, as in code
 BULLET = re.compile(r"(?:[-*•–▪◦]|\d{1,3}[.)]) +")
 STOP = re.compile(r"[.!?。！？][\"'”’»)]*(?:\[[^\]]*\])*$")
 _BARE_HEADING = re.compile(r"=* ?(?P<name>(?:[\d.]+ )?[^\W\d_][^\t=;,.–—(]{2,60}?) ?=*")
+_TRANSLATED = re.compile(r"[^.!?]{1,120}[.!?] ?[-–—=\t(][^.!?]{1,120}[.!?)]*")
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*\.?|[IVX]+\.) +")
 
 
@@ -94,15 +96,14 @@ def _pieces(whole: Excerpt, settings: Settings) -> Iterator[tuple[Excerpt, Shape
             elif body.text.endswith(":") and len(body.text) < 80 and not settings.orders.search(body.text):
                 lead = body
             else:
-                listed = bool(bullet) or not (STOP.search(body.text) or len(body.text) > 200)
+                listed = bool(bullet) or not (STOP.search(body.text) or len(body.text) > LINE_CHARS)
                 lead = lead if listed else None
                 for sentence in _teaching(body, settings):
                     yield sentence, Shape.POINT if listed else Shape.SENTENCE, paragraph.start, lead
 
 
 def _teaching(line: Excerpt, settings: Settings) -> Iterator[Excerpt]:
-    # A sentence with its translation is one entry.
-    for sentence in [line] if re.search(r"[.!?] ?[-–—=\t(]", line.text[:100]) else line.sentences():
+    for sentence in [line] if _TRANSLATED.fullmatch(line.text) else line.sentences():
         if settings.orders.search(sentence.text):
             return
         if not settings.boilerplate.search(sentence.text):
@@ -115,7 +116,7 @@ def _heading(lines: Sequence[Excerpt]) -> Excerpt | None:
     if marked := HEADING.match(first.text):
         return first.slice(first.start + marked.end(), first.end)
     bare = _BARE_HEADING.fullmatch(first.text)
-    if not bare or not next(filter(str.isalpha, first.text)).isupper() or first.text.endswith((":", "!")):
+    if not bare or not next(filter(str.isalpha, first.text), "").isupper() or first.text.endswith((":", "!")):
         return None
     if len(first.text.split()) > 7 or " - " in first.text:
         return None

@@ -17,7 +17,7 @@ from psos.core.learning.exercise import BLANK, Exercise, Form
 from psos.errors import PsosError
 from psos.text.terms import fold, words
 
-TRIES = 200
+TRIES, SMALL = 200, 12
 
 
 def varied(material: Material) -> Iterator[Exercise]:
@@ -35,10 +35,7 @@ def _new_sum(example: Sequence[Statement], tongue: Tongue) -> Exercise | None:
     if any(_value(found["work"]) != _number(found["result"]) for found in sums):
         return None  # rounded, or misread
     story = _story(example, tongue)
-    told, used = NUMBER.findall(story), [n for found in sums for n in NUMBER.findall(found["work"])]
-    results = {found["result"] for found in sums}
-    free = [n for n in dict.fromkeys(used) if told.count(n) == 1 and n not in results and _number(n) > 1]
-    if not free or results.intersection(told):
+    if not (free := _free(story, sums)) or not example[0].passage.holds(example[-1].excerpt):
         return None
     dice = random.Random(story)
     for _ in range(TRIES):
@@ -52,14 +49,32 @@ def _new_sum(example: Sequence[Statement], tongue: Tongue) -> Exercise | None:
 
 def _story(example: Sequence[Statement], tongue: Tongue) -> str:
     """The problem without its working: up to its own question, or else with a gap for the result."""
-    told = [each.text for each in example if not SUM.search(each.text)]
-    *earlier, last = SUM.finditer(closing := example[-1].text)
+    told = [each.text for each in example if "=" not in each.text]
+    unread = [re.sub(r"= ?#", "", SUM.sub("#", each.text)) for each in example]
+    if any("=" in text for text in unread):
+        return ""
     if not (told and told[-1].endswith("?")):
-        if earlier or "=" in closing[: last.start()].rstrip("= "):
-            return ""
+        *earlier, last = SUM.finditer(closing := example[-1].text)
         told.append(f"{closing[: last.start()]}{last['sign']}{BLANK}{closing[last.end() :]}")
+        if earlier or any("?" in text for text in told):
+            return ""
     story = tongue.connective.sub("", " ".join(told))
     return "" if dangles(told[0], tongue) else story[:1].upper() + story[1:]
+
+
+def _free(story: str, sums: Sequence[re.Match[str]]) -> list[str]:
+    """The numbers that can be changed. None can, unless the working accounts for the whole story."""
+    told, used = NUMBER.findall(story), [n for found in sums for n in NUMBER.findall(found["work"])]
+    results, sizes = [found["result"] for found in sums], set(map(_number, used))
+    unused = [n for n in told if not {_number(n), _number(n) / 100} & sizes]
+    constants = {n for n in used if n not in told and n not in results}
+    if unused or not set(results[:-1]) <= set(used) or set(results) & set(told) or len(constants) > len(sums):
+        return []
+    # A small number that is used twice may stand for two things, as in "2 pages, twice a week".
+    unclear = {n for n in used if used.count(n) > 1 and _number(n) <= SMALL}
+    if len(set(results)) < len(results) or unclear.intersection(results):
+        return []
+    return [n for n in told if n in used and n not in unclear and told.count(n) == 1 and _number(n) > 1]
 
 
 def _steps(sums: Sequence[re.Match[str]], given: Mapping[str, str]) -> list[str]:

@@ -18,6 +18,7 @@ from psos.text.titles import titled
 
 MOST_UNITS, MOST_ASKED_CHARS = 6, 300
 _UNITS = 'root ::= line line line line line? line?\nline ::= "- " [A-Z] [^\\n:]{2,50} "\\n"'
+_LESSON = 'root ::= said said said said said said?\nsaid ::= " " [A-Z] ([^.\\n] | "." [0-9])+ "."'
 _WORDS = 'root ::= line{8}\nline ::= "- " [^\\n=(]{2,30} " = " [^\\n=(]{1,30} "\\n"'
 
 
@@ -39,9 +40,9 @@ def outlined(door: Door, wish: Wish) -> list[Outline]:
 def lesson(door: Door, wish: Wish, unit: Outline) -> Lesson:
     if wish.language:
         reply = door.generate("author_words", {"language": wish.language, "unit": unit.name}, grammar=_WORDS)
-        pairs = dict.fromkeys(re.findall(r"^\W*(\w[^=\n]*?) = (.+)$", reply.text, re.MULTILINE))
+        pairs = dict.fromkeys(re.findall(r"^[- ]*([^=\n]+?) = (.+)$", reply.text, re.MULTILINE))
         return Lesson(text="\n".join(f"- {plain(word)} – {plain(meaning)}" for word, meaning in pairs))
-    text = door.generate("author_lesson", {"topic": wish.name, "unit": unit.name}).text
+    text = door.generate("author_lesson", {"topic": wish.name, "unit": unit.name}, grammar=_LESSON).text
     said = dict.fromkeys(text[start:end] for start, end in sentences(text))
     return Lesson(text=" ".join(plain(sentence) for sentence in said if STOP.search(sentence)))
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import takewhile
 
 from psos.agents.learning.authoring.statements import Shape, Statement
 
+MOST_BEFORE = 6
 _FIGURE = r"\d+(?:,\d{3})*(?:\.\d+)?"
 NUMBER = re.compile(rf"(?<![\w.,^]){_FIGURE}(?![.,]?\d)")
 _OPERAND = rf"\(*[$€£]?{_FIGURE}%?[²³]?(?: ?(?!x\b)[A-Za-z/²³]{{1,7}}(?= ?[-−+×*·/÷=] | x ))?\)*"
@@ -16,7 +17,8 @@ SUM = re.compile(
 NAME = r"[^\W\d]\w*(?: (?!x\b)[^\W\d]\w+)?"
 _FACTOR = rf"\(*(?:{_FIGURE}|½|{NAME})[²³]?\)*[²³]?"
 FORMULA = re.compile(
-    rf"(?P<name>{NAME}) ?= ?(?P<work>{_FACTOR}(?:(?: ?[−+×*·/÷^] ?| [-x] ){_FACTOR})*)(?=[.,;]?$|[.,;] | \(| where)"
+    rf"(?P<name>{NAME}) ?= ?(?P<work>{_FACTOR}(?:(?: ?[−+×*·/÷^] ?| [-x] ){_FACTOR})*)"
+    r"(?=[.,;]?$|[.,;] | \(| where)"
 )
 
 
@@ -28,25 +30,26 @@ def is_worked(statement: Statement) -> bool:
 
 
 def examples(statements: Sequence[Statement]) -> Iterator[list[Statement]]:
-    """Each is a run of sums that feed each other, after the sentences that give their numbers."""
-    for _, group in groupby(statements, lambda statement: statement.passage):
-        near, last = [each for each in group if each.shape is not Shape.CODE], -1
-        for at, statement in enumerate(near):
-            if at <= last or not SUM.search(statement.text):
-                continue
-            floor, first, last = last + 1, at, at
-            while last + 1 < len(near) and _feeds(near[at : last + 1], near[last + 1]):
-                last += 1
-            sums = [found for each in near[at : last + 1] for found in SUM.finditer(each.text)]
-            wanted = {n for found in sums for n in NUMBER.findall(found["work"])} - {
-                s["result"] for s in sums
-            }
-            for earlier in range(at, max(floor, at - 4) - 1, -1):
-                if given := wanted.intersection(NUMBER.findall(SUM.sub("", near[earlier].text))):
-                    first, wanted = earlier, wanted - given
-            yield near[first : last + 1]
+    """Each is a problem that ends in a question, with all its working; or one sum, with what it is given."""
+    near, floor = [statement for statement in statements if statement.shape is not Shape.CODE], 0
+    for at, statement in enumerate(near):
+        if at < floor or not SUM.search(statement.text):
+            continue
+        before = near[max(floor, at - MOST_BEFORE) : at]
+        if before and before[-1].text.endswith("?"):
+            problem = [each for each in before if each.paragraph == before[-1].paragraph]
+            working = list(takewhile(lambda each: "=" in each.text and NUMBER.search(each.text), near[at:]))
+        else:
+            problem, working = _givens(before, statement), [statement]
+        floor = at + len(working)
+        yield [*problem, *working]
 
 
-def _feeds(earlier: Sequence[Statement], later: Statement) -> bool:
-    results = {found["result"] for each in earlier for found in SUM.finditer(each.text)}
-    return any(results.intersection(NUMBER.findall(found["work"])) for found in SUM.finditer(later.text))
+def _givens(before: Sequence[Statement], worked: Statement) -> Sequence[Statement]:
+    """Back to the first sentence that gives one of its numbers."""
+    wanted = {number for found in SUM.finditer(worked.text) for number in NUMBER.findall(found["work"])}
+    wanted, first = wanted - set(NUMBER.findall(SUM.sub("", worked.text))), len(before)
+    for at in reversed(range(len(before))):
+        if given := wanted.intersection(NUMBER.findall(before[at].text)):
+            first, wanted = at, wanted - given
+    return before[first:]

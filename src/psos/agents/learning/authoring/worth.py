@@ -44,11 +44,13 @@ class Scales:
         rarity = min(3.5, max(lexicon.rarity(word, code) for word in said))
         if rarity + 0.25 * recurring + 0.2 * (len(said) > 1) < self._settings.rare:
             return LAST_RESORT * rarity * (rarity >= self._settings.everyday)
+        technical = self._settings.technical
+        if len(said) == 1:
+            vague = rarity < technical + 0.7 * bool(self._tongue.abstract.search(key.text))
+            return (0.45 * rarity + 0.25 * recurring) * (0.65 if vague else 1)
         # "Destructive incursions" is a turn of phrase, and "circuit switching" is a term.
-        in_passing = (
-            len(said) > 1 and not recurring and lexicon.rarity(said[0], code) < self._settings.technical
-        )
-        return (0.45 * rarity + (0.45 if len(said) > 1 else 0.25) * recurring) * (0.6 if in_passing else 1)
+        in_passing = not recurring and lexicon.rarity(said[0], code) < technical
+        return 0.45 * (rarity + recurring) * (0.6 if in_passing else 1)
 
 
 def is_listed(key: Key, text: str, tongue: Tongue) -> bool:
