@@ -80,5 +80,6 @@ def test_cleaning_up_deletes_only_litter_unasked(do, write):
     assert do("clean up the tmp files").state == "done" and not litter.exists()
 
 
-def test_a_backup_of_everything_takes_everything(do, folder):
+def test_a_backup_of_everything_takes_everything(do, folder, write):
+    write("b.txt", "x")
     assert do("make a backup of everything", 3).state == "done" and (folder / "backup/a.txt").exists()
