@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import shiboken6
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from psos.app.ui.desk import Desk
@@ -48,6 +49,13 @@ class Chore(Form):
         self._report(Progress(doing))
         watch = self._desk.background.run(work, succeed, fail, self._report)
         self.rejected.connect(lambda: watch.cancel())
+
+    def event(self, event: QEvent) -> bool:
+        """Qt would squeeze wrapped words to make room for the progress."""
+        handled = super().event(event)
+        if event.type() is QEvent.Type.LayoutRequest and self.hasHeightForWidth():
+            self.resize(self.width(), self.heightForWidth(self.width()))
+        return handled
 
     def _report(self, progress: Progress) -> None:
         if shiboken6.isValid(self):

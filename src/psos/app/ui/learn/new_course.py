@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from psos.agents.learning.authoring.wish import Wish
@@ -100,11 +100,7 @@ class NewCourse(Chore):
             topic,
             (name, aim, language),
         )
-        topic.toggled.connect(self._fit)
         name.setFocus()
-
-    def _fit(self) -> None:
-        QTimer.singleShot(0, self, lambda: self.resize(self.width(), self.heightForWidth(self.width())))
 
     def _create(self) -> None:
         wish = Wish(*(typed.text() for typed in self._fields))
