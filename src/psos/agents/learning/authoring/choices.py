@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from psos.agents.learning.authoring import lexicon
 from psos.agents.learning.authoring.checks import gives_away, holds
 from psos.agents.learning.authoring.facts import Fact
-from psos.agents.learning.authoring.keys import Key, Kind
+from psos.agents.learning.authoring.key import Key, Kind
 from psos.agents.learning.authoring.material import Material
 from psos.agents.learning.authoring.statements import Shape
 from psos.core.door import Door

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from psos.agents.learning.authoring import lexicon, statements, vocabulary, worked
 from psos.agents.learning.authoring.checks import gives_away, holds
 from psos.agents.learning.authoring.facts import facts_in
-from psos.agents.learning.authoring.keys import Kind
+from psos.agents.learning.authoring.key import Kind
 from psos.agents.learning.authoring.sections import Section, sections
 from psos.agents.learning.authoring.settings import Settings, Tongue
 from psos.agents.learning.authoring.statements import Shape

@@ -3,8 +3,8 @@
 import re
 
 from psos.agents.learning.authoring.checks import holds
-from psos.agents.learning.authoring.keys import LABEL, definition
 from psos.agents.learning.authoring.settings import Tongue
+from psos.agents.learning.authoring.spans import LABEL, definition
 from psos.agents.learning.authoring.statements import Statement
 from psos.core.learning.exercise import Exercise, Form
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from psos.agents.learning.authoring.checks import gives_away
 from psos.agents.learning.authoring.explanations import answer_to, explanation_of
-from psos.agents.learning.authoring.keys import Key, Kind, definition, keys_in
+from psos.agents.learning.authoring.key import Key, Kind
 from psos.agents.learning.authoring.settings import Settings, Tongue
+from psos.agents.learning.authoring.spans import definition, keys_in
 from psos.agents.learning.authoring.statements import STOP, Shape, Statement
 from psos.agents.learning.authoring.worth import Scales, is_listed
 from psos.core.learning.exercise import BLANK, Exercise

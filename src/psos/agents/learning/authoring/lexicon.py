@@ -27,7 +27,7 @@ def rarity(word: str, code: str) -> float:
     """0 for one word in a thousand, and 1 more for each tenfold fall."""
     if not code:
         return min(RAREST, len(word) / 4)
-    uses = max(_uses(word, code), _uses(word.removesuffix("s"), code))
+    uses = max(_uses(word, code), _uses(re.sub(r"ies$", "y", word).removesuffix("s"), code))
     share = uses / _dictionary(code).word_frequency.total_words
     return min(RAREST, max(0.0, -math.log10(share) - 3)) if uses else RAREST
 

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 
 from psos.agents.learning.authoring.checks import holds, is_sound, repeats
 from psos.agents.learning.authoring.facts import Fact, dangles
-from psos.agents.learning.authoring.keys import Key, Kind
+from psos.agents.learning.authoring.key import Key, Kind
 from psos.agents.learning.authoring.material import Material
 from psos.agents.learning.authoring.quick import also, cited, is_practised
 from psos.core.door import Door
@@ -94,4 +94,7 @@ def _reader_agrees(door: Door, question: str, fact: Fact, key: Key, material: Ma
     found, content = text[span.start : span.end], material.tongue.content
     extra = len(content(found)) - len(content(key.text))
     allowed = 2 if key.kind is Kind.NUMBER else 1
-    return span.margin >= material.settings.margin and holds(found, key.text) and extra <= allowed
+    # With "Limassol on Cyprus", either could be meant.
+    rival = key.kind is Kind.NAME and any(holds(found, each.text) for each in fact.keys if each != key)
+    same = holds(found, key.text) and extra <= allowed and not rival
+    return same and span.margin >= material.settings.margin

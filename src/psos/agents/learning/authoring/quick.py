@@ -8,7 +8,7 @@ from psos.agents.learning.authoring import vocabulary
 from psos.agents.learning.authoring.checks import holds, is_sound, repeats
 from psos.agents.learning.authoring.choices import choices_for
 from psos.agents.learning.authoring.facts import Fact
-from psos.agents.learning.authoring.keys import Key, Kind
+from psos.agents.learning.authoring.key import Key, Kind
 from psos.agents.learning.authoring.material import Material
 from psos.core.door import Door
 from psos.core.learning.exercise import Exercise, Form
@@ -76,7 +76,11 @@ def gap(fact: Fact, key: Key) -> Exercise:
 
 def also(fact: Fact, key: Key) -> tuple[str, ...]:
     """A number may be given with its unit, or without its grouping."""
-    unit = re.match(r" ?(?:%|°[CF]?|[^\W\d]+)", fact.text[key.end :]) if key.kind is Kind.NUMBER else None
+    unit = (
+        re.match(r" ?(?:%|°[CF]?|[^\W\d]+)", fact.text[key.end :])
+        if key.kind is Kind.NUMBER and key.like
+        else None
+    )
     grouped = re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+|[1-9]\d{0,2}(?:\.000|(?:\.\d{3}){2,})", key.text)
     return (*([key.text + unit[0]] if unit else []), *([re.sub(r"\D", "", key.text)] if grouped else []))
 

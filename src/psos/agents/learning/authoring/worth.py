@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from psos.agents.learning.authoring import lexicon
 from psos.agents.learning.authoring.checks import holds
-from psos.agents.learning.authoring.keys import Key, Kind
+from psos.agents.learning.authoring.key import Key, Kind
 from psos.agents.learning.authoring.settings import Settings, Tongue
 from psos.agents.learning.authoring.statements import Shape, Statement
 from psos.text.terms import terms
@@ -58,5 +58,5 @@ def is_listed(key: Key, text: str, tongue: Tongue) -> bool:
     before, after = text[: key.start], text[key.end :]
     joined = re.search(rf"\b{_AND} (?:\w{{1,3}} )?$", before)
     joins = re.match(rf"(?:, [\w -]{{1,25}})*,? {_AND} ", after)
-    named = key.kind in (Kind.NAME, Kind.TERM) and not key.defined
+    named = key.kind is not Kind.NUMBER and not key.defined
     return named and bool(joined or joins or tongue.examples.search(before[-60:]))
