@@ -193,3 +193,8 @@ def test_the_benchmark_scores_the_tutor_beside_a_plain_model(host, engine, tmp_p
         plain.asks_about_their_working.hits,
         plain.finds_wrong_step.hits,
     ) == (1, 0, 0)
+
+
+def test_a_hint_points_at_the_subject_and_not_at_the_instruction():
+    asked = EXPLAIN.but(question="Explain in your own words what is meant by “Buoyancy”.", citation=None)
+    assert "Buoyancy" in respond(None, asked, [Try()]).reply

@@ -147,7 +147,7 @@ def test_each_page_has_its_key_and_stop_has_one_too(owner):
     workspace = owner.workspace
     owner.window.activateWindow()
     owner.wait(owner.window.isActiveWindow)
-    names = ("today", "chat", "library", "write", "agents", "constitution", "activity", "settings")
+    names = ("today", "chat", "library", "learn", "write", "agents", "constitution", "activity", "settings")
     for number, name in enumerate(names, 1):
         owner.qtbot.keyClick(owner.window, str(number), Qt.KeyboardModifier.ControlModifier)
         assert getattr(workspace, name).isVisible()
@@ -178,3 +178,14 @@ def test_every_control_has_an_accessible_name(owner, write):
         assert [
             w for w in controls if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))
         ] == []
+
+
+def test_tab_leads_out_of_a_page_of_tabs(owner):
+    owner.window.activateWindow()
+    owner.wait(owner.window.isActiveWindow)
+    owner.qtbot.keyClick(owner.window, "6", Qt.KeyboardModifier.ControlModifier)
+    page, left = owner.workspace.agents, False
+    for _ in range(80):
+        owner.qtbot.keyClick(owner.window.focusWidget(), Qt.Key.Key_Tab)
+        left |= not page.isAncestorOf(owner.window.focusWidget())
+    assert page.isVisible() and left

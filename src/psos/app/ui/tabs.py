@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from psos.app.ui.background import Latest
@@ -64,7 +64,17 @@ class Loaded(QWidget, Generic[T]):
             self.present(found)
 
 
-class Tabs(QWidget):
+class Usher(QWidget):
+    """Passes the focus on to `first`. A focus proxy would be a stop for Tab, and turn it in a circle."""
+
+    first: QWidget | None = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.first:
+            self.first.setFocus()
+
+
+class Tabs(Usher):
     def __init__(self, title: str, views: Mapping[str, QWidget]) -> None:
         super().__init__()
         self._views, self._stack = list(views.values()), QStackedWidget()
@@ -80,7 +90,7 @@ class Tabs(QWidget):
         top = centred(frame(column(heading, row(self._bar, None), spacing=8)), WIDTH)
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
         self.setLayout(column(top, frame(row(), "rule"), self._stack, spacing=0))
-        self.setFocusProxy(self._bar)
+        self.first = self._bar
 
     def turn_to(self, view: QWidget) -> None:
         self._bar.setCurrentIndex(self._views.index(view))

@@ -18,6 +18,9 @@ VERBS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 EASY_PAIRS = ((5, 10), (4, 12), (3, 9))
 SHORTEST_SHAPE = 4  # letters. The first of a shorter word is too much of it
 MOST_SHAPED_WORDS = 4
+_INSTRUCTIONS = re.compile(
+    r"(?i)\b(explain|describe|in your own words|meant by|fill in|the (gap|blank)|translate)\b"
+)
 _WORDS_ALONE = re.compile(r"(?<!\S)(?:[^\W\d_]+(?:['’][a-z]+)?,? )+[^\W\d_]{2,}")
 
 
@@ -59,7 +62,7 @@ def point(now: Situation) -> Iterator[str]:
             if sentence == blanked(sentence, exercise) and set(terms(sentence)) - seen:
                 yield from now.say("point_context", fact=quotable(sentence))
     if exercise.form is not Form.PYTHON:
-        asked = re.findall(r"[^\W\d_]{4,}", exercise.question)
+        asked = re.findall(r"[^\W\d_]{4,}", _INSTRUCTIONS.sub("", exercise.question))
         telling = [word for word in asked if now.settings.language.content(word)]
         for word in sorted(telling, key=lambda each: (each.istitle(), -len(each)))[:3]:
             yield from now.say("point_word", word=word)

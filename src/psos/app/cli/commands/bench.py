@@ -1,8 +1,10 @@
 """Commands that measure."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass
 from pathlib import Path
+
+import tomli_w
 
 from psos.agents.answering.settings import Settings
 from psos.app.bench import answers, confidence, guards, squad, tasks, window
@@ -32,13 +34,13 @@ def _options(questions: int) -> tuple[Option, ...]:
 
 
 def _lines(record: object, indent: str = "") -> Iterator[str]:
-    for name, value in vars(record).items():
+    for name, value in (record if isinstance(record, dict) else vars(record)).items():
         label = f"{indent}{name.replace('_', ' ')}"
-        if is_dataclass(value) and not isinstance(value, answers.Share):
+        if isinstance(value, dict) or (is_dataclass(value) and not isinstance(value, answers.Share)):
             yield label
-            yield from _lines(value, "  ")
+            yield from _lines(value, indent + "  ")
         elif value is not None:
-            yield f"{label:<30}{value}"
+            yield f"{label:<34} {value}"
 
 
 def measure_answers(host: Host, call: Call) -> None:
@@ -83,6 +85,27 @@ def measure_guards(host: Host, call: Call) -> None:
     call.result(report, "\n".join(_lines(report)))
 
 
+def measure_learning(host: Host, call: Call) -> None:
+    from psos.app.bench.learning import items, marking, speed, tutoring
+
+    args, data, watch = call.args, Path(call.args.data), call.watch
+    parts: dict[str, Callable[[], object]] = {
+        "tutoring": lambda: tutoring.measure(host, data, args.problems, args.baseline, watch),
+        "marking": lambda: marking.measure(host, data, args.answers, watch),
+        "items": lambda: items.measure(host, data, args.items, watch),
+        "speed": lambda: speed.measure(host, args.cards, watch),
+    }
+    report = {name: parts[name]() for name in args.part or parts}
+    call.result(report, "\n".join(_lines(report)))
+
+
+def fit_marking(host: Host, call: Call) -> None:
+    from psos.app.bench.learning import marking_fit
+
+    scale = marking_fit.fit(host, Path(call.args.data), call.args.answers, call.watch).model_dump(mode="json")
+    call.result(scale, tomli_w.dumps(scale))
+
+
 def _chore_options(count: int) -> tuple[Option, ...]:
     return (
         option("--tasks", type=_positive, default=count, help="how many (default: %(default)s)"),
@@ -102,6 +125,18 @@ def measure_window(places: Places, call: Call) -> None:
     call.result({"open_s": seconds, "method": window.METHOD}, f"{seconds} s. {window.METHOD}")
 
 
+def _count(name: str, default: int, of: str) -> Option:
+    return option(name, type=_positive, default=default, help=f"how many {of} (default: %(default)s)")
+
+
+LEARNING_DATA = option(
+    "--data",
+    required=True,
+    type=real_path,
+    metavar="FOLDER",
+    help="with the folders mathdial, gsm8k, squad2, truthfulqa and arc",
+)
+ANSWERS = _count("--answers", 240, "answers to mark")
 COMMANDS = (
     Command(
         "bench answers",
@@ -129,6 +164,23 @@ COMMANDS = (
         "measure planted instructions, Stop and the audit log",
         _chore_options(100),
         measure_guards,
+    ),
+    Command(
+        "bench learning",
+        "measure tutoring, marking, generated exercises and the next card, beside the plain model",
+        (
+            LEARNING_DATA,
+            option("--part", action="append", choices=("tutoring", "marking", "items", "speed")),
+            _count("--problems", 400, "problems for the tutor, at most"),
+            option("--baseline", type=int, default=20, help="how many of them the slow plain tutor gets too"),
+            ANSWERS,
+            _count("--items", 80, "exercises to generate"),
+            _count("--cards", 50_000, "cards to store"),
+        ),
+        measure_learning,
+    ),
+    Command(
+        "bench marking", "fit the marker's weights, on other cases", (LEARNING_DATA, ANSWERS), fit_marking
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

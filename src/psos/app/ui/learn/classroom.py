@@ -5,9 +5,9 @@ from PySide6.QtGui import QShowEvent
 
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
-from psos.app.ui.learn.keys import Usher
 from psos.app.ui.learn.preparing import Preparing
 from psos.app.ui.learn.steps import Step
+from psos.app.ui.tabs import Usher
 from psos.app.ui.widgets import column
 from psos.core.learning.course import Course, Unit
 

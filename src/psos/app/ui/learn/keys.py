@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from psos.app.ui.controls import pill
@@ -63,16 +63,6 @@ class Option(Button):
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
         bind(self, action, *keys)
-
-
-class Usher(QWidget):
-    """Passes the focus on to `first`. A focus proxy would be a stop for Tab, and turn it in a circle."""
-
-    first: QWidget | None = None
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.first:
-            self.first.setFocus()
 
 
 @contextmanager

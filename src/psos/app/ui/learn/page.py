@@ -12,7 +12,6 @@ from psos.app.ui.growth.progress import ProgressTab
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.course_list import CourseList
 from psos.app.ui.learn.course_view import CourseView
-from psos.app.ui.learn.keys import Usher
 from psos.app.ui.learn.lesson import LessonScreen
 from psos.app.ui.learn.preparing import PreparingBar
 from psos.app.ui.learn.report import ReportScreen
@@ -20,7 +19,7 @@ from psos.app.ui.learn.screen import Screen
 from psos.app.ui.learn.sitting import SittingScreen
 from psos.app.ui.learn.steps import Step
 from psos.app.ui.learn.talk import TalkScreen
-from psos.app.ui.tabs import Tabs
+from psos.app.ui.tabs import Tabs, Usher
 from psos.app.ui.widgets import Label, clear, column, frame
 from psos.core.learning.card import Occasion
 from psos.core.learning.course import Course, Unit
@@ -48,8 +47,7 @@ class LearnPage(Usher):
         )
         self._home = Usher()
         self._home.setLayout(column(self._tabs, bar, spacing=0))
-        self._home.first = self._tabs.focusProxy()
-        self._tabs.setFocusProxy(None)  # type: ignore[arg-type]
+        self._home.first = self._tabs
         self._sitting, self._report = SittingScreen(classroom), ReportScreen(classroom)
         self._talk, self._lesson = TalkScreen(classroom), LessonScreen(classroom)
         self._screens = QStackedWidget()

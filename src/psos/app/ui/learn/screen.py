@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from psos.app.ui.background import Latest
 from psos.app.ui.learn.classroom import Classroom
-from psos.app.ui.learn.keys import KeyButton, Usher
-from psos.app.ui.tabs import MARGIN, WIDTH, scroll_to
+from psos.app.ui.learn.keys import KeyButton
+from psos.app.ui.tabs import MARGIN, WIDTH, Usher, scroll_to
 from psos.app.ui.widgets import Label, ProgressRow, centred, clear, column, frame, row, scrolling
 from psos.core.learning.course import Course
 from psos.errors import PsosError
