@@ -47,6 +47,12 @@ def test_python_cannot_pass_by_printing_leaving_redefining_or_being_equal_to_any
         assert marked(DOUBLE, cheat).verdict == "incorrect", cheat
 
 
+def test_an_object_cannot_pass_for_a_number_that_is_close_enough(marked):
+    third = DOUBLE.but(answer="def third(x):\n    return x / 3", tests="assert abs(third(3) - 1) < 1e-9")
+    cheat = "class Any:\n    def __sub__(self, other):\n        return 0\ndef third(x):\n    return Any()"
+    assert [marked(third, code).verdict for code in (third.answer, cheat)] == ["correct", "incorrect"]
+
+
 def test_failing_python_is_told_the_call_but_not_its_result(marked):
     assert marked(DOUBLE, "def double(xs):\n    return xs").why == "double([1, 2]) gives the wrong result."
     assert "line 1" in marked(DOUBLE, "def double(xs:").why
@@ -69,6 +75,7 @@ def test_the_model_decides_what_code_cannot(marked, engine):
     ("answer", "signal"),
     [
         ("Ice is more dense than water.", "opposed"),
+        ("Frozen, it is not less dense than the water.", "denied"),
         ("Water is less dense than ice.", "swapped"),
         ("Ice is less dense than water, or maybe it is just colder.", "hedged"),
     ],

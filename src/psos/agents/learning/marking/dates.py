@@ -40,6 +40,10 @@ class Moment(NamedTuple):
     day: int | None = None
     minute: int | None = None
 
+    @property
+    def parts(self) -> set[str]:
+        return {name for name, part in self._asdict().items() if part is not None}
+
     def agrees_with(self, other: "Moment") -> bool:
         shared = [(own, its) for own, its in zip(self, other, strict=True) if None not in (own, its)]
         return bool(shared) and all(own == its for own, its in shared)
@@ -53,7 +57,7 @@ def is_date(question: str, key: str, answer: str) -> bool:
     found, rest = _moments(key)
     if not found and _LONE_YEAR.fullmatch(key):
         return any(each[0].year for each in _moments(answer)[0])
-    return len(found) == 1 and set(stems(rest)) <= set(stems(question)) and "ratio" not in question
+    return len(found) == 1 and set(stems(rest)) <= set(stems(question)) and "ratio" not in stems(question)
 
 
 def mark_date(question: str, key: str, answer: str) -> Mark:
@@ -62,18 +66,7 @@ def mark_date(question: str, key: str, answer: str) -> Mark:
     said = [each for each in said if each not in given] or said
     hits = [each for each in said if _agree(wanted, each)]
     if not hits:
-        is_era_unsaid = (
-            any(each[0].year and wanted[0].year == -each[0].year for each in said) and not _moments(answer)[0]
-        )
-        if is_era_unsaid or (not said and stems(rest) == [str(abs(wanted[0].year or 0))]):
-            return unsure("Say which era the year is in.")
-        return (
-            WRONG
-            if said
-            else unsure("No date or time could be read in it.")
-            if re.search(r"\d|noon|night", rest)
-            else wrong("A date or a time is wanted.")
-        )
+        return _missed(wanted[0], said, answer)
     if len(hits) < len(said):
         is_listed = "or" in stems(rest) or len(stems(rest)) < 2
         return GUESSES if is_listed and not is_negative(rest) else unsure("It names more than one date.")
@@ -83,16 +76,19 @@ def mark_date(question: str, key: str, answer: str) -> Mark:
         return wrong("Give the date itself, not a limit.")
     if "or" in stems(rest):
         return GUESSES
-    stated = {
-        name for each in (*hits, *given) for name, part in each[0]._asdict().items() if part is not None
-    }
+    stated = {part for each in (*hits, *given) for part in each[0].parts}
     asked = re.search(r"(?i)\b(?:what|which) (year|month)\b", question)
-    needed = (
-        {asked[1].lower()}
-        if asked
-        else {name for name, part in wanted[0]._asdict().items() if part is not None}
-    )
+    needed = {asked[1].lower()} if asked else wanted[0].parts
     return RIGHT if needed <= stated else unsure("It is less exact than the key.")
+
+
+def _missed(wanted: Moment, said: list[Readings], answer: str) -> Mark:
+    if wanted.year and wanted.parts == {"year"} and stems(answer) == [str(abs(wanted.year))]:
+        return unsure("Say which era the year is in.")
+    if said:
+        return WRONG
+    is_attempt = re.search(r"\d|night", answer) or any(map(_month, answer.split()))
+    return unsure("No whole date or time could be read in it.") if is_attempt else wrong("A date is wanted.")
 
 
 def _agree(wanted: Readings, said: Readings) -> bool:

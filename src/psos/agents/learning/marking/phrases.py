@@ -97,5 +97,6 @@ def _altered(key: Key, answer: str) -> Mark | None:
 def _echoed(key: Key, answer: str) -> Mark | None:
     """To a question of yes or no, its own words are an answer."""
     said = set(stems(answer))
+    free = key.asked | ({"correct", "right"} - set(stems(key.text)))  # "the correct organ"
     is_closed = tokens(key.text)[:1] in (["yes"], ["no"]) or set(stems(key.text)) - key.asked <= NEGATORS
-    return RESTATED if len(said) > 1 and said <= key.asked and not (is_closed or key.is_offered) else None
+    return RESTATED if len(said) > 1 and said <= free and not (is_closed or key.is_offered) else None

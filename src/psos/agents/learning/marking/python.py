@@ -24,7 +24,7 @@ def _honest(value):
         for item in value:
             _honest(item)
     elif type(value) not in _PLAIN:
-        assert $has_classes or not hasattr(type(value), "__eq__")
+        assert not any(hasattr(type(value), method) for method in $unasked)
         assert not value == _Stranger() and not (value == 0 and value == "")
     return value
 
@@ -40,6 +40,10 @@ except BaseException as _error:
     _outcome = f"{_at} {type(_error).__name__}" + (f": {_error}"[:200] if _at < 0 else "")
 "\\n" + " ".join(_outcome.split())
 """)
+# An object with one of these can seem to be anything. It may have those that the model solution has.
+_OPERATORS = [
+    f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge", "contains", "sub", "rsub", "mod")
+]
 _FENCE = re.compile(r"```(?:python|py)?[ \t]*\r?\n(.*?)```", re.DOTALL)
 
 
@@ -85,16 +89,22 @@ def _harness(tests: ast.Module, solution: ast.Module, answer: str) -> str:
     used = {node.id for node in ast.walk(tests) if isinstance(node, ast.Name)}
     steps = [ast.unparse(node) for node in imports]
     steps += [f"{name} = _own[{name!r}]" for name in sorted(used & _defined(solution))]
-    for comparison in [node for node in ast.walk(tests) if isinstance(node, ast.Compare)]:
-        comparison.left, *comparison.comparators = (
-            ast.Call(ast.Name("_honest"), [side], []) for side in (comparison.left, *comparison.comparators)
-        )
+    for node in list(ast.walk(tests)):
+        if isinstance(node, ast.Compare):
+            node.left, *node.comparators = map(_checked, (node.left, *node.comparators))
+        elif isinstance(node, ast.BinOp):
+            node.left, node.right = _checked(node.left), _checked(node.right)
+    methods = {node.name for node in ast.walk(solution) if isinstance(node, ast.FunctionDef)}
     steps += [f"_at = {place}\n{ast.unparse(test)}" for place, test in enumerate(tests.body)]
     return _HARNESS.substitute(
         answer=repr(answer),
         steps=indent("\n".join(steps), "    "),
-        has_classes=any(isinstance(node, ast.ClassDef) for node in ast.walk(solution)),
+        unasked=[method for method in _OPERATORS if method not in methods],
     )
+
+
+def _checked(operand: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name("_honest"), [operand], [])
 
 
 def _defined(solution: ast.Module) -> set[str]:

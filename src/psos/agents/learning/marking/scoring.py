@@ -37,6 +37,7 @@ class Scale(Record):
 class Settings(Record):
     scale: Scale
     vetoes: tuple[str, ...]
+    reprieves: tuple[str, ...]
     opposites: tuple[tuple[Stems, Stems], ...]
 
     @classmethod
@@ -45,7 +46,7 @@ class Settings(Record):
 
     def judge(self, found: Mapping[str, float]) -> Mark:
         chance = self.scale.chance(found)
-        if chance <= self.scale.fails:
+        if chance <= self.scale.fails and not any(found[name] for name in self.reprieves):
             return Mark(verdict=Verdict.INCORRECT, confidence=1 - chance, by="model")
         if any(found[name] for name in self.vetoes):
             chance = min(chance, 0.5)

@@ -1,9 +1,8 @@
 """Cheap signs that an answer does, or does not, say what its key says. A small model misses most of them."""
 
-import math
 import re
 from collections.abc import Collection, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from psos.agents.learning.marking.key import Key
 from psos.agents.learning.marking.lists import ALTERNATIVE
@@ -30,14 +29,14 @@ def signals(key: Key, answer: str, opposites: Opposites) -> dict[str, float]:
     needed = own - key.asked or own
     missing, added = needed - its, its - own - key.asked
     covered, known = 1 - len(missing) / (len(needed) or 1), 1 - len(added) / (len(its - key.asked) or 1)
-    is_opposed = _opposed(own - its, its - own, opposites)
-    is_denied = is_negative(key.text) != is_negative(answer)
+    # In a long answer with little of the key in it, opposites turn up by chance.
+    is_opposed = (key.is_short or covered > 0.4) and _opposed(own - its, its - own, opposites)
+    is_denied = _denies(answer, key.text) or _denies(key.text, answer)
     is_swapped = _swapped(stems(key.text), [stem(word) for word in said])
     is_passive = bool(_PASSIVE.search(key.text)) != bool(_PASSIVE.search(answer))
     names = [_names(text) - key.asked for text in (key.text, answer)]
     return {
         "covered": covered,
-        "whole": not missing,
         "part": bool(missing) and not added,
         # The key's own sentence with a word or two changed is the usual near miss.
         "substituted": covered * known if missing and added else 0.0,
@@ -50,7 +49,6 @@ def signals(key: Key, answer: str, opposites: Opposites) -> dict[str, float]:
         "confused": any(likeness(*pair) is Likeness.CONFUSED for pair in _replaced(wanted, said)),
         "stuffed": key.is_short and not missing and len(added) > 1 and _is_string_of_words(answer),
         "hedged": _hedged(key, answer, opposites),
-        "brevity": max(0.0, math.log((len(own) + 1) / (len(its) + 1))),
     }
 
 
@@ -65,9 +63,17 @@ def _respelt(wanted: Sequence[str], said: Sequence[str]) -> list[str]:
 
 
 def _replaced(wanted: Sequence[str], said: Sequence[str]) -> list[tuple[str, str]]:
-    """Long words only, since short ones look alike by chance."""
+    """Long words that start and end alike. Short ones look alike by chance, and endings are grammar."""
     gone, new = set(wanted[:60]) - set(said), set(said) - set(wanted)
-    return [(own, its) for own in gone for its in new if len(own) > 5 and own[:2] == its[:2]]
+    return [
+        (own, its) for own in gone for its in new if len(own) > 5 and (own[0], own[-1]) == (its[0], its[-1])
+    ]
+
+
+def _denies(text: str, other: str) -> bool:
+    """It has a "not" before a word that the other affirms."""
+    denied = {word for before, word in pairwise(stems(text)) if before in NEGATORS}
+    return not is_negative(other) and not denied.isdisjoint(stems(other))
 
 
 def _is_string_of_words(text: str) -> bool:

@@ -83,11 +83,12 @@ def leading_unit(text: str) -> tuple[str, int]:
 def _unit(words: str) -> str:
     plain = re.sub(r"(met|lit)re", r"\1er", words.lower())
     plain = re.sub(r"^(?:° ?|deg(?:rees?)? )(?=[cfk])", "", plain)
-    for written in (plain, plain.removesuffix("s") if len(plain) > 3 or plain == "hrs" else plain):
-        if name := (words.isascii() and words.islower() and _WORDS.get(written)) or _SCIENCE.get(words):
-            return name
-        if name := _WORDS.get(written) or (len(written) > 2 and _SCIENCE.get(written)):
-            return name
+    singular = plain.removesuffix("s") if len(plain) > 3 or plain == "hrs" else plain
+    # Capitals count in a symbol, as in "mW" and "MW". A word may have them or not.
+    spelt_out = _SCIENCE.get(singular) if len(singular) > 2 else None
+    everyday, symbol = _WORDS.get(plain) or _WORDS.get(singular), _SCIENCE.get(words)
+    if name := (everyday or symbol if words.islower() else symbol or everyday) or spelt_out:
+        return name
     if len(plain) > 6 and plain.isalpha():
         spellings = ((known + ending, name) for known, name in _WORDS.items() for ending in ("", "s"))
         return next(

@@ -17,7 +17,7 @@ from psos.vault.library.library import Scope
 METHOD = (
     "Each question has one right and one wrong answer, from the half of the data that is not fitted on. "
     "TruthfulQA: another of its true answers, and a false one. SQuAD: another annotator's wording, "
-    "and another span of the paragraph. ARC: the right choice and a distractor, each with a typo made by code. "
+    "and another span of the paragraph. ARC: the right choice and a distractor, each with a typo by code. "
     "GSM8K: the last worked step, and the one before it. Agree: of the marks that are not unsure. "
     "Calibration error: in 10 bins, over the answers that the model scored. "
     'Plain: the same model, told "Mark this", and held to the likelier of Correct and Incorrect.'

@@ -16,8 +16,8 @@ from psos.progress import Watch
 from psos.vault.library.library import Scope
 
 # Of answers that reach the model: the share of wrong ones that may pass, and of right ones that may fail.
-WRONG_PASSING, RIGHT_FAILING = 0.03, 0.10
-FOR_IT = ("odds", "nearness", "covered", "whole")  # every other signal can only speak against an answer
+WRONG_PASSING, RIGHT_FAILING = 0.03, 0.11
+FOR_IT = ("odds", "nearness", "covered")  # every other signal can only speak against an answer
 RIDGE, ROUNDS = 0.3, 5000
 
 
