@@ -45,7 +45,7 @@ def examples(statements: Sequence[Statement]) -> Iterator[list[Statement]]:
         yield [*problem, *working]
 
 
-def _givens(before: Sequence[Statement], worked: Statement) -> Sequence[Statement]:
+def _givens(before: list[Statement], worked: Statement) -> list[Statement]:
     """Back to the first sentence that gives one of its numbers."""
     wanted = {number for found in SUM.finditer(worked.text) for number in NUMBER.findall(found["work"])}
     wanted, first = wanted - set(NUMBER.findall(SUM.sub("", worked.text))), len(before)
