@@ -10,6 +10,7 @@ from psos.agents.answering.follow_up import Exchange
 from psos.app.asking import Asked, checked
 from psos.app.replying import Replying
 from psos.app.tasks import Brief
+from psos.core.learning.closure import Closure, is_on
 from psos.core.sources import Labelled
 from psos.core.tasks.task import Mode, State
 from psos.errors import Cancelled, PsosError, explain
@@ -55,11 +56,12 @@ class Conversations:
         return Setup.model_validate_json(self._chats.get(chat).setup)
 
     def turns(self, chat: str) -> list[Turn]:
-        """Answers from the documents of an exam are covered while it lasts."""
-        closed, covered = set(self._library.closed()), Answer(status=Status.RECORDED, text=IN_AN_EXAM)
+        """Answers on the subject of an exam are covered while it lasts."""
+        closure, covered = Closure(self._vault), Answer(status=Status.RECORDED, text=IN_AN_EXAM)
+        subject, closed = closure.subject(), closure.documents()
         return [
             Turn(row.id, chat, row.question, covered)
-            if closed and closed & self._chats.sources(row)
+            if subject and (closed & self._chats.sources(row) or is_on(subject, row.question))
             else self._turn(row)
             for row in self._chats.turns(chat)
         ]
@@ -124,7 +126,7 @@ class Conversations:
         return chat
 
     def _tasks_of(self, chat: str) -> set[str]:
-        return {turn.answer.task for turn in self.turns(chat)} - {""}
+        return {self._turn(row).answer.task for row in self._chats.turns(chat)} - {""}
 
     def _answer(
         self, row: TurnRow, earlier: list[TurnRow], setup: Setup, watch: Watch, show: Callable[[Turn], None]

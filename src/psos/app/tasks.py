@@ -142,6 +142,7 @@ class Tasks:
                 return _moved(found, move_in(checked(text, general=True), found.assignment))
             if not found.question:
                 raise PsosError("This task has not asked anything.")
+            self._doors.require_no_exam_on(checked(text), watch)
             arguments = found.steps[found.at].arguments | {found.question.slot: checked(text)}
             return found.with_step(arguments=arguments).but(replies=(*found.replies, text), question=None)
 
@@ -165,7 +166,7 @@ class Tasks:
             acts = self._records.acts.all(Stage.BEGUN, Stage.MADE, parent=found.id)
             if any(act.step == found.at and isinstance(act.effect, Changes | Letter | Note) for act in acts):
                 raise PsosError("This step is half made. Resume the task or undo it first.")
-            said = checked(text)
+            self._doors.require_no_exam_on(said := checked(text), watch)
             self._records.approvals.withdraw(found.id)
             return found.but(replies=(*found.replies, said), unplanned=said, question=None)
 

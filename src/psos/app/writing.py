@@ -159,6 +159,7 @@ class Writing:
         homes = (domain.name for domain in self._library.homes(kept.sources).values())
         scope = Scope(domains=tuple(dict.fromkeys([kept.domain, *homes])))
         door = self._doors.open(scope, watch, purpose=Purpose.WRITING)
+        self._doors.require_no_exam_on(_fit(text), watch)
         door.count()  # a read of the draft's domain, which the constitution may refuse for writing
         revision = revise(door, Labelled(_fit(text), kept.sources))
         if revision.text == text:

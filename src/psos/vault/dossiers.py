@@ -79,14 +79,14 @@ def read_from(
 
 
 def compartment_of(vault: Vault, documents: Collection[str], kind: str) -> Domain | None:
-    """The compartment that holds any of them. Raises if one is gone."""
+    """The compartment that holds any of them. Raises if one is gone, and cannot be in a damaged domain."""
     missing, compartment = set(documents), None
     for domain in vault.domains() if missing else ():
         with domain.store.reading() as session:
             held = set(session.exec(select(DocumentRow.id).where(among(DocumentRow.id, documents))))
         missing -= held
         compartment = domain if held and domain.compartment else compartment
-    if missing:
+    if missing and not vault.damaged:
         raise PsosError(f"A document that this {kind} draws on has been removed.")
     return compartment
 

@@ -2,9 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from psos.agents.learning.authoring import author
 from psos.agents.learning.authoring.wish import Wish
 from psos.core.learning.card import Card
 from psos.core.learning.course import Unit
+from psos.core.learning.exercise import Exercise
 from psos.errors import PsosError
 from psos.progress import Watch
 from tests.app.learning.pupil import TEXT
@@ -99,3 +101,14 @@ def test_studying_on_the_command_line_stops_and_goes_on(pupil, host, psos):
     rest = psos("study", "Peaks", "--json", lines=["9", ":right", "2750", "2860", "2970", "310", "420"])
     assert (rest.json["finished"], rest.json["alone"]) == (True, 4)
     assert psos("study", "Peaks", "--json").json["results"] == []
+
+
+def test_what_was_written_while_its_source_changed_is_dropped(host, pupil, add, monkeypatch):
+    def written(door, wish, outline, have):
+        add("peaks.md", TEXT.replace("310", "315"))
+        yield Exercise(question="How high, once more?", answer="310")
+
+    monkeypatch.setattr(author, "written_exercises", written)
+    host.courses.family(pupil.course).put(next(iter(pupil.stored(Unit).values())).but(state="drafted"))
+    host.school.preparation.finish(pupil.course, Watch())
+    assert "310" not in [card.exercise.answer for card in pupil.stored(Card, "new", "reserved").values()]

@@ -6,6 +6,7 @@ from psos.core.learning.card import Card
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
+from tests.app.learning.pupil import DAY, Pupil, height_course
 
 
 @pytest.fixture
@@ -78,3 +79,38 @@ def test_an_exam_on_the_command_line_waits_and_goes_on(candidate, host, psos):
         ("incorrect", 0.6),
     ]
     assert psos("course", "results", "peaks", "--right", 2, "--json").json["alone"] == 2
+
+
+def test_another_course_on_the_same_document_is_closed_too(candidate, host, document):
+    sister = Pupil(host, height_course(host, document, "Again")).begin().advance()
+    candidate.begin("exam")
+    for move in (sister.show, sister.hint, sister.begin):
+        with pytest.raises(PsosError, match="while your exam lasts"):
+            move()
+
+
+def test_earlier_general_chats_and_open_tasks_give_no_help(candidate, host, engine, do):
+    engine.replies["chat"] = "It is 640 metres."
+    chat = host.conversations.say(None, "How high is Mount Dunmor?", Setup(general=True), Watch()).chat
+    waiting = do("Move a.txt")
+    candidate.begin("exam")
+    assert "640" not in repr(host.conversations.turns(chat))
+    with pytest.raises(PsosError, match="while your exam lasts"):
+        host.tasks.steer(waiting.id, "Look up how high Mount Dunmor is", Watch())
+
+
+def test_an_answer_is_dated_when_it_is_given(candidate):
+    given = candidate.begin("exam").answer("640", confidence=1).now
+    candidate.now += 9 * DAY
+    candidate.finish(confidence=1)
+    assert given in [review.made for review in candidate.reviews if review.occasion == "exam"]
+
+
+def test_an_exam_can_be_ended_when_its_documents_domain_is_damaged(candidate, host, reopen):
+    candidate.begin("exam").answer("640", confidence=1)
+    file = host.vault.domain("personal").store.path
+    host.close()
+    file.write_bytes(b"damaged" * 1000)
+    candidate.sit_at(host := reopen())
+    assert candidate.begin("exam").finish(confidence=1).alone == 2
+    assert "cannot be opened" in host.school.sources.notices(candidate.course)[0]

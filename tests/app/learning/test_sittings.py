@@ -5,6 +5,7 @@ from psos.core.learning.exercise import Exercise, Form
 from psos.core.learning.recall import Grade
 from psos.errors import PsosError
 from psos.progress import Watch
+from psos.vault.family import Family
 from tests.app.learning.pupil import DAY
 
 
@@ -107,3 +108,47 @@ def test_an_unusable_answer_is_refused_and_not_counted(pupil, answer, message):
 def test_a_card_that_is_rejected_in_mid_sitting_is_passed_over(pupil):
     pupil.host.school.curriculum.reject(pupil.course, pupil.begin().advance().scene.turn.card)
     assert "Brecca" in pupil.look().scene.exercise.question and pupil.scene.total == 5
+
+
+def test_an_answer_that_is_left_unjudged_counts_as_missed_until_it_is_judged(pupil):
+    only_card(
+        pupil, Exercise(form=Form.EXPLAIN, question="Why clouds?", answer="Rising air cools and condenses.")
+    )
+    pupil.host.stop.halt()
+    turn = pupil.begin().answer("It gets colder higher up, and the water comes out.").scene.turn
+    assert pupil.sittings.end(pupil.sitting, Watch()).unsure == 1 and not pupil.reviews[0].right
+    assert pupil.rule(turn.review, True).reviews[0].alone
+
+
+def test_overruling_after_the_repeat_gives_the_schedule_of_a_right_answer(pupil):
+    turn = pupil.begin().advance().answer("999").show().scene.turn
+    pupil.finish()
+    cards = pupil.rule(turn.review, True).stored(Card, "seen")
+    assert len({card.recall.stability for card in cards.values()}) == 1 and not cards[turn.card].missed
+
+
+def test_retyping_a_shown_answer_does_not_make_a_unit_firm(pupil):
+    pupil.course = pupil.host.school.curriculum.configure(pupil.course, new_per_day=3)
+    pupil.begin().advance().show().advance().show().advance().show().finish()
+    pupil.now += 2 * DAY
+    assert pupil.ready.new == 0
+
+
+def test_a_second_placement_keeps_what_was_known(pupil):
+    assert pupil.begin("placement").finish().known == pupil.begin("placement").finish().known != []
+
+
+def test_cards_studied_while_the_clock_ran_ahead_are_due_once_it_is_put_right(pupil):
+    pupil.now += 365 * DAY
+    pupil.begin().finish()
+    pupil.now -= 365 * DAY
+    assert pupil.ready.due == 6 and pupil.begin().finish().alone == 6 and pupil.ready.due == 0
+
+
+def test_the_terminal_gives_up_when_nothing_can_be_saved(pupil, psos, monkeypatch):
+    def full(*_):
+        raise PsosError("The disk is full.")
+
+    pupil.begin().host.close()
+    monkeypatch.setattr(Family, "put", full)
+    assert psos("study", "Peaks").status == 1

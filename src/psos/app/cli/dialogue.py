@@ -45,9 +45,9 @@ class Dialogue:
                 later = self._move(scene)
             except _Left:
                 break
-            except Cancelled:
-                raise
             except PsosError as error:
+                if isinstance(error, Cancelled) or scene.stage is not Stage.ASKING:
+                    raise
                 self._say(str(error))
                 later = self.school.sittings.look(scene.sitting, self.call.watch)
             is_same = bool(later.turn and scene.turn and later.turn.review == scene.turn.review)

@@ -78,7 +78,11 @@ class Curriculum:
             units=tuple(unit.id for unit in units),
         )
         course = self._courses.add(course, scope.domains)
-        self._courses.family(course).put(*units)
+        try:
+            self._courses.family(course).put(*units)
+        except PsosError:
+            self._courses.remove(course)
+            raise
         return course
 
     def documents_at(self, paths: Sequence[Path], watch: Watch, domain: str = "") -> list[Document]:

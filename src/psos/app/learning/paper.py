@@ -72,15 +72,19 @@ class Paper:
     def settle(self, turn: Turn) -> None:
         """Writes its review and schedules its card, or does both anew after an overruling."""
         card = self.cards[turn.card]
-        is_latest = not turn.settled or card.recall.last in (turn.settled, turn.before.last)
         if not turn.settled:
-            turn = turn.but(settled=self.now, before=card.recall)
+            turn = turn.but(settled=turn.given or self.now, before=card.recall)
         self.put(turn)
         self.keep(turn.as_review(self.sitting))
-        if not is_latest or card.state not in IN_USE:
+        first, *repeats = own = [one for one in self.sitting.turns if one.card == card.id and one.settled]
+        is_reviewed_since = card.recall.last not in (first.before.last, *(one.settled for one in own))
+        if is_reviewed_since or card.state not in IN_USE:
             return
         if self.sitting.occasion is not Occasion.PLACEMENT:
-            self.keep(card.but(state="seen", recall=turn.before.after(turn.grade, turn.settled)))
+            recall = first.before.after(first.grade, first.settled)
+            for repeat in repeats if not first.at_once else ():
+                recall = recall.after(repeat.grade, repeat.settled)
+            self.keep(card.but(state="seen", recall=recall, missed=not first.at_once))
         elif turn.is_right:
             self.keep(card.but(state="seen", recall=turn.before.after(Grade.EASY, turn.settled)))
         else:  # what was never taught has not been forgotten
@@ -106,11 +110,11 @@ class Paper:
             self.put(self.turn.but(began=self.now))
 
     def place(self) -> None:
-        """A unit is known if each of its questions was right, and there was more than one."""
+        """A unit is known once more than one of its questions is right, and until one is wrong."""
         for unit in list(self.units.values()):
-            asked = [turn for turn in self.sitting.turns if turn.unit == unit.id]
-            known = len(asked) >= choosing.PLACEMENT_PER_UNIT and all(turn.is_right for turn in asked)
-            if known != unit.known:
+            asked = [turn for turn in self.sitting.turns if turn.unit == unit.id and turn.settled]
+            is_enough = unit.known or len(asked) >= choosing.PLACEMENT_PER_UNIT
+            if (known := is_enough and all(turn.is_right for turn in asked)) != unit.known:
                 self.keep(unit.but(known=known))
 
     def save(self) -> None:

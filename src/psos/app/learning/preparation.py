@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Sequence
 
 from psos.agents.learning.authoring import author
+from psos.agents.learning.authoring.curriculum import TooThin
 from psos.agents.learning.authoring.wish import Wish
 from psos.app.learning.sources import Sources
 from psos.app.learning.staff import Staff
@@ -51,7 +52,8 @@ class Preparation:
         self._sources.check(course)
         family = self._courses.family(course)
         for document in self._sources.of(course):
-            self._outline_again(course, document, watch)
+            with self._one_unit:
+                self._outline_again(course, document, watch)
         planned = family.all(Unit, "planned")
         for done, unit in enumerate(planned):
             watch.report("Writing lessons", done, len(planned))
@@ -81,6 +83,8 @@ class Preparation:
         """Not one that the course has, or that the owner has rejected."""
         family = self._courses.family(course)
         with self._courses.changing:
+            if not self._current(course, unit):
+                return
             had = family.fields(Card, ("unit", "exercise.question", "state"))
             asked = {tuple(words(question)) for _, question, state in had if state != "stale"}
             count, cards = sum(of == unit.id for of, _, _ in had), []
@@ -103,11 +107,15 @@ class Preparation:
             family.put(*cards)
 
     def _change(self, course: Course, unit: Unit, **changes: object) -> None:
-        """Of the unit as it is now, unless its document has changed meanwhile."""
-        family = self._courses.family(course)
         with self._courses.changing:
-            if (now := family.among(Unit, [unit.id]).get(unit.id)) and now.digest == unit.digest:
-                family.put(now.but(**changes))
+            if current := self._current(course, unit):
+                self._courses.family(course).put(current.but(**changes))
+
+    def _current(self, course: Course, unit: Unit) -> Unit | None:
+        """None if its document has changed or gone while the agent was writing."""
+        self._sources.check(course)
+        found = self._courses.family(course).among(Unit, [unit.id]).get(unit.id)
+        return found if found and found.digest == unit.digest else None
 
     def _outline_again(self, course: Course, document: Document, watch: Watch) -> None:
         """A unit that keeps its name keeps its place and history. One that is gone keeps its history."""
@@ -115,7 +123,10 @@ class Preparation:
         if not (old := [unit for unit in family.all(Unit, "outdated") if document.id in unit.sources]):
             return
         door = self._staff.door(course, watch, Priority.BACKGROUND, (document.id,))
-        outlines = author.outline(door, wish_of(course), [Source.of(document)])
+        try:
+            outlines = author.outline(door, wish_of(course), [Source.of(document)])
+        except TooThin:
+            outlines = []
         units, position = [], 1 + max(unit.position for unit in family.all(Unit))
         for outline in outlines:
             if same := next((unit for unit in old if unit.outline.name == outline.name), None):

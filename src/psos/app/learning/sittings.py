@@ -63,7 +63,7 @@ class Sittings:
             if paper.sitting.occasion is Occasion.EXAM:
                 if confidence is None or not 0 <= confidence <= 1:
                     raise PsosError("Say how sure you are, from 0 to 100%.")
-                paper.put(paper.turn.but(tries=(Try(answer=text),), confidence=confidence))
+                paper.put(paper.turn.but(tries=(Try(answer=text),), confidence=confidence, given=paper.now))
                 paper.advance()
         if paper.sitting.occasion is Occasion.EXAM:
             return self._after(paper, watch)
@@ -137,7 +137,7 @@ class Sittings:
             watch.report("Marking", done, len(unmarked))
             turn = turn.marked(self._staff.mark(paper.course, paper.cards[turn.card], turn.answer, watch))
             with self._paper(sitting) as paper:
-                (paper.put if turn.is_unsure else paper.settle)(turn)
+                paper.settle(turn)
         with self._paper(sitting) as paper:
             if paper.sitting.state != "ended":
                 self._close(paper)
@@ -179,7 +179,8 @@ class Sittings:
 
     def _close(self, paper: Paper) -> None:
         occasion = paper.sitting.occasion
-        if paper.stage is Stage.ASKING and (paper.turn.tries or occasion is Occasion.EXAM):
+        # An answer that the owner has yet to judge counts as missed until they do.
+        if paper.stage in (Stage.ASKING, Stage.UNSURE) and (paper.turn.tries or occasion is Occasion.EXAM):
             paper.settle(paper.turn)
         if occasion is Occasion.PLACEMENT:
             paper.place()
@@ -199,6 +200,7 @@ class Sittings:
         units, examined = self._courses.family(course).all(Unit), {card.unit for card in cards}
         subject = (
             course.name,
+            *filter(None, [course.language]),
             *(unit.outline.name for unit in units if unit.id in examined),
             *(card.exercise.question for card in cards),
         )
@@ -211,6 +213,8 @@ class Sittings:
         with self._courses.changing:
             found = self._kept.get(sitting)
             course = self._courses.kept.get(found.parent or "")
+            if found.state != "examining":  # its keys could be those of the exam
+                self._courses.require_no_exam(course)
             paper = Paper(course, self._courses.family(course), found, self.clock())
             if found.state != "ended":
                 paper.open_turn()

@@ -9,7 +9,7 @@ from psos.core.learning.course import Course, Lesson, Unit
 from psos.core.learning.courses import Courses
 from psos.text.counting import counted
 from psos.vault.library.documents import Document
-from psos.vault.library.library import Library
+from psos.vault.library.library import Library, Scope
 
 
 class Sources:
@@ -17,26 +17,32 @@ class Sources:
         self._courses, self._library = courses, library
 
     def of(self, course: Course) -> list[Document]:
-        ids = {document for unit in self._courses.family(course).all(Unit) for document in unit.sources}
-        return [self._library.document(document) for document in sorted(ids)]
+        """Without those in a domain that cannot be opened."""
+        ids = self._ids(course)
+        domains = tuple({domain.name for domain in self._library.homes(ids).values()})
+        return self._library.documents(Scope(domains=domains, documents=ids)) if domains else []
 
     def check(self, course: Course) -> None:
         """Sets aside the exercises whose quotes the library's version no longer has. Their history stays."""
         family = self._courses.family(course)
         with self._courses.changing:
+            units = family.all(Unit)
             for document in self.of(course):
-                units = [unit for unit in family.all(Unit) if _is_behind(unit, document)]
-                if not units:
-                    continue
-                text = self._library.home(document).text(document.id)
-                cards = (card for card in family.all(Card) if document.id in card.sources)
-                family.put(
-                    *(u.but(state="outdated", lesson=Lesson(), digest=document.digest) for u in units),
-                    *(_found_again(card, document, text) for card in cards),
-                )
+                if behind := [unit for unit in units if _is_behind(unit, document)]:
+                    text = self._library.home(document).text(document.id)
+                    cards = (card for card in family.all(Card) if document.id in card.sources)
+                    family.put(
+                        *(u.but(state="outdated", lesson=Lesson(), digest=document.digest) for u in behind),
+                        *(_found_again(card, document, text) for card in cards),
+                    )
 
     def notices(self, course: Course) -> list[str]:
         return list(self._notices(course))
+
+    def _ids(self, course: Course) -> tuple[str, ...]:
+        return tuple(
+            {document for unit in self._courses.family(course).all(Unit) for document in unit.sources}
+        )
 
     def _notices(self, course: Course) -> Iterator[str]:
         self.check(course)
@@ -51,7 +57,9 @@ class Sources:
                 f"A source has changed, so I set aside {counted(stale, 'exercise')} that it no longer "
                 "bears out. Your review history is kept."
             )
-        for document in self.of(course):
+        if len(documents := self.of(course)) < len(self._ids(course)):
+            yield "A source is in a domain that cannot be opened. The exercises from it are still here."
+        for document in documents:
             if not (files := [Path(path) for path in document.paths if Path(path).is_file()]):
                 yield f"{document.name} has been deleted or moved. The course uses the library's copy."
             elif all(_differs(file, document, course.made) for file in files):

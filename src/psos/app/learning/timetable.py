@@ -4,10 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-import fsrs
-
 from psos.core.learning import choosing
-from psos.core.learning.card import Card, Occasion
+from psos.core.learning.card import Card, Occasion, Review
 from psos.core.learning.course import Course, Unit
 from psos.core.learning.courses import Courses
 from psos.core.learning.sitting import DAY_SECONDS, Sitting
@@ -70,13 +68,13 @@ class Timetable:
         is_fresh = course.origin != "anki" and not seen and not family.count(Sitting, "ended")
         return Ready(
             course,
-            due=family.count(Card, "seen", upto=now),
+            due=family.count(Card, "seen", upto=now) + len(_misdated(family, now)),
             new=len(self._new(course, units, now)),
             next_due=soonest[0].recall.due if soonest and soonest[0].recall.due > now else None,
             unfinished=self.unfinished(course),
             wants_placement=is_fresh and bool(self.cards(course, Occasion.PLACEMENT, now)),
             wants_exam=seen >= EXAM_AFTER_CARDS
-            and bool(family.count(Card, "reserved"))
+            and bool(course.origin == "anki" or family.count(Card, "reserved"))
             and not any(sitting.occasion is Occasion.EXAM for sitting in recent),
             preparing=sum(unit.state in ("planned", "outdated") for unit in units),
         )
@@ -90,6 +88,7 @@ class Timetable:
         units = family.all(Unit)
         if occasion is Occasion.PRACTICE:
             due = family.all(Card, "seen", upto=now, limit=choosing.MOST_DUE)
+            due = (due + _misdated(family, now))[: choosing.MOST_DUE]
             return due + self._new(course, units, now, more)[: choosing.MOST_DUE - len(due) // 2]
         new = family.all(Card, "new", limit=LOOKED_AT)
         if occasion is Occasion.PLACEMENT:
@@ -98,7 +97,9 @@ class Timetable:
             return family.all(Card, "seen", limit=choosing.EXAM_LENGTH)
         placed = {turn.card for sitting in family.all(Sitting) for turn in sitting.turns if turn.began}
         reserved = family.all(Card, "reserved", limit=LOOKED_AT)
-        unseen = choosing.for_exam(units, reserved, [card for card in new if card.id not in placed])
+        # The owner can read the keys of new cards, so those only fill up an exam that would be too short.
+        if len(unseen := choosing.for_exam(units, reserved, [])) < choosing.EXAM_LENGTH // 2:
+            unseen = choosing.for_exam(units, reserved, [card for card in new if card.id not in placed])
         return unseen or family.all(Card, "seen", limit=choosing.EXAM_LENGTH)
 
     def _new(self, course: Course, units: list[Unit], now: float, more: bool = False) -> list[Card]:
@@ -115,6 +116,14 @@ class Timetable:
 def _shaky(family: Family) -> set[str]:
     """The units in which most cards were missed when they were last asked."""
     lead = defaultdict[str, int](int)
-    for unit, stage in family.fields(Card, ("unit", "recall.stage"), "seen"):
-        lead[unit] += 1 if stage == fsrs.State.Review else -1
+    for unit, missed in family.fields(Card, ("unit", "missed"), "seen"):
+        lead[unit] += -1 if missed else 1
     return {unit for unit, count in lead.items() if count < 0}
+
+
+def _misdated(family: Family, now: float) -> list[Card]:
+    """Some cards that were last studied while the clock ran ahead. They count as due."""
+    ahead = now + DAY_SECONDS
+    ids = {card for (card,) in family.fields(Review, ("card",), "", since=ahead)[:LOOKED_AT]}
+    cards = family.among(Card, ids).values() if ids else ()
+    return [card for card in cards if card.state == "seen" and (card.recall.last or 0) >= ahead]

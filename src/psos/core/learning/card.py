@@ -33,6 +33,7 @@ class Card(Dossier):
     position: int = 0  # among the course's new cards
     exercise: Exercise
     recall: Recall = Recall()
+    missed: bool = False  # when it was last asked, other than straight after its answer
     edited: bool = False  # by the owner
     # Attachments of the course, by their digests.
     question_images: tuple[str, ...] = ()

@@ -28,11 +28,18 @@ class Closure:
     def documents(self) -> set[str]:
         return {document for exam in self.exams() for document in exam.sources}
 
+    def subject(self) -> list[str]:
+        return [text for exam in self.exams() for text in exam.subject]
+
     def require_another_subject(self, message: str, embedder: Callable[[], Embedder | None]) -> None:
-        if not (subject := [text for exam in self.exams() for text in exam.subject]):
-            return
-        if any(_shares_words(message, text) for text in subject) or _is_close(message, subject, embedder()):
+        if (subject := self.subject()) and (
+            is_on(subject, message) or _is_close(message, subject, embedder())
+        ):
             raise PsosError(IN_AN_EXAM)
+
+
+def is_on(subject: list[str], message: str) -> bool:
+    return any(_shares_words(message, text) for text in subject)
 
 
 def _shares_words(message: str, text: str) -> bool:

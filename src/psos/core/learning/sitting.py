@@ -38,6 +38,7 @@ class Turn(Record):
     own_grade: Grade | None = None  # of a flashcard
     confidence: float | None = None
     began: float = 0.0
+    given: float = 0.0  # of an answer that is marked later
     settled: float = 0.0
     before: Recall = Recall()  # the card's when it was settled, so that a mark can be overruled
 

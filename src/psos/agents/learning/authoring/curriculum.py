@@ -24,6 +24,10 @@ MOST_NEEDS = 2
 GIST_CHARS = 200
 
 
+class TooThin(PsosError):
+    pass
+
+
 @dataclass(frozen=True)
 class Part:
     section: Section
@@ -57,7 +61,7 @@ def outlined(door: Door, wish: Wish, sources: Sequence[Source]) -> list[Outline]
             drafts[at] = draft
     chosen = [drafts[at] for at in sorted(drafts)]
     if sum(draft.askable for draft in chosen) < settings.least_facts:
-        raise PsosError(_why_too_thin(sources, parts, wish, settings))
+        raise TooThin(_why_too_thin(sources, parts, wish, settings))
     units: list[Outline] = []
     for at, draft in enumerate(chosen):
         first, last = draft.part.section[0], draft.part.section[-1]
