@@ -18,8 +18,9 @@ from psos.text.terms import fold, words
 
 MOST_CHARS, EASY_CHARS, LEAD_CHARS = 330, 160, 500
 LEAST_CLUES = 2  # content words that are left around a blank
-_INITIALS = re.compile(r" \([A-Z]{2,}s?\)")
-_FOOTNOTE = re.compile(r"(?<=[.,;:!?\"”)\]])\[[^\]]{1,25}\](?::[\d–]+)?|\[(?:citation needed|note \d+)\]")
+# As in "Royal Air Force (RAF)" and "3 miles (5 km)".
+_RESTATED = re.compile(r" \([A-Z]{2,}s?\)|(?<=\d)[ -]?[\w°]+ \((?:about )?\d[\d.,]* ?[^\d)]")
+_FOOTNOTE = re.compile(r"(?<=[.,;:!?\"”)\]])\[[^\]]{1,35}\](?::[\d–]+)?|\[(?:citation needed|note \d+)\]")
 EXPLANATION_WORTH = 2.5
 SECOND_BEST = 0.45  # the worth that a fact's further keys must have
 
@@ -58,7 +59,9 @@ def dangles(text: str, tongue: Tongue) -> bool:
         if (bare := fold(word.strip(",.;?"))) in tongue.pronouns:
             person = bare in ("he", "his", "him", "she", "her")
             named = any(w[0].isupper() and fold(w) not in tongue.function for w in said[:at])
-            opens_main_clause = at and said[at - 1].endswith(",") and fold(said[0]) in tongue.function
+            opens_main_clause = (
+                at and said[at - 1].endswith(",") and not any(map(str.isupper, "".join(said[1:at])))
+            )
             return bool(
                 not tongue.content(" ".join(said[:at])) or opens_main_clause or (person and not named)
             )
@@ -157,7 +160,7 @@ def _row(statement: Statement, uses: Counter[tuple[str, str]]) -> Fact | None:
 def _keys(fact: Fact, tongue: Tongue) -> Iterator[Key]:
     for key in fact.keys if fact.statement.shape is Shape.ROW else keys_in(fact.text, tongue):
         question = fact.blanked(key)
-        if _INITIALS.match(fact.text, key.end):
+        if _RESTATED.match(fact.text, key.end):
             continue
         if len(tongue.content(question)) >= LEAST_CLUES and not gives_away(question, key.text, tongue):
             yield key

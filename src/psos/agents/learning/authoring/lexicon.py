@@ -34,9 +34,9 @@ def rarity(word: str, code: str) -> float:
 
 def may_be_verb(word: str) -> bool:
     """An English word whose "-ing" form is in fair use."""
-    bare = re.sub(r"(?<!s)s$|ed$|ing$", "", re.sub(r"ie[sd]$", "y", word.lower()))
+    bare = re.sub(r"(?<!s)s$|ed$|ing$", "", re.sub(r"ie[sd]$", "y", word.lower().rpartition("-")[2]))
     doing = max(_uses(f"{stem}ing") for stem in (bare, bare.removesuffix("e"), bare + bare[-1:]))
-    return doing > 100 and 25 * doing > _uses(word)
+    return doing > 40 and 25 * doing > _uses(word)
 
 
 def may_be_noun(word: str) -> bool:
@@ -44,5 +44,7 @@ def may_be_noun(word: str) -> bool:
     word = word.lower().rpartition("-")[2]
     adverb = max(_uses(f"{word}ly"), _uses(f"{word}ally"))
     plural = _uses(f"{word}s")
-    adjective = adverb > plural or (word.endswith(("al", "ic", "ive", "ar")) and 20 * plural < _uses(word))
+    adjective = adverb > plural or (
+        word.endswith(("al", "ic", "ive", "ar", "ary")) and 20 * plural < _uses(word)
+    )
     return not (adjective or _NO_NOUN.fullmatch(word))

@@ -10,39 +10,37 @@ from psos.agents.learning.authoring.settings import Tongue
 from psos.text.dates import month_number
 from psos.text.terms import fold, terms
 
+# Across a full stop or a quotation mark, or as in "against Austria the Court of Justice".
+_TWO_NAMES = re.compile(r"\w{3}\. | ['’]|(?<! of) the \w+ ")
+
 
 def names_in(text: str, tongue: Tongue) -> Iterator[Key]:
+    for start, end in _capitalised(text, tongue):
+        name = re.sub(r"['’]s$", "", text[start:end])
+        before, after = fold(word_before(text, start)), word_after(text, end)
+        mere_noun = tongue.capital_nouns and " " not in name and before not in tongue.places
+        partial = after[:1].isdigit() or (tongue.is_english and _modifies(name, after, tongue))
+        if _is_one_name(name, tongue) and not mere_noun and not partial:
+            like = "the" if before in tongue.articles else "place" if before in tongue.places else "bare"
+            yield Key(name, start, Kind.NAME, "acronym" if name.isupper() else like)
+
+
+def _capitalised(text: str, tongue: Tongue) -> Iterator[tuple[int, int]]:
     tokens = list(TOKEN.finditer(text))
     marks = "".join(_mark(token[0], at, tongue) for at, token in enumerate(tokens))
-    for run in re.finditer(r"[Cc](?:j{0,2}C|(?<=C)\.(?=C))*", marks):
-        first, last = tokens[run.start()], tokens[run.end() - 1]
-        if run[0][0] == "c" and run[0][1:2] != "C":  # its capital may be that of the sentence
-            if "C" not in run[0]:
-                continue
-            first = tokens[run.start() + run[0].index("C")]
-        if tongue.capital_nouns and fold(word_before(text, first.start())) not in tongue.prepositions:
+    for run in re.finditer(r"(?:c(?=C)|C)(?:j{0,2}C|\.(?=C))*", marks):
+        first = run.start()
+        if tongue.capital_nouns and fold(word_before(text, tokens[first].start())) not in tongue.prepositions:
             if run[0].count("C") < 3:
                 continue
-            first = tokens[run.start() + run[0].index("C", 1)]  # as in "der Ingenieur Johann Tulla"
-        name = re.sub(r"['’]s$", "", text[first.start() : last.end()])
-        before, after = fold(word_before(text, first.start())), word_after(text, last.end())
-        single = " " not in name
-        if "." in run[0] and not re.search(r"\b(?:\w|St|Dr|Mt)\. ", name):
-            continue
-        if (
-            fold(name.split()[0]) in tongue.articles
-            or fold(name) in tongue.function
-            or re.search(" ['’]", name)
-        ):
-            continue
-        if len(name) < 3 or len(name.split()) > 5 or month_number(name) or after[:1].isdigit():
-            continue
-        if tongue.capital_nouns and single and before not in tongue.places:
-            continue
-        if tongue.is_english and _modifies(name, after, tongue):
-            continue
-        like = "the" if before in tongue.articles else "place" if before in tongue.places else "bare"
-        yield Key(name, first.start(), Kind.NAME, "acronym" if name.isupper() else like)
+            first += run[0].index("C", 1)  # as in "der Ingenieur Johann Tulla"
+        yield tokens[first].start(), tokens[run.end() - 1].end()
+
+
+def _is_one_name(name: str, tongue: Tongue) -> bool:
+    said = fold(name).split()
+    plain = said[0] in tongue.articles or fold(name) in tongue.function or month_number(name)
+    return len(name) > 2 and len(said) <= 5 and not plain and not _TWO_NAMES.search(name)
 
 
 def _mark(word: str, at: int, tongue: Tongue) -> str:
@@ -67,7 +65,8 @@ def terms_in(text: str, tongue: Tongue) -> Iterator[Key]:
             nouns = nouns[:-1] if len(nouns) > 1 and nouns[-1][0] in tongue.classifiers else nouns
             start, term = nouns[0].start(), text[nouns[0].start() : nouns[-1].end()]
             named = bool(tongue.naming.search(text[:start]))
-            if len(term) > 2 and not tongue.trivial.issuperset(terms(nouns[-1][0])):
+            whole = len(term) > 2 and not tongue.unfinished.match(text, start + len(term))
+            if whole and not tongue.trivial.issuperset(terms(nouns[-1][0])):
                 before = fold(word_before(text, start))
                 like = f"{before if before in tongue.articles else ''} {'s' * term.endswith('s')}"
                 yield Key(term, start, Kind.TERM, like, named)
@@ -75,6 +74,8 @@ def terms_in(text: str, tongue: Tongue) -> Iterator[Key]:
 
 def _nouns(run: list[re.Match[str]], text: str, tongue: Tongue) -> list[re.Match[str]]:
     before = fold(word_before(text, run[0].start()))
+    if before[:1].isdigit() and len(run) == 1:
+        return []  # a unit, whose number is the thing to ask for
     if tongue.capital_nouns:
         return [token for token in run if token[0][0].isupper() and token.start()][:1]
     opened = before in tongue.articles | tongue.prepositions or tongue.naming.search(text[: run[0].start()])
@@ -84,6 +85,8 @@ def _nouns(run: list[re.Match[str]], text: str, tongue: Tongue) -> list[re.Match
         return run if lexicon.may_be_noun(run[0][0]) and run[0][0].islower() else []
     # The words after the last verb, or else those before the first.
     verbs = [at for at, token in enumerate(run) if _is_verb(token[0], at, run, bool(opened))]
+    if run[-1][0].endswith("s") and len(run) == 2 and word_after(text, run[-1].end()) in ",.;":
+        verbs = [at for at in verbs if not at]  # a clause more often ends in a plural than in a verb
     nouns = (run[verbs[-1] + 1 :] or run[: verbs[0]]) if verbs else run
     sure = nouns and (opened or not lexicon.may_be_verb(nouns[-1][0]) or len(nouns) > 1)
     bare_name = nouns and nouns[-1].start() and nouns[-1][0].istitle()

@@ -31,6 +31,7 @@ class Tongue(Record):
     personal: Words = frozenset()
     pointing: re.Pattern[str] = NEVER  # back to an earlier sentence
     abstract: re.Pattern[str] = NEVER  # a noun that is seldom a term, though it is rare in speech
+    unfinished: re.Pattern[str] = NEVER
     connective: re.Pattern[str] = NEVER
     defines: re.Pattern[str] = NEVER
     naming: re.Pattern[str] = NEVER

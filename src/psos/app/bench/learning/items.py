@@ -18,7 +18,7 @@ from psos.core.sources import Labelled
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 
-SEED = 0
+SEED = 1
 AGREES = 0.5  # token F1
 CONTROL_SHARE = 5  # one item in this many
 METHOD = (
