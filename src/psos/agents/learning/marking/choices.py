@@ -39,12 +39,8 @@ def mark_side(question: str, key: str, answer: str) -> Mark | None:
     if _BOTH_SIDES.fullmatch(" ".join(words[:5])) or words[:1] in (["maybe"], ["both"], ["either"]):
         return GUESSES
     taken = side(answer)
-    if taken is None and words and set(stems(answer)) - NEGATORS <= set(stems(question)):
-        # "They are not", or the question as a statement.
-        is_plain = not is_negative(question) and (
-            not stems(answer) or _ends_alike(stems(answer), stems(question))
-        )
-        taken = not is_negative(answer) if is_plain and len(words) > 1 else None
+    if taken is None and len(words) > 1 and not is_negative(question) and _echoes(answer, question):
+        taken = not is_negative(answer)
     if taken is None:
         return None
     if taken != side(key):
@@ -55,9 +51,10 @@ def mark_side(question: str, key: str, answer: str) -> Mark | None:
     return RIGHT if is_bare or not adds else None
 
 
-def _ends_alike(said: Sequence[str], asked: Sequence[str]) -> bool:
-    own = [word for word in said if word not in NEGATORS]
-    return not own or own == list(asked[-len(own) :])
+def _echoes(answer: str, question: str) -> bool:
+    """As "They are not" does, or the question made into a statement."""
+    own = [word for word in stems(answer) if word not in NEGATORS]
+    return not own or own == stems(question)[-len(own) :]
 
 
 def offered(question: str) -> tuple[str, ...]:
@@ -83,13 +80,9 @@ def mark_choice(
         return RIGHT if picked == wanted else WRONG
     words = tokens(answer)
     if all(len(word) == 1 or word in ("or", "and", "not", "either", "maybe", "both") for word in words):
-        return (
-            DENIED
-            if "not" in words
-            else GUESSES
-            if len(words) > 1
-            else wrong("That is not one of the choices.")
-        )
+        if "not" in words:
+            return DENIED
+        return GUESSES if len(words) > 1 else wrong("That is not one of the choices.")
     return same(choices[wanted.pop()], answer) or unsure("That is none of the choices as they are written.")
 
 
@@ -103,8 +96,7 @@ def _picked(choices: Sequence[str], text: str, same: Callable[[str, str], Mark |
         is_value = label[1].isdecimal() and any(tokens(choice)[:1] == [label[1]] for choice in choices)
         if 0 <= index < len(choices) and not is_value:
             rest = label[2].strip("() ")
-            return {index} | (
-                _picked(choices, re.sub("^(?:or|and) ", "", rest), same) if 0 < len(rest) < 200 else set()
-            )
+            also = _picked(choices, re.sub("^(?:or|and) ", "", rest), same) if 0 < len(rest) < 200 else set()
+            return {index} | also
     marks = {n: mark for n, choice in enumerate(choices) if (mark := same(choice, text))}
     return {n for n, mark in marks.items() if mark.verdict is Verdict.CORRECT}

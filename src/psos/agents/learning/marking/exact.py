@@ -50,18 +50,12 @@ def _foreign(language: str, question: str, key: str, answer: str) -> Mark:
 def _against(question: str, key: str, answer: str) -> Mark | None:
     key, answer = bare(key), bare(answer)
     if key.casefold() == answer.casefold():
-        is_symbol = (
-            len(key) == 2
-            and key != answer
-            and not key.islower()
-            and not answer.islower()
-            and side(key) is None
-        )
-        return unsure("Capital letters may matter here.") if is_symbol else RIGHT
+        is_symbol = len(key) == 2 and side(key) is None  # "Co" is not "CO"
+        is_in_doubt = is_symbol and key != answer and not key.islower() and not answer.islower()
+        return unsure("Capital letters may matter here.") if is_in_doubt else RIGHT
     if len(key) > 1 and side(key) is not None:
-        return mark_side(question, key, answer) or (
-            mark_phrase(question, key, answer) if " " in key else None
-        )
+        mark = mark_side(question, key, answer)
+        return mark if mark or " " not in key else mark_phrase(question, key, answer)
     if is_date(question, key, answer):
         return mark_date(question, key, answer)
     is_algebra = re.fullmatch(r"-?[\d.]+([a-z])", key)  # "5m" is not metres in "Simplify 2m + 3m"

@@ -20,15 +20,14 @@ METHOD = (
     "and another span of the paragraph. ARC: the right choice and a distractor, each with a typo by code. "
     "GSM8K: the last worked step, and the one before it. Agree: of the marks that are not unsure. "
     "Calibration error: in 10 bins, over the answers that the model scored. "
-    'Plain: the same model, told "Mark this", and held to the likelier of Correct and Incorrect.'
+    'Plain: the same model, told "Mark this", and held to the likelier of correct and incorrect.'
 )
+# A weaker wording, which ends in "Mark:", does no better than chance.
 PLAIN = Program(
     version=1,
-    segments=(
-        Segment(name="task", text="Mark this answer against the reference. Say Correct or Incorrect."),
-    ),
-    request="Question: $question\nReference: $key\nAnswer: $answer",
-    lead="Mark:",
+    segments=(Segment(name="task", text="Mark this answer as correct or incorrect."),),
+    request="Question: $question\nReference answer: $key\nStudent's answer: $answer",
+    lead="The student's answer is",
 )
 Marked = Sequence[tuple[Case, Mark]]
 
@@ -112,6 +111,6 @@ def _compared(ours: Marked, plain: Marked) -> Compared:
 def _plainly(host: Host, case: Case, watch: Watch) -> Mark:
     values = {"question": case.exercise.question, "key": case.exercise.answer, "answer": case.answer}
     best = (
-        host.doors.lineup(watch).choose(PLAIN.render("mark plainly", values), ("Correct", "Incorrect")).best
+        host.doors.lineup(watch).choose(PLAIN.render("mark plainly", values), ("correct", "incorrect")).best
     )
-    return Mark(verdict=Verdict(best.lower()), by="model")
+    return Mark(verdict=Verdict(best), by="model")
