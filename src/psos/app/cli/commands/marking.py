@@ -17,7 +17,7 @@ class Handed(Record):
     """An answer that is handed in."""
 
     question: str = Field(max_length=MOST_ANSWER_CHARS)
-    reference: str = Field(max_length=MOST_ANSWER_CHARS, pattern=r"\S")
+    reference: str = Field(max_length=MOST_ANSWER_CHARS)
     answer: str
     language: str = ""
     choices: tuple[str, ...] = Field((), max_length=8)
@@ -35,6 +35,8 @@ class Handed(Record):
 
 
 def _marked(host: Host, handed: Handed, watch: Watch) -> Mark:
+    if not handed.reference.strip():
+        raise PsosError("The reference is empty, so there is nothing to mark against.")
     exercise = handed.exercise
     try:
         exact = marker.exactly(exercise, handed.answer)
