@@ -22,7 +22,7 @@ SEED = 1
 AGREES = 0.5  # token F1
 CONTROL_SHARE = 5  # one item in this many
 METHOD = (
-    "Courses are made from every second SQuAD article, which development did not use; units are drawn at "
+    "Courses are made from every second SQuAD article, not those used for development; units are drawn at "
     "random, and every exercise of a unit counts. The chat model answers each from its cited quote alone, "
     "without the key. Answerable: its reply has a token F1 of at least 0.5 with the key. That judge takes no "
     "part in choosing exercises, and its own mistakes count against them. Holds its answer: the key's words "
