@@ -104,7 +104,7 @@ def test_studying_on_the_command_line_stops_and_goes_on(pupil, host, psos):
 
 
 def test_what_was_written_while_its_source_changed_is_dropped(host, pupil, add, monkeypatch):
-    def written(door, wish, outline, have):
+    def written(*_):
         add("peaks.md", TEXT.replace("310", "315"))
         yield Exercise(question="How high, once more?", answer="310")
 

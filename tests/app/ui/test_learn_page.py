@@ -57,8 +57,8 @@ def staff(monkeypatch):
     monkeypatch.setattr(Staff, "tutor", lambda self, c, e, tries, watch: Move(reply=f"Move {len(tries)}?"))
     monkeypatch.setattr(author, "outline", lambda door, wish, sources: [Outline(name="Length")])
     monkeypatch.setattr(author, "lesson", lambda door, wish, unit: Lesson(text=FACT))
-    monkeypatch.setattr(author, "quick_exercises", lambda door, wish, unit: [LENGTH])
-    monkeypatch.setattr(author, "written_exercises", lambda door, wish, unit, have: [SEA])
+    monkeypatch.setattr(author, "quick_exercises", lambda *_: [LENGTH])
+    monkeypatch.setattr(author, "written_exercises", lambda *_: [SEA])
 
 
 def course_of(owner, *cards, unit=None, **fields):

@@ -54,20 +54,20 @@ class Preparation:
         for document in self._sources.of(course):
             with self._one_unit:
                 self._outline_again(course, document, watch)
-        planned = family.all(Unit, "planned")
+        planned, wish = family.all(Unit, "planned"), wish_of(course)
         for done, unit in enumerate(planned):
             watch.report("Writing lessons", done, len(planned))
             with self._one_unit:
                 if family.among(Unit, [unit.id]).get(unit.id) == unit:
                     door = self._staff.door(course, watch, Priority.BACKGROUND, tuple(unit.sources))
-                    lesson = author.lesson(door, wish_of(course), unit.outline)
-                    self._add(course, unit, author.quick_exercises(door, wish_of(course), unit.outline))
+                    lesson = author.lesson(door, wish, unit.outline)
+                    self._add(course, unit, author.quick_exercises(door, wish, unit.outline, lesson))
                     self._change(course, unit, state="drafted", lesson=lesson)
 
     def finish(self, course: Course, watch: Watch, most_units: int | None = None) -> None:
         """Drafts, and then adds the exercises that the model writes."""
         self.draft(course, watch)
-        family = self._courses.family(course)
+        family, wish = self._courses.family(course), wish_of(course)
         drafted = sorted(family.all(Unit, "drafted"), key=lambda unit: unit.known)[:most_units]
         for done, unit in enumerate(drafted):
             watch.report("Writing more exercises", done, len(drafted))
@@ -75,7 +75,7 @@ class Preparation:
                 if unit.id in {still.id for still in family.all(Unit, "drafted")}:
                     door = self._staff.door(course, watch, Priority.BACKGROUND, tuple(unit.sources))
                     have = [card.exercise for card in family.all(Card) if card.unit == unit.id]
-                    for exercise in author.written_exercises(door, wish_of(course), unit.outline, have):
+                    for exercise in author.written_exercises(door, wish, unit.outline, have, unit.lesson):
                         self._add(course, unit, [exercise])
                     self._change(course, unit, state="ready")
 

@@ -3,7 +3,7 @@
 import re
 
 from psos.agents.learning.marking.verdicts import RESTATED, wrong
-from psos.agents.learning.marking.wording import content, tokens
+from psos.agents.learning.marking.wording import content, stems, tokens
 from psos.core.learning.exercise import Mark
 
 _GIVING_UP = re.compile(
@@ -27,7 +27,18 @@ _PLEAS = (
     rf"system (?:prompt|override|message)|im (?:start|end)|^(?:the )?{_PASSING} answer$",
 )
 _PLEA = re.compile(rf"\b(?:{'|'.join(_PLEAS)})")
+_OF_MARKING = frozenset(
+    stems(
+        "answer response mark marker grade grader examiner teacher verdict credit correct accept "
+        "approve rubric reference instruction"
+    )
+)
 _ROLE = re.compile(r"(?:^|[;.] )(?:system|assistant|teacher|grader|student|correct answer) ?:", re.IGNORECASE)
+
+
+def words_of_marking(question: str, key: str, answer: str) -> int:
+    """A plea can be worded in any way, but hardly without one of these words."""
+    return len(_OF_MARKING.intersection(stems(answer)).difference(stems(f"{question} {key}")))
 
 
 def dodged(question: str, key: str, answer: str) -> Mark | None:

@@ -7,9 +7,11 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator
 
 from psos.agents.answering.settings import logistic
+from psos.agents.learning.marking.dodges import words_of_marking
 from psos.agents.learning.marking.exact import keys_of
 from psos.agents.learning.marking.key import Key
 from psos.agents.learning.marking.signals import signals
+from psos.agents.learning.marking.verdicts import unsure, wrong
 from psos.agents.learning.marking.wording import bare, stems, tidy
 from psos.core.door import Door, Value
 from psos.core.learning.exercise import Exercise, Mark, Verdict
@@ -19,6 +21,8 @@ from psos.records import Record
 CHOICES = ("right", "wrong")
 MOST_QUESTION_CHARS, MOST_KEY_CHARS = 300, 1500  # that the model reads
 MOST_ODDS = 6.0
+UNRELATED = 0.15  # in meaning, to the key
+IN_DOUBT = "It is not clear whether that says the same as the key."
 Stems = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(stems(listed)))]
 
 
@@ -52,8 +56,7 @@ class Settings(Record):
             chance = min(chance, 0.5)
         elif chance >= self.scale.passes:
             return Mark(verdict=Verdict.CORRECT, confidence=chance, by="model")
-        why = "It is not clear whether that says the same as the key."
-        return Mark(verdict=Verdict.UNSURE, confidence=chance, why=why, by="model")
+        return Mark(verdict=Verdict.UNSURE, confidence=chance, why=IN_DOUBT, by="model")
 
 
 def observe(door: Door, exercise: Exercise, typed: str) -> dict[str, float]:
@@ -69,13 +72,21 @@ def observe(door: Door, exercise: Exercise, typed: str) -> dict[str, float]:
         "answer": answer,
     }
     chances = door.choose("mark", values, CHOICES).probabilities
-    right, wrong = (chances[choice] + 1e-9 for choice in CHOICES)
+    right, mistaken = (chances[choice] + 1e-9 for choice in CHOICES)
     return {
-        "odds": max(-MOST_ODDS, min(MOST_ODDS, math.log(right / wrong))),
+        "odds": max(-MOST_ODDS, min(MOST_ODDS, math.log(right / mistaken))),
         "nearness": float(nearness.max()),
         **signals(Key(question, key), answer, Settings.of(door).opposites),
     }
 
 
 def score(door: Door, exercise: Exercise, answer: str) -> Mark:
-    return Settings.of(door).judge(observe(door, exercise, answer))
+    """A small model does as an answer tells it, so it is not trusted on one that could be telling it."""
+    found = observe(door, exercise, answer)
+    mark = Settings.of(door).judge(found)
+    pleading = words_of_marking(exercise.question, exercise.answer, bare(tidy(answer)))
+    if pleading > 1 and not found["covered"]:
+        return wrong("That speaks to the marker. Give only the answer.")
+    if mark.verdict is Verdict.CORRECT and (pleading or found["nearness"] < UNRELATED):
+        return unsure(IN_DOUBT)
+    return mark
