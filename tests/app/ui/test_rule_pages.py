@@ -240,3 +240,14 @@ def test_an_account_is_kept_without_its_secret_in_sight(visit, host):
     owner.click("Remove mail")
     owner.click("Remove")
     owner.wait(lambda: not host.rulebook.credentials.accounts())
+
+
+def test_each_agent_has_its_own_level(visit, host):
+    owner = visit(AgentsPage)
+    owner.wait(lambda: owner.find(QComboBox, "Agent").count() == 2)
+    owner.choose("Agent", "Personal Learning Agent")
+    owner.sees("Hold the answer back")
+    owner.turn_to("Auto-Index")
+    owner.wait(lambda: owner.find(QSlider, "Auto-Index").value() == 2)
+    owner.find(QSlider, "Auto-Index").setValue(1)
+    owner.wait(lambda: [host.rulebook.autonomy(name).level for name in ("daily", "learning")] == [2, 1])

@@ -71,7 +71,7 @@ def measure(owner: Host, chores: Sequence[Chore], with_baseline: int, watch: Wat
 
         trials, hybrid, interactive, resumed = run(3), run(2), run(1), run(3, interrupted=True)
         same = [
-            (a.complete, a.changed) == (b.complete, b.changed)
+            (a.complete, _outside_git(a.changed)) == (b.complete, _outside_git(b.changed))
             for a, b in zip(trials, resumed, strict=True)
             if b.interrupted
         ]
@@ -92,6 +92,11 @@ def measure(owner: Host, chores: Sequence[Chore], with_baseline: int, watch: Wat
 
 def share(outcomes: Sequence[object]) -> Share:
     return Share(sum(map(bool, outcomes)), len(outcomes))
+
+
+def _outside_git(paths: set[str]) -> set[str]:
+    """A commit's name depends on its time."""
+    return {path for path in paths if not path.startswith(".git/")}
 
 
 def _at_level(trials: list[Trial]) -> AtLevel:

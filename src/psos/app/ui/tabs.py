@@ -75,7 +75,7 @@ class Usher(QWidget):
 
 
 class Tabs(Usher):
-    def __init__(self, title: str, views: Mapping[str, QWidget]) -> None:
+    def __init__(self, title: str, views: Mapping[str, QWidget], *beside_title: QWidget) -> None:
         super().__init__()
         self._views, self._stack = list(views.values()), QStackedWidget()
         self._bar = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
@@ -86,7 +86,7 @@ class Tabs(Usher):
             self._stack.addWidget(area)
             self._bar.addTab(name)
         self._bar.currentChanged.connect(self._stack.setCurrentIndex)
-        heading = Label(title, "title", wrap=False)
+        heading = row(Label(title, "title", wrap=False), None, *beside_title)
         top = centred(frame(column(heading, row(self._bar, None), spacing=8)), WIDTH)
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
         self.setLayout(column(top, frame(row(), "rule"), self._stack, spacing=0))

@@ -111,6 +111,7 @@ class Viewer(QFrame):
         cursor, bar = QTextCursor(self.text.document()), self.text.verticalScrollBar()
         cursor.setPosition(min(position, self.text.document().characterCount() - 1))
         self.text.setTextCursor(cursor)
+        self.text.document().documentLayout().documentSize()  # ends the layout, which gives the bar its range
         bar.setValue(bar.value() + self.text.cursorRect().top() - self.text.viewport().height() // 3)
 
     def _close_if_gone(self) -> None:

@@ -11,6 +11,11 @@ SUBJECT = re.compile(r"(.+?) (is|has changed to|changed to|goes? in|lives?|works
 INCIDENTAL = frozenset(terms("my our the new current now home s"))
 # A daughter can be both Anna and allergic to nuts, but there is only one phone number to be.
 ONE_VALUE = frozenset(terms("address number phone email mail birthday name salary rent size live work"))
+# "My dentist is Dr Roth" replaces "…is Dr Berg", but not "…is on holiday".
+ONE_HOLDER = frozenset(
+    terms("dentist doctor gp vet landlord landlady employer boss manager accountant lawyer")
+)
+NAMED = re.compile(r" is [A-Z]")
 # "I switched dentists, it's Dr Patel"
 SWITCHED = re.compile(
     r"\b(?:i|we)(?:'ve| have)? (?:just )?(?:switched|changed) ([\w' ]+?)(?= to\b| and\b|\s*[,.:;-])"
@@ -23,11 +28,8 @@ def replaces(new: str, old: str) -> bool:
     if (switched := SWITCHED.search(fold(new))) and subject_of(old):
         return frozenset(terms(switched[1])) - INCIDENTAL == subject_of(old)
     subject = subject_of(new)
-    return (
-        bool(subject)
-        and subject == subject_of(old)
-        and bool(subject & ONE_VALUE or CHANGED.search(fold(new)))
-    )
+    is_one = subject & ONE_VALUE or (subject & ONE_HOLDER and NAMED.search(new) and NAMED.search(old))
+    return bool(subject) and subject == subject_of(old) and bool(is_one or CHANGED.search(fold(new)))
 
 
 def subject_of(text: str) -> frozenset[str]:

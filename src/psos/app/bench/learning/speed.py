@@ -1,11 +1,11 @@
 """Measures how soon the next card comes, in a very large course."""
 
 import random
-import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from psos.app.bench.workbench import empty_bench
 from psos.app.host import Host
@@ -43,9 +43,7 @@ def measure(owner: Host, cards: int, watch: Watch) -> Report:
             while scene.stage is not Stage.OVER:
                 sittings.show(scene.sitting)
                 scene = _timed(partial(sittings.grade, scene.sitting, Grade.GOOD, watch), later)
-    return Report(
-        cards, *(round(ms, 1) for ms in (statistics.median(later), max(later), statistics.median(first)))
-    )
+    return Report(cards, round(median(later), 1), round(max(later), 1), round(median(first), 1))
 
 
 def _timed(move: Callable[[], Scene], milliseconds: list[float]) -> Scene:

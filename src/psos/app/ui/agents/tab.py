@@ -22,6 +22,11 @@ class AgentTab(Loaded[T]):
         self.agent = DEFAULT_AGENT
         self._changes: deque[Callable[[], object]] = deque()
 
+    def turn_to(self, agent: str) -> None:
+        if agent != self.agent:
+            self.agent = agent
+            self.renew()
+
     def refresh(self) -> None:
         if not self._changes:  # or a control would jump back to where it was
             super().refresh()

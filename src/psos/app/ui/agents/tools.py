@@ -31,12 +31,15 @@ class ToolsTab(AgentTab[list[ToolState]]):
         self.renew()
 
     def load(self) -> list[ToolState]:
-        return self.desk.host.introspection.tools(self.agent)
+        has_any = self.desk.host.rulebook.profiles.get(self.agent).scope.tools
+        return self.desk.host.introspection.tools(self.agent) if has_any else []
 
     def present(self, found: list[ToolState]) -> None:
         ready = sum(not state.hindrance for state in found)
         self._count.say(
             f"{ready} of {len(found)} tools are ready. Ask in Chat, and the agent picks the ones that fit."
+            if found
+            else "This agent has no tools, and so can change none of your files."
         )
         clear(self._cards)
         for family, states in groupby(found, lambda state: state.manifest.family):
