@@ -23,6 +23,7 @@ from llama_wheel import cache_folder
 from steps import SetupError, say
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+IN_PARALLEL = ["--numprocesses=2", "--dist=loadfile"]
 
 
 def main(arguments: "list[str]") -> NoReturn:
@@ -44,7 +45,7 @@ def run_tests(environment: Environment, arguments: "list[str]") -> NoReturn:
     os.environ["PSOS_TEST_MODELS"] = str(models.absolute())
     os.environ["PATH"] = os.pathsep.join([str(environment.python.parent), *os.get_exec_path()])
     os.chdir(CHECKOUT)
-    become(environment.python, ["-m", "pytest", *arguments])
+    become(environment.python, ["-m", "pytest", *(arguments or IN_PARALLEL)])
 
 
 def become(program: Path, arguments: "list[str]") -> NoReturn:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from psos.app import host as host_module
@@ -217,7 +218,9 @@ def model_folder():
 @pytest.fixture(scope="session")
 def real(model_folder):
     shelf, found = Shelf(model_folder, Places.from_environment().hub), {}
-    for name in ("smollm2-135m", "minilm-embedder", "minilm-reranker", "tinyroberta-reader"):
-        shelved = shelf.obtain(name, Watch())
-        found[shelved.role] = shelved.path
+    model_folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(model_folder / ".tests.lock"):  # the suite runs in two processes
+        for name in ("smollm2-135m", "minilm-embedder", "minilm-reranker", "tinyroberta-reader"):
+            shelved = shelf.obtain(name, Watch())
+            found[shelved.role] = shelved.path
     return found
