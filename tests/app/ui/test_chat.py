@@ -35,7 +35,10 @@ def test_a_click_on_the_citation_shows_it_highlighted(owner, write, name, conten
     viewer = owner.workspace.viewer
     owner.wait(lambda: viewer.isVisible() and viewer.text.textCursor().position())
     assert highlighted(viewer) == RENT
-    assert viewer.text.viewport().rect().contains(viewer.text.cursorRect())
+    owner.wait(lambda: viewer.text.viewport().rect().contains(viewer.text.cursorRect()))
+    viewer.setFixedWidth(viewer.width() + 250)
+    owner.wait(lambda: viewer.text.viewport().width() > 400)
+    owner.wait(lambda: viewer.text.viewport().rect().contains(viewer.text.cursorRect()))
 
 
 def test_a_quote_that_an_edit_removed_is_not_highlighted_elsewhere(owner, write):

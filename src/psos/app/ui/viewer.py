@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -42,6 +42,7 @@ class Viewer(QFrame):
         self._desk, self._loads = desk, Latest(desk.background)
         self._opened: _Opened | None = None
         self._start = 0
+        self._pinned = False
         self._title, self._facts, self._warning = (
             Label(kind="heading"),
             Label(kind="small"),
@@ -49,6 +50,8 @@ class Viewer(QFrame):
         )
         self.text = QTextEdit(readOnly=True, undoRedoEnabled=False)
         self.text.setAccessibleName("Document text")
+        self.text.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
+        self.text.verticalScrollBar().actionTriggered.connect(self._unpin)
         self._earlier = Button(
             "Earlier part", lambda: self._lay_out(self._start - PART_CHARS), "quiet", "caret-left"
         )
@@ -103,16 +106,22 @@ class Viewer(QFrame):
         self._paging.setVisible(end - start < len(opened.text))
         self._earlier.setEnabled(start > 0)
         self._later.setEnabled(end < len(opened.text))
+        self._unpin()
         self.text.clear()
-        mark = _Typesetter(QTextCursor(self.text.document()), opened).write(start, end)
-        QTimer.singleShot(0, self, lambda: self._scroll_to(mark))  # once the pane has its width
-
-    def _scroll_to(self, position: int) -> None:
-        cursor, bar = QTextCursor(self.text.document()), self.text.verticalScrollBar()
-        cursor.setPosition(min(position, self.text.document().characterCount() - 1))
+        cursor = QTextCursor(self.text.document())
+        cursor.setPosition(_Typesetter(cursor, opened).write(start, end))
         self.text.setTextCursor(cursor)
-        self.text.document().documentLayout().documentSize()  # ends the layout, which gives the bar its range
-        bar.setValue(bar.value() + self.text.cursorRect().top() - self.text.viewport().height() // 3)
+        self._pinned = True
+        self._keep_in_view()
+
+    def _keep_in_view(self) -> None:
+        """Qt lays text out bit by bit, and again at each new width, so the quote moves until it has done."""
+        if self._pinned:
+            bar = self.text.verticalScrollBar()
+            bar.setValue(bar.value() + self.text.cursorRect().top() - self.text.viewport().height() // 3)
+
+    def _unpin(self) -> None:
+        self._pinned = False
 
     def _close_if_gone(self) -> None:
         if self._opened and all(d.id != self._opened.document.id for d in self._desk.overview.documents):
