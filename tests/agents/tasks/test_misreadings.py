@@ -83,3 +83,15 @@ def test_cleaning_up_deletes_only_litter_unasked(do, write):
 def test_a_backup_of_everything_takes_everything(do, folder, write):
     write("b.txt", "x")
     assert do("make a backup of everything", 3).state == "done" and (folder / "backup/a.txt").exists()
+
+
+def test_a_move_that_the_plan_leaves_out_blocks_the_task(do, write):
+    write("costs.csv", COSTS)
+    task = do("Before moving costs.csv into a new folder done, save its total as sum.md", 3)
+    assert task.state != "done" or "move" in [step.tool for step in task.steps]
+
+
+def test_it_stays_the_table_whose_total_was_noted(do, write, folder):
+    write("costs.csv", COSTS)
+    do("I am done with costs.csv: note its total in sum.md and shelve it in done", 3)
+    assert (folder / "done/costs.csv").exists() and (folder / "sum.md").exists()

@@ -7,6 +7,8 @@ from psos.agents.tools.job import Job, NoneFit
 from psos.core.effects.workspace import Entry
 
 THE_ORIGINAL = re.compile(r"(?i)\bthe original\b")
+# In "Note its total in sum.txt and move it", "it" stays the table.
+ITS = re.compile(r"(?i)\bits (total|sum|average)\b")
 # "…and delete it", "…then bin that", but not "after that"
 JUST_ONE = re.compile(r"(?i)(?<!after )\b(it|that|this)\b(?! folder|('s| is) done)")
 
@@ -24,6 +26,9 @@ def pointed_back_at(job: Job, text: str, always: bool = False) -> list[Entry] | 
     if points_back and job.earlier_steps[-1].tool == "search" and not earlier.inputs:
         raise NoneFit("The search found no file, so there is none to work on.")
     means_sources = bool(earlier.inputs and job.lexicon.originals.search(text))
+    means_sources |= bool(
+        earlier.inputs and JUST_ONE.search(text) and ITS.search(job.earlier_steps[-1].words)
+    )
     if job.step.tool == "delete" and len(earlier.paths) == 1 and earlier.inputs and not means_sources:
         if JUST_ONE.search(text) and earlier.paths != earlier.inputs:
             raise job.question("files")  # what was made, or what it was made from
