@@ -154,3 +154,26 @@ def test_a_task_killed_while_it_moves_files_is_finished_by_resuming(machine, wri
     (paused,) = machine.run("task", "list", "--open")[0]
     assert machine.run("task", "resume", paused["task"])[0]["status"] == "done"
     assert [path.name for path in folder.iterdir()] == ["old"] and len(list(folder.glob("old/*"))) == 1500
+
+
+def test_a_course_is_made_from_a_document_and_its_exam_closes_the_subject(machine, write):
+    notes = write(
+        "lighthouses.md",
+        "# The Skerry Light\n\n"
+        "The Skerry Light was designed by Alma Torvik in 1868. Its tower is 41 metres tall. "
+        "The granite for the tower came from Dunmore. The first keeper of the light was Edwin Marsh. "
+        "The lamp burned paraffin until 1931. The Fresnel lens of the light weighs 2,300 kilograms. "
+        "The Northern Lighthouse Trust has owned the station since 1974.\n",
+    )
+    (course,) = machine.run("course", "create", "Lights", "--from", notes, "--quick")
+    (cards,) = machine.run("course", "cards", "Lights")
+    assert course["cards"] == len(cards) > 2
+    assert all(card["citation"]["quote"] in notes.read_text() for card in cards)
+    with machine.start("exam", "Lights") as left:
+        left.communicate("")
+    assert (
+        left.returncode == 3
+        and "exam" in machine.run("chat", "say", "Who designed the Skerry Light?")[0]["note"]
+    )
+    assert machine.run("exam", "Lights", "--end")[0]["finished"]
+    assert "Torvik" in machine.run("ask", "Who designed the Skerry Light?")[0]["answer"]

@@ -7,6 +7,7 @@ from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 from tests.app.learning.pupil import DAY, Pupil, height_course
+from tests.figures import holds
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def test_an_exam_has_unseen_questions_no_help_and_a_report_with_calibration(cand
     for move in (candidate.hint, candidate.show, lambda: candidate.answer("640"), candidate.begin):
         with pytest.raises(PsosError):
             move()
-    assert "640" not in repr(candidate.answer("640", confidence=0.9).scene)
+    assert not holds(repr(candidate.answer("640", confidence=0.9).scene), "640")
     report = candidate.finish(is_right=False, confidence=0.9)
     assert [result.turn.is_right for result in report.results] == [True, False]
     assert report.results[1].exercise.citation.quote == "Mount Hollin is 3080 metres high."
@@ -52,7 +53,7 @@ def test_its_subject_is_closed_everywhere_and_other_subjects_are_not(candidate, 
         with pytest.raises(PsosError, match="while your exam lasts"):
             attempt()
     assert not any("Mount" in hit.passage.text for hit in host.librarian.search("640", Scope(), 5, Watch()))
-    assert "640" not in repr(host.conversations.turns(earlier.chat))
+    assert not holds(repr(host.conversations.turns(earlier.chat)), "640")
     assert "Friday" in host.asking.ask("When is the rent due?", Scope(), Watch()).answer.text
     candidate.sittings.end(candidate.sitting, Watch())
     assert "640" in host.conversations.turns(earlier.chat)[0].answer.text
@@ -94,7 +95,7 @@ def test_earlier_general_chats_and_open_tasks_give_no_help(candidate, host, engi
     chat = host.conversations.say(None, "How high is Mount Dunmor?", Setup(general=True), Watch()).chat
     waiting = do("Move a.txt")
     candidate.begin("exam")
-    assert "640" not in repr(host.conversations.turns(chat))
+    assert not holds(repr(host.conversations.turns(chat)), "640")
     with pytest.raises(PsosError, match="while your exam lasts"):
         host.tasks.steer(waiting.id, "Look up how high Mount Dunmor is", Watch())
 

@@ -7,6 +7,7 @@ from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.family import Family
 from tests.app.learning.pupil import DAY
+from tests.figures import holds
 
 
 def only_card(pupil, exercise):
@@ -18,7 +19,7 @@ def only_card(pupil, exercise):
 def test_a_lesson_comes_first_and_the_key_only_once_it_is_earned(pupil):
     assert (pupil.begin().scene.stage, pupil.scene.unit.lesson.text) == ("lesson", "About the Foothills.")
     assert pupil.advance().scene.stage == "asking"
-    assert "310" not in repr(pupil.answer("300").hint().scene)
+    assert not holds(repr(pupil.answer("300").hint().scene), "310")
     assert all(one.move.reply for one in pupil.scene.turn.tries)
     assert pupil.answer("310").scene.exercise.citation.quote == "Mount Arven is 310 metres high."
     (review,) = pupil.reviews

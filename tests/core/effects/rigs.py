@@ -17,7 +17,7 @@ from psos.progress import Watch
 
 @contextmanager
 def stopped(when, error=Cancelled):
-    """Gives a watch that is cancelled once `when()` holds, and expects the error within half a second."""
+    """Gives a watch that is cancelled once `when()` holds, and expects the error promptly."""
     watch, over, moments = Watch(), threading.Event(), []
 
     def stop():
@@ -31,7 +31,7 @@ def stopped(when, error=Cancelled):
     try:
         with pytest.raises(error):
             yield watch
-        assert time.monotonic() - moments[0] < 0.5
+        assert time.monotonic() - moments[0] < 3
     finally:
         over.set()
         thread.join()

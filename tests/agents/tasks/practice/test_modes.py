@@ -8,6 +8,7 @@ from psos.core.tasks.task import Mode, State
 from psos.errors import PsosError
 from psos.progress import Watch
 from tests.core.tasks.rigs import answer, snapshot
+from tests.figures import holds
 
 FOOD = "Total the expenses for food"
 sandboxed = pytest.mark.skipif(bool(sandbox.unavailable()), reason="there is no sandbox here")
@@ -21,7 +22,7 @@ def test_a_tutor_climbs_its_hints_and_never_holds_the_answer_where_it_could_be_s
     assert "where Category is food" in where
     assert "a row that you counted twice" in slip
     assert "no further hint" in task.assignment.remark
-    assert "7.75" not in task.model_dump_json() + repr(host.tasks.acts(task.id))
+    assert not holds(task.model_dump_json() + repr(host.tasks.acts(task.id)), "7.75")
     (practice,) = say(task, "7,75").practice
     assert (practice.tool, practice.right, practice.alone, practice.hints) == ("total", True, False, 3)
 
@@ -75,7 +76,7 @@ def test_a_coach_plans_first_and_takes_a_write_up_in_the_owners_words(do, say, f
     before = snapshot(folder)
     task = do("Total these expenses and write it up", level=4, mode=Mode.COACH)
     assert snapshot(folder) == before
-    assert task.assignment.plan and "19.75" not in task.model_dump_json()
+    assert task.assignment.plan and not holds(task.model_dump_json(), "19.75")
     task = say(task, "check")
     assert "has changed yet" in task.assignment.remark and not task.assignment.misses
     write("mine.txt", "We spent 15.50 in all.")
@@ -137,6 +138,6 @@ def test_the_command_line_has_each_move_and_holds_the_answer_back(host, psos, fo
     hinted, shown = psos("task", "hint", task), psos("task", "show", task, "--json")
     assert (begun.status, hinted.status) == (3, 3)
     assert f"psos task check {task} 'your answer'" in hinted.output[0]
-    assert "7.75" not in json.dumps([begun.output, begun.errors, hinted.output, shown.output])
+    assert not holds(json.dumps([begun.output, begun.errors, hinted.output, shown.output]), "7.75")
     done = psos("task", "check", task, "7.75", "--confidence", "0.7", "--json")
     assert (done.status, done.json["practice"][0]["confidence"]) == (0, 0.7)
