@@ -95,3 +95,22 @@ def test_it_stays_the_table_whose_total_was_noted(do, write, folder):
     write("costs.csv", COSTS)
     do("I am done with costs.csv: note its total in sum.md and shelve it in done", 3)
     assert (folder / "done/costs.csv").exists() and (folder / "sum.md").exists()
+
+
+@pytest.mark.parametrize("verb", ["move", "copy"])
+@pytest.mark.parametrize("existing", [(), ("Bills", "Letters")])
+def test_files_for_several_folders_never_all_go_to_one(do, write, folder, verb, existing):
+    write("x.md", "Bills for March")
+    write("y.md", "Letters from home")
+    for name in existing:
+        (folder / name).mkdir()
+    task = do(f"{verb} the markdown files to Bills and Letters", 4)
+    placed = {path.relative_to(folder).as_posix() for path in folder.glob("*/*.md")}
+    assert placed == ({"Bills/x.md", "Letters/y.md"} if task.state == "done" else set())
+    assert (task.state == "done") == (verb == "move" and bool(existing))
+
+
+def test_a_folder_may_have_and_in_its_name(do, folder):
+    (folder / "Research and Development").mkdir()
+    do("move a.txt to Research and Development", 3)
+    assert (folder / "Research and Development/a.txt").exists()

@@ -148,7 +148,8 @@ class Filling:
             r"(?i)\bnew (?:folder|directory),? (?:called |named )?([\w-]+)(?=$|[.,])", text
         ):
             return called[1] if called[1] != "please" else chosen
-        return chosen or next((name for name in named if name not in is_source), "")
+        existing = sorted((name for name in named if name not in is_source), key=len, reverse=True)
+        return next((name for name in existing if name.lower().startswith(chosen.lower())), chosen)
 
     def _kept(self, tool: Manifest, text: str, found: Slots) -> str:
         """In doubt, a file is spared: one named beside a whole kind and a word of keeping, for instance."""

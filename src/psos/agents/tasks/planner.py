@@ -9,6 +9,7 @@ from psos.agents.tasks.grouping import Group, Grouping
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.loose_ends import loose_ends
 from psos.agents.tasks.parser import Parser
+from psos.agents.tasks.places import with_its_places
 from psos.agents.tasks.recall import recall
 from psos.agents.tasks.request import Request
 from psos.agents.tools.notes import scheduled
@@ -35,8 +36,9 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     for name in request.values("new") if door.files.given else ():
         door.files.locate(name)  # a path that leads out of the folder, or is closed, ends the task here
     parser = Parser(door, lexicon, door.tools)
-    groups = _settled(door, parser, lexicon, request, barred)
-    filling = Filling(door, parser, lexicon, request, [entry.name for entry in entries if entry.is_folder])
+    folders = [entry.name for entry in entries if entry.is_folder]
+    groups = [with_its_places(g, request, folders) for g in _settled(door, parser, lexicon, request, barred)]
+    filling = Filling(door, parser, lexicon, request, folders)
     steps = []
     for group in groups:
         step = Step(tool="", words=request.restored(group.words), sure=group.sure)
