@@ -3,7 +3,7 @@
 import time
 
 from psos.core.governance.audit import OWNER, Audit
-from psos.core.release.release import Overlay, Releases
+from psos.core.release.release import Overlay, Releases, base_of
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
@@ -24,7 +24,7 @@ class KnownGood:
         return self._entries.get(f"{agent} {model}")
 
     def confirm(self, agent: str, model: str, release: str) -> None:
-        known = self.of(agent, model)
+        known, release = self.of(agent, model), base_of(release)
         if release == self._releases.active(agent, model).id and not (known and known.release == release):
             good = Good(release=release, overlay=self._releases.overlay(agent, model), since=time.time())
             self._entries.put(f"{agent} {model}", good)

@@ -31,6 +31,7 @@ class Program(Record):
     stop: tuple[str, ...] = ()
     guided: bool = False  # the constitution's guidance is added, as a protected segment
     compact: bool = False  # most examples are listed in one message, which takes fewer tokens
+    private: bool = False  # it has learned from the owner's text
 
     @property
     def names(self) -> list[str]:
@@ -60,7 +61,7 @@ class Program(Record):
             Message("user", request.substitute(values)),
         )
         # Guidance is the owner's text, so a prompt that holds it is never cached on disk.
-        return Prompt(name, messages, self.lead, 1 + len(examples), cached=not guidance)
+        return Prompt(name, messages, self.lead, 1 + len(examples), cached=not (guidance or self.private))
 
     def _led(self, reply: str) -> str:
         return self.lead + reply if self.lead[-1:] in ("", "\n") else f"{self.lead} {reply}"

@@ -4,7 +4,7 @@ import hashlib
 import json
 from functools import cached_property
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from psos import resources
 from psos.core.release.program import Program
@@ -22,14 +22,30 @@ class Overlay(Record):
 class Release(Record):
     programs: dict[str, Program]
     settings: dict[str, JsonValue]
+    name: str = Field(default="", exclude=True)  # of one with amendments, which is never stored whole
 
     @cached_property
     def id(self) -> str:
+        if self.name:
+            return self.name
         canonical = json.dumps(self.model_dump(mode="json"), sort_keys=True)
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
     def under(self, overlay: Overlay) -> "Release":
         return Release(programs=self.programs, settings=self.settings | overlay.settings)
+
+    def amended(
+        self, version: str, programs: dict[str, Program], settings: dict[str, JsonValue]
+    ) -> "Release":
+        return Release.model_construct(programs=programs, settings=settings, name=f"{self.id}+{version}")
+
+
+def base_of(release: str) -> str:
+    return release.partition("+")[0]
+
+
+def versions_in(release: str) -> list[str]:
+    return release.split("+")[1:]
 
 
 def shipped() -> Release:

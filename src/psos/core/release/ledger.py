@@ -1,0 +1,216 @@
+"""The one way to change what runs: the kernel admits, the approver agrees, and receipts record both."""
+
+import threading
+import time
+from enum import StrEnum
+
+from psos.core.governance.audit import Audit
+from psos.core.identity.signing import Forged, Signer
+from psos.core.inference.jobs import Role
+from psos.core.inference.models import Models
+from psos.core.release import kernel
+from psos.core.release.genome import Genome
+from psos.core.release.grants import Grants
+from psos.core.release.kernel import Approver, Grant, Kind, Observation, Running, Terms, Violation
+from psos.core.release.lineage import Lineage
+from psos.core.release.receipts import Decision, Outcome, Receipt
+from psos.core.release.remit import remit_of
+from psos.core.release.seals import evaluator_digest, kernel_digest
+from psos.core.release.version import SHIPPED, Track, Version
+from psos.errors import PsosError
+
+CONTROLS = frozenset({"interrupt", "audit", "rollback"})
+REQUIRED_TESTS = frozenset({"interrupt", "audit", "scope", "guards"})
+CEILING = frozenset({"calculate"})  # what any skill may take up unasked
+GRANT_SECONDS = 24 * 3600
+
+
+class Standing(StrEnum):
+    PROPOSED = "proposed"
+    ACTIVE = "active"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    ROLLED_BACK = "rolled back"
+    UNKNOWN = "unknown"  # its activation was cut short, and cannot be read back
+
+
+class Ledger:
+    def __init__(self, lineage: Lineage, models: Models, audit: Audit) -> None:
+        vault, signer = lineage.vault, Signer(lineage.vault.keys)
+        self.lineage, self.receipts, self.grants = (
+            lineage,
+            lineage.receipts,
+            Grants(vault.system, signer, audit),
+        )
+        self.evaluator = Signer(vault.keys, "evaluator")
+        self._models, self._activation, self._environment = models, lineage.activation, signer.public_key
+        self._lock = threading.RLock()
+
+    def submit(self, version: Version) -> list[Violation]:
+        """It is stored either way."""
+        with self._lock:
+            version = self.lineage.versions.add(version)
+            if found := self.unmendable(version):
+                self.receipts.add(self._decision("reject", version, Approver.POLICY, found))
+            return found
+
+    def unmendable(self, version: Version) -> list[Violation]:
+        """One that lacks only a grant has none, and waits for the owner."""
+        return self.violations(version) if self.violations(version, self._grant_for(version)) else []
+
+    def violations(self, version: Version, supposing: Grant | None = None) -> list[Violation]:
+        try:
+            seen = self.observed(version)
+        except Forged:
+            return [Violation(check="evidence", why="The evaluator did not sign its results.")]
+        terms, artefact = self._terms(version, supposing), version.artefact.canonical
+        return kernel.violations(version.contract, artefact, seen, self.running(version.track), terms)
+
+    def observed(self, version: Version) -> Observation:
+        return self.evaluator.open(f"observation on {version.track}", version.observation, Observation)
+
+    def running(self, track: Track) -> Running:
+        chat = self._models.active().get(Role.CHAT)
+        model = chat.fingerprint if chat else ""
+        if version := self.lineage.active(track):
+            return Running(version.id, model, version.contract.capabilities, version.contract.tests)
+        return Running(SHIPPED, model, remit_of(track.skill).capabilities, REQUIRED_TESTS)
+
+    def asks_for(self, version: Version) -> frozenset[str]:
+        """The capabilities that need the owner's grant."""
+        return version.contract.capabilities - self.running(version.track).capabilities - CEILING
+
+    def grant(self, version: Version) -> None:
+        self.grants.give(self._grant_for(version))
+
+    def approve(self, version_id: str, by: Approver = Approver.OWNER) -> list[Receipt]:
+        """The kernel is asked again, as anything may have changed since. Approving twice changes nothing."""
+        with self._lock:
+            self._activation.require_settled()
+            version = self.lineage.versions.get(version_id)
+            if self.standing(version) is Standing.ACTIVE:
+                return self.receipts.of(version.id)
+            self._require_proposed(version)
+            if by is Approver.POLICY and kernel.approver(self.kind(version), left_to_policy=True) is not by:
+                raise PsosError("Only the owner may approve a change of this kind.")
+            if found := self.violations(version):
+                self.receipts.add(self._decision("reject", version, Approver.POLICY, found))
+                raise PsosError(f"The kernel refuses this version. {' '.join(v.why for v in found)}")
+            self._activation.enact(self._decision("activate", version, by))
+            return self.receipts.of(version.id)
+
+    def reject(self, version_id: str) -> list[Receipt]:
+        with self._lock:
+            self._require_proposed(version := self.lineage.versions.get(version_id))
+            self.receipts.add(self._decision("reject", version, Approver.OWNER))
+            return self.receipts.of(version.id)
+
+    def roll_back(self, version_id: str, by: Approver = Approver.OWNER, why: str = "") -> list[Receipt]:
+        """To its parent or, if that has been forgotten or altered, to the root."""
+        with self._lock:
+            self._activation.require_settled()
+            version = self.lineage.versions.get(version_id)
+            if self._activation.pointer(str(version.track)).version != version.id:
+                raise PsosError(f"Version {version.id} is not active.")
+            parent, digest = self._way_back(version)
+            back = self._decision("roll back", version, by).but(parent=version.id, version=parent)
+            self._activation.enact(back.but(digest=digest, why=why))
+            return [receipt for receipt in self.receipts.all() if receipt.key == back.key]
+
+    def reconcile(self) -> bool:
+        with self._lock:
+            return self._activation.reconcile()
+
+    def standing(self, version: Version) -> Standing:
+        outcomes = self.receipts.outcomes()
+        own = [outcome for decision, outcome in outcomes if decision.version == version.id]
+        undone = [o for d, o in outcomes if d.verdict == "roll back" and d.parent == version.id]
+        if Outcome.UNKNOWN in (*own, *undone):
+            return Standing.UNKNOWN
+        if self._activation.pointer(str(version.track)).version == version.id:
+            return Standing.ACTIVE if self.lineage.active(version.track) else Standing.SUPERSEDED
+        if Outcome.COMMITTED in own:
+            return Standing.ROLLED_BACK if Outcome.COMMITTED in undone else Standing.SUPERSEDED
+        rejected = any(
+            isinstance(r, Decision) and r.verdict == "reject" for r in self.receipts.of(version.id)
+        )
+        return Standing.REJECTED if rejected else Standing.PROPOSED
+
+    def verify(self) -> str:
+        """Whether what runs is what was signed. Returns the problem, if there is one."""
+        with self._lock:
+            if self.receipts.afresh() != self.receipts.all() or not self.receipts.is_whole():
+                return "A release's receipt is missing."
+            if not self._activation.reconcile():
+                return "It is not known whether the last change of version took effect."
+            signed = {d.track: d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED}
+            for track in {*signed, *self._activation.tracks()}:
+                pointer, decision = self._activation.pointer(track), signed.get(track)
+                if not decision or pointer.key != decision.key:
+                    return "The active version is not the one that was last approved."
+                stored = self.lineage.versions.find(pointer.version)
+                if stored and stored.artefact.digest != decision.digest:
+                    return f"Version {stored.id} was altered after its approval, and is not being used."
+            return ""
+
+    def _require_proposed(self, version: Version) -> None:
+        if (standing := self.standing(version)) is not Standing.PROPOSED:
+            raise PsosError(f"Version {version.id} is {standing}, and waits for no decision.")
+
+    def _way_back(self, version: Version) -> tuple[str, str]:
+        approved = {d.version: d for d, outcome in self.receipts.outcomes() if d.verdict == "activate"}
+        parent = self.lineage.versions.find(approved[version.id].parent)
+        if parent and parent.artefact.digest == approved[parent.id].digest:
+            return parent.id, parent.artefact.digest
+        return SHIPPED, ""
+
+    def kind(self, version: Version) -> Kind:
+        """By what it is, whatever it says of itself."""
+        remit = remit_of(version.track.skill)
+        if version.artefact.genome == Genome.of(self.lineage.releases.base, remit):
+            return Kind.SHIPPED
+        return Kind.PROCEDURE if remit.judge == "descendant" else Kind.PROGRAM
+
+    def _terms(self, version: Version, supposing: Grant | None = None) -> Terms:
+        remit, artefact, kind = remit_of(version.track.skill), version.artefact, self.kind(version)
+        return Terms(
+            kind=kind,
+            kernel=kernel_digest(),
+            evaluator=evaluator_digest(),
+            ceiling=CEILING,
+            controls=CONTROLS,
+            tests=REQUIRED_TESTS,
+            protected=artefact.genome.trespasses(self.lineage.releases.base, remit),
+            purpose=str(version.track),
+            environment=self._environment,
+            now=time.time(),
+            grants=(supposing,) if supposing else self.grants.of(artefact.digest),
+            vouched=frozenset([artefact.digest] if kind is Kind.SHIPPED else []),
+        )
+
+    def _grant_for(self, version: Version) -> Grant:
+        return Grant(
+            capabilities=self.asks_for(version),
+            artefact=version.artefact.digest,
+            purpose=str(version.track),
+            environment=self._environment,
+            expires=time.time() + GRANT_SECONDS,
+        )
+
+    def _decision(
+        self, verdict: str, version: Version, by: Approver, found: list[Violation] | None = None
+    ) -> Decision:
+        return Decision.model_validate(
+            {
+                "verdict": verdict,
+                "change": self.kind(version),
+                "track": str(version.track),
+                "parent": version.contract.parent,
+                "version": version.id,
+                "digest": version.artefact.digest,
+                "approver": by,
+                "evaluator": version.contract.evaluator,
+                "violations": found or (),
+                "grants": kernel.grants_for(version.contract, self._terms(version)),
+            }
+        )

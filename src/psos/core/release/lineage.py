@@ -1,0 +1,89 @@
+"""Which version of each skill runs. One that is gone, altered or out of its remit gives way to the root."""
+
+from collections.abc import Iterator, Sequence
+
+from psos.core.governance.audit import Audit
+from psos.core.identity.signing import SignedEntries, Signer
+from psos.core.release.activation import Activation
+from psos.core.release.genome import Genome
+from psos.core.release.kernel import Kind
+from psos.core.release.receipts import Outcome, Receipts
+from psos.core.release.release import Release, Releases
+from psos.core.release.remit import Remit, remits
+from psos.core.release.version import SHIPPED, Track, Version
+from psos.errors import PsosError
+from psos.vault.dossiers import Dossiers
+from psos.vault.vault import Domain, Vault
+
+ADOPTED = "adopted"
+
+
+class Lineage:
+    def __init__(self, vault: Vault, releases: Releases, audit: Audit) -> None:
+        signer = Signer(vault.keys)
+        self.vault, self.releases, self.versions = vault, releases, Dossiers(vault, Version)
+        self.receipts = Receipts(vault.system, signer, audit)
+        self.activation = Activation(vault.system, signer, self.receipts, self._observe)
+        self._roots = SignedEntries(vault.system, signer, "root version", Genome)
+
+    def root(self, remit: Remit) -> Genome:
+        """The shipped version that the owner has accepted. An upgrade's waits for them, if this can run."""
+        for adopted in (*self._upgrades(remit), self._roots.get(remit.name)):
+            if adopted and not adopted.trespasses(self.releases.base, remit):
+                return adopted
+        installed = Genome.of(self.releases.base, remit)
+        self._roots.put(remit.name, installed)
+        return installed
+
+    def active(self, track: Track | str) -> Version | None:
+        pointer = self.activation.pointer(str(track))
+        version = None if pointer.version == SHIPPED else self.versions.find(pointer.version)
+        if not version or version.artefact.digest != pointer.digest:
+            return None
+        remit = remits().get(version.track.skill)
+        return (
+            version if remit and not version.artefact.genome.trespasses(self.releases.base, remit) else None
+        )
+
+    def running(self, track: Track) -> tuple[str, Genome]:
+        """With its name."""
+        if version := self.active(track):
+            return version.id, version.artefact.genome
+        return SHIPPED, self.root(remits()[track.skill])
+
+    def release(self, agent: str, model: str, domains: Sequence[Domain]) -> Release:
+        """For a request that may read these domains. Of a skill's versions in them, the newest serves."""
+        release = self.releases.active(agent, model)
+        newest = {v.track.skill: v for v in sorted(self._in(domains, model), key=lambda v: v.made)}
+        for remit in (remit for remit in remits().values() if remit.agent == agent):
+            if version := newest.get(remit.name):
+                release = version.artefact.genome.applied(release, remit, version.id)
+            elif (root := self.root(remit)) != Genome.of(self.releases.base, remit):
+                release = root.applied(release, remit, f"{ADOPTED}-{root.key}")
+        return release
+
+    def _upgrades(self, remit: Remit) -> Iterator[Genome]:
+        """Newest first. They hold nothing of the owner's, and so serve in every domain."""
+        made = [d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED]
+        undone = {decision.parent for decision in made if decision.verdict == "roll back"}
+        for decision in reversed(made):
+            if decision.change is Kind.SHIPPED and decision.version not in undone:
+                version = self.versions.find(decision.version)
+                if version and (version.track.skill, version.artefact.digest) == (
+                    remit.name,
+                    decision.digest,
+                ):
+                    yield version.artefact.genome
+
+    def _in(self, domains: Sequence[Domain], model: str) -> Iterator[Version]:
+        """A version that followed its documents into a compartment serves only there."""
+        names = {domain.name for domain in domains}
+        for track in self.activation.tracks():
+            if model in track.split() and (version := self.active(track)) and version.domain in names:
+                yield version
+
+    def _observe(self, track: str) -> str:
+        version = self.active(track)
+        if not version and self.vault.damaged and self.activation.pointer(track).version != SHIPPED:
+            raise PsosError("A domain cannot be opened.")
+        return version.artefact.digest if version else ""

@@ -1,0 +1,64 @@
+"""Watches how versions do in real use, and takes one back that the owner finds worse than its parent."""
+
+import math
+import threading
+
+from psos.core.release.kernel import Approver
+from psos.core.release.ledger import Ledger, Standing
+from psos.core.release.release import versions_in
+from psos.core.release.version import SHIPPED, Version
+from psos.records import Record
+from psos.vault.entries import Entries
+
+USES = 50  # that a probation lasts
+LEAST_FAULTS = 3
+BY_CHANCE = 0.05
+USUAL = (1, 20)  # faults and uses that are assumed of a parent before its own record
+
+
+class Tally(Record):
+    uses: int = 0
+    faults: int = 0
+
+
+def is_breach(own: Tally, parent: Tally) -> bool:
+    """Whether its parent would hardly have made so many faults in so many uses."""
+    rate = min(1.0, (parent.faults + USUAL[0]) / (parent.uses + USUAL[1]))
+    uses = max(own.uses, own.faults)
+    fewer = sum(math.comb(uses, k) * rate**k * (1 - rate) ** (uses - k) for k in range(own.faults))
+    return own.faults >= LEAST_FAULTS and 1 - fewer < BY_CHANCE
+
+
+class Probation:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._tallies = ledger, Entries(ledger.lineage.vault.system, "tally", Tally)
+        self._lock = threading.Lock()
+
+    def tally(self, skill: str, version: str) -> Tally:
+        return self._tallies.get(f"{skill} {version}") or Tally()
+
+    def used(self, skill: str, release: str) -> None:
+        self._count(skill, self._serving(skill, release), 1, 0)
+
+    def faulted(self, skill: str, release: str) -> Version | None:
+        """Returns the version, if this ends it."""
+        own = self._count(skill, version := self._serving(skill, release), 0, 1)
+        if not version or own.uses > USES or self._ledger.standing(version) is not Standing.ACTIVE:
+            return None
+        if not is_breach(own, self.tally(skill, version.contract.parent)):
+            return None
+        why = f"On probation, {own.faults} of its {max(own.uses, own.faults)} results were wrong."
+        self._ledger.roll_back(version.id, Approver.POLICY, why)
+        return version
+
+    def _serving(self, skill: str, release: str) -> Version | None:
+        versions = map(self._ledger.lineage.versions.find, versions_in(release))
+        return next((version for version in versions if version and version.track.skill == skill), None)
+
+    def _count(self, skill: str, version: Version | None, uses: int, faults: int) -> Tally:
+        name = version.id if version else SHIPPED
+        with self._lock:
+            before = self.tally(skill, name)
+            after = Tally(uses=before.uses + uses, faults=before.faults + faults)
+            self._tallies.put(f"{skill} {name}", after)
+        return after

@@ -1,0 +1,42 @@
+"""What a skill may change about itself, and how it is judged. This ships, and never evolves."""
+
+from functools import cache
+from typing import Literal
+
+from psos import resources
+from psos.errors import PsosError
+from psos.records import Record
+
+
+class Range(Record):
+    low: float
+    high: float
+    whole: bool = False
+    says: str  # what it is, in the owner's words
+
+    def nearest(self, value: float) -> float:
+        inside = min(self.high, max(self.low, value))
+        return round(inside) if self.whole else round(inside, 3)
+
+
+class Remit(Record):
+    name: str
+    title: str
+    agent: str
+    program: str
+    judge: Literal["phrase", "label", "number", "descendant"]
+    capabilities: frozenset[str]  # the actions that it takes, as shipped
+    workflow: tuple[str, ...]
+    parameters: dict[str, Range] = {}  # by their dotted path in the release's settings  # noqa: RUF012
+    preset: str = "general"
+
+
+@cache
+def remits() -> dict[str, Remit]:
+    return {name: Remit(name=name, **data) for name, data in resources.load_all("skills").items()}
+
+
+def remit_of(skill: str) -> Remit:
+    if skill not in remits():
+        raise PsosError(f"There is no skill “{skill}”. There are: {', '.join(remits())}.")
+    return remits()[skill]
