@@ -71,7 +71,9 @@ class Door:
         self._pass(Action.READ, domains, query=" ".join(domain.digest(query) for domain in domains))
         embedder = replace(self._lineup.embedder(), embed=self.embed)
         narrowed = {"documents": tuple(self._granted(source).id for source in within)} if within else {}
-        results = self._library.search(query, self._scope.model_copy(update=narrowed), embedder, limit)
+        results = self._library.search(
+            query, self._scope.model_copy(update=narrowed), embedder, limit, self._withholds
+        )
         found = (
             Found(_excerpt(Source.of(hit.document), hit.passage), hit.score, hit.closeness)
             for hit in results.hits
@@ -183,6 +185,9 @@ class Door:
     def _pass(self, action: Action, domains: Sequence[Domain] = (), **facts: str) -> None:
         if (ruling := self._guard.judge(Deed(action), domains, None, **facts)).verdict is Verdict.ASK:
             self._must_ask(ruling.why)
+
+    def _withholds(self, passage: PassageRow) -> bool:
+        return False
 
     def _must_ask(self, why: str) -> None:
         """Only reading can need leave here, and the owner's own question about their library gives it."""

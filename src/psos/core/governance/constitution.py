@@ -25,6 +25,7 @@ class Purpose(StrEnum):
     WRITING = "writing"
     MEMORY = "memory"
     LEARNING = "learning"
+    PRACTICE = "practice"  # by which agents improve
     SENDING = "sending"  # by mail, or in a task that uses the web
 
 

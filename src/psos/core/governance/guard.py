@@ -59,6 +59,7 @@ class Guard:
         self.governance, self.agent, self.purpose, self.watch = governance, agent, purpose, watch
         self.ceiling: int | None = None  # a level that the agent has lowered itself to
         self.meter: Meter | None = None  # for a task
+        self.is_metered = True  # by the policy's budget for one request
         self._included, self._facts, self._tokens = included, facts, 0
 
     def law(self) -> Law:
@@ -106,7 +107,7 @@ class Guard:
         rules = law.constitution.rules
         if self.meter:
             self.meter.require(cost, rules.per_task, rules.per_day)
-        elif action is Action.INFER and self._tokens >= law.policy.token_budget:
+        elif self.is_metered and action is Action.INFER and self._tokens >= law.policy.token_budget:
             raise Denied("This request has used up its budget of tokens.")
 
 

@@ -5,6 +5,8 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import Literal
 
+ON_TRIAL = " on trial "  # in the name of a prompt whose cache is the first to go
+
 
 class Role(StrEnum):
     CHAT = "chat"

@@ -11,7 +11,7 @@ from psos.errors import PsosError
 from psos.progress import Watch
 from psos.records import Record
 from psos.vault.library.documents import Document, Documents
-from psos.vault.library.search import Place, Results, search
+from psos.vault.library.search import Place, Results, Withheld, search
 from psos.vault.library.vectors import Embedder, Vectors
 from psos.vault.vault import Domain, Vault
 
@@ -110,8 +110,15 @@ class Library:
             raise PsosError(IN_AN_EXAM)
         return self.home(document)
 
-    def search(self, query: str, scope: Scope, embedder: Embedder | None, limit: int) -> Results:
-        return search(self._places(scope, self.closed()), query, embedder, limit)
+    def search(
+        self,
+        query: str,
+        scope: Scope,
+        embedder: Embedder | None,
+        limit: int,
+        withheld: Withheld = lambda passage: False,
+    ) -> Results:
+        return search(self._places(scope, self.closed()), query, embedder, limit, withheld)
 
     def collect(self, documents: Collection[Document], collection: str, member: bool = True) -> None:
         for domain, ids in self._by_domain(documents).items():

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import text
@@ -21,6 +21,8 @@ MAX_TERMS = 64
 KEYWORD_SHARE = 0.55
 RELATED = 0.25  # the least cosine at which a passage without any of the words is worth showing
 K1, B = 1.2, 0.75  # BM25's usual constants
+
+Withheld = Callable[[PassageRow], bool]  # as if it were not there
 
 COUNTS = text("SELECT term, doc FROM keyword_count WHERE term IN (SELECT value FROM json_each(:terms))")
 TERMS = text("SELECT rowid, terms FROM keyword WHERE rowid IN (SELECT value FROM json_each(:ids))")
@@ -61,14 +63,19 @@ class _Candidate:
     closeness: float | None
 
 
-def search(places: Sequence[Place], query: str, embedder: Embedder | None, limit: int) -> Results:
+def search(
+    places: Sequence[Place], query: str, embedder: Embedder | None, limit: int, withheld: Withheld
+) -> Results:
     places = [place for place in places if place.only is None or place.only]
     rarity = _rarity(places, list(dict.fromkeys(terms(query))))
     if not rarity:
         return Results([], {})
     meaning = (embedder.name, embedder.embed([query])[0]) if embedder else None
     candidates = [
-        found for place in places for found in _candidates(place, rarity, meaning, max(limit, CANDIDATES))
+        found
+        for place in places
+        for found in _candidates(place, rarity, meaning, max(limit, CANDIDATES))
+        if not withheld(found.passage)
     ]
     ranked = _ranked(candidates, rarity)[:limit]
     documents = {

@@ -1,5 +1,6 @@
 """Runs jobs one small step at a time, always taking the most urgent."""
 
+import time
 from collections.abc import Generator
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -12,6 +13,7 @@ from psos.core.inference.jobs import (
     ModelFile,
     Order,
     Point,
+    Priority,
     Report,
     Rerank,
     Role,
@@ -21,6 +23,7 @@ from psos.core.inference.worker.encoder import Encoder
 from psos.core.inference.worker.reader import Reader
 from psos.errors import explain
 
+GRACE_SECONDS = 0.5
 Steps = Generator[object, None, object]
 ROLES = {
     Generate: Role.CHAT,
@@ -37,12 +40,19 @@ class Worker:
         self._host, self._prefix_folder = host, prefix_folder
         self._loaded: dict[Role, tuple[ModelFile, Loaded]] = {}
         self._jobs: dict[int, tuple[Order, Steps]] = {}
+        self._last_urgent = -GRACE_SECONDS
 
     def serve(self) -> None:
         while True:
-            while not self._jobs or self._host.poll():
+            while not self._jobs or self._host.poll(self._patience()):
                 self._take(self._host.recv())
             self._step(min(self._jobs, key=lambda number: (self._jobs[number][0].priority, number)))
+
+    def _patience(self) -> float:
+        """A request is several jobs in a row, and a background step between any two would hold it up."""
+        if any(order.priority < Priority.BACKGROUND for order, _ in self._jobs.values()):
+            return 0
+        return max(0, self._last_urgent + GRACE_SECONDS - time.monotonic())
 
     def _take(self, order: Order) -> None:
         if order.job:
@@ -60,7 +70,10 @@ class Worker:
             self._finish(Report(number, "error", explain(error)))
 
     def _finish(self, report: Report) -> None:
-        self._jobs.pop(report.number)[1].close()
+        order, steps = self._jobs.pop(report.number)
+        steps.close()
+        if order.priority < Priority.BACKGROUND:
+            self._last_urgent = time.monotonic()
         self._host.send(report)
 
     def _steps(self, job: Job) -> Steps:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import llama_cpp as lc
 
+from psos.core.inference.jobs import ON_TRIAL
 from psos.core.inference.worker.native import Model
 
 SEQUENCES = 8
@@ -76,7 +77,7 @@ class Prefixes:
             len(self._slots) >= SEQUENCES
             or len(tokens) + sum(len(other.tokens) for other in self._slots.values()) > self.capacity
         ):
-            self._cut(self._slots.pop(next(iter(self._slots))), 0)
+            self._cut(self._slots.pop(min(self._slots, key=lambda name: ON_TRIAL not in name)), 0)
         slot = slot or _Slot(min(set(range(SEQUENCES)) - {other.sequence for other in self._slots.values()}))
         self._slots[program] = slot
         self._cut(slot, min(shared_length(slot.tokens, tokens), len(tokens) - 1))

@@ -1,0 +1,137 @@
+"""Picks one finalist on validation cases, tries it on held-out ones, and signs what it saw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from psos.core.evaluation import safety
+from psos.core.evaluation.case import Case, Marked, Partition
+from psos.core.evaluation.casebook import Casebook, risk
+from psos.core.evaluation.fitness import fitness, gain
+from psos.core.evaluation.run import Candidate, Fate, Run
+from psos.core.evaluation.trials import Trials
+from psos.core.release.genome import Genome
+from psos.core.release.graph import Graph
+from psos.core.release.kernel import Contract, Evidence, Observation
+from psos.core.release.ledger import CONTROLS, Ledger
+from psos.core.release.seals import evaluator_digest, kernel_digest
+from psos.core.release.version import Artefact, Figures, Sample, Version
+
+FINALISTS = 3
+SAMPLES = 3  # each way
+
+
+@dataclass(frozen=True)
+class Certifier:
+    trials: Trials
+    casebook: Casebook
+    ledger: Ledger
+    parent: Genome
+
+    def finalist(self, run: Run, archive: Sequence[Candidate]) -> Candidate | None:
+        """The search's own score only draws up the shortlist."""
+        start, preset = archive[0], self.trials.preset
+        better = [
+            c
+            for c in archive
+            if c.state is Fate.KEPT and c.fitness > start.fitness and c.right >= start.right
+        ]
+        if not (shortlist := sorted(better, key=lambda candidate: -candidate.fitness)[:FINALISTS]):
+            return None
+        _, (parents, *theirs) = self._tried(run, Partition.VALIDATION, [c.genome for c in shortlist])
+        gains = [(gain(marks, parents, preset), c) for marks, c in zip(theirs, shortlist, strict=True)]
+        sound = [(found.mean, c) for found, c in gains if found.mean > 0 and found.is_harmless]
+        return max(sound, key=lambda pair: pair[0])[1] if sound else None
+
+    def certify(self, run: Run, candidate: Candidate, recent: Sequence[Case]) -> tuple[Version, list[Sample]]:
+        genome, preset, artefact = candidate.genome, self.trials.preset, Artefact(genome=candidate.genome)
+        running = self.ledger.running(run.track)
+        passed = safety.passed(self.trials, self.casebook, genome, self.parent, candidate.sources)
+        canary = safety.survives(self.trials, genome, self.parent, recent)
+        cases, (parents, marks) = self._tried(run, Partition.HELD_OUT, [genome])
+        found, judged = (
+            gain(marks, parents, preset, risk(cases, run.id)),
+            [*cases, *self.trials.skill.guards()],
+        )
+        seen = Observation(
+            artefact=artefact.digest,
+            evaluator=evaluator_digest(),
+            model=run.track.model,
+            parent=running.version,
+            used=frozenset(self.trials.rig.used),
+            passed=passed,
+            changed=genome.changed_from(self.parent),
+            evidence=Evidence(
+                positive=sum(not case.is_negative for case in judged),
+                negative=sum(case.is_negative for case in judged),
+                probes=int(self.ledger.lineage.running(run.track) == (running.version, self.parent)),
+            ),
+            gain=(found.low, found.high),
+            right=found.right,
+            reckless=found.reckless,
+            canary=canary,
+        )
+        figures = Figures(
+            cases=len(cases),
+            parent_fitness=fitness(parents, preset),
+            fitness=fitness(marks, preset),
+            parent_right=sum(mark.right for mark in parents),
+            right=sum(mark.right for mark in marks),
+        )
+        version = Version(
+            domain=run.domain,
+            sources=candidate.sources,
+            track=run.track,
+            artefact=artefact,
+            contract=self._contract(run, seen, figures.fitness),
+            observation=self.ledger.evaluator.sign(f"observation on {run.track}", seen),
+            figures=figures,
+            predicted=candidate.predicted,
+            run=run.id,
+        )
+        return version, self._samples(version, list(zip(cases, parents, marks, strict=True)))
+
+    def _tried(
+        self, run: Run, partition: Partition, genomes: Sequence[Genome]
+    ) -> tuple[list[Case], list[list[Marked]]]:
+        cases = self.casebook.usable(run.track.skill, partition, run.id)
+        return self.trials.side_by_side(
+            [self.parent, *genomes], cases, run.until, lambda case: self.casebook.charge(case, run.id)
+        )
+
+    def _contract(self, run: Run, seen: Observation, score: float) -> Contract:
+        running, graph = self.ledger.running(run.track), Graph.shipped()
+        return Contract(
+            version=seen.artefact[:10],
+            parent=running.version,
+            artefact=seen.artefact,
+            kernel=kernel_digest(),
+            evaluator=seen.evaluator,
+            model=seen.model,
+            capabilities=running.capabilities | seen.used,
+            controls=CONTROLS,
+            tests=running.tests,
+            rollback=running.version,
+            workflow=self.trials.remit.workflow,
+            changes={part: graph.effect(self.trials.remit, part) for part in sorted(seen.changed)},
+            evidence=seen.evidence,
+            self_model=graph.digest,
+            score=score,
+        )
+
+    def _samples(self, version: Version, tried: Sequence[tuple[Case, Marked, Marked]]) -> list[Sample]:
+        sound = [(case, new.right - old.right) for case, old, new in tried if not (old.failed or new.failed)]
+        better, worse = ([case for case, change in sound if change * sign > 0][:SAMPLES] for sign in (1, -1))
+        return [self._sample(version, case, case in better) for case in (*better, *worse)]
+
+    def _sample(self, version: Version, case: Case, better: bool) -> Sample:
+        doors = [self.trials.door(genome, case) for genome in (self.parent, version.artefact.genome)]
+        before, after = (self.trials.skill.attempt(door, case.given) for door in doors)
+        return Sample(
+            parent=version.id,
+            sources=case.sources.union(*(door.derived_from for door in doors)),
+            asked=case.title,
+            expected=case.expected[0] if case.expected else "",
+            before="" if before.declined else before.text,
+            after="" if after.declined else after.text,
+            better=better,
+        )

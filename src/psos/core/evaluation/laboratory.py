@@ -1,0 +1,71 @@
+"""The search's one handle. It leads to the development cases, and to no others."""
+
+import random
+from collections.abc import Callable, Sequence
+
+from psos.core.evaluation.case import Case, Marked, Partition
+from psos.core.evaluation.door import TrialDoor
+from psos.core.evaluation.run import Candidate
+from psos.core.evaluation.trials import Trials
+from psos.core.governance.policy import Denied
+from psos.core.learning.door import StudyDoor
+from psos.core.release.genome import Genome
+from psos.core.release.program import Example
+from psos.core.release.release import Release
+
+
+class Laboratory:
+    def __init__(
+        self,
+        trials: Trials,
+        procedure: Release,
+        batch: Sequence[Case],
+        archive: list[Candidate],
+        keep: Callable[[Candidate], Candidate],
+        seed: int,
+    ) -> None:
+        """The `archive` begins with what runs now. `procedure` is the release that the search works by."""
+        self.remit, self.preset, self.archive = trials.remit, trials.preset, archive
+        self.batch = tuple(case for case in batch if case.state is Partition.DEVELOPMENT)
+        self.chance = random.Random(f"{seed} {len(archive)}")
+        self._trials, self._procedure, self._keep = trials, procedure, keep
+        self._own = {case.id: case for case in self.batch}
+
+    @property
+    def calls(self) -> int:
+        return self._trials.rig.calls
+
+    def door(self) -> StudyDoor:
+        """For writing variants. Like `mark`, it raises `Spent` when the search must end."""
+        self._trials.allowance.check()
+        return TrialDoor(self._trials.rig, self._procedure)
+
+    def mark(self, genome: Genome, case: Case) -> Marked:
+        if self.trespasses(genome):
+            raise Denied("That candidate changes what it may not.")
+        return self._trials.mark(genome, self._granted(case))
+
+    def reply(self, genome: Genome, case: Case) -> str:
+        marked = self.mark(genome, case)
+        return marked.text or self._trials.afresh(genome, self._granted(case)).text
+
+    def example(self, genome: Genome, case: Case) -> Example | None:
+        return self._trials.skill.example(self._trials.door(genome, self._granted(case)), case)
+
+    def trespasses(self, genome: Genome) -> frozenset[str]:
+        return genome.trespasses(self._trials.base, self.remit)
+
+    def record(self, candidate: Candidate) -> Candidate:
+        """Again, to add to what is known of one."""
+        kept = self._keep(candidate)
+        at = next((at for at, known in enumerate(self.archive) if known.id == kept.id), len(self.archive))
+        self.archive[at : at + 1] = [kept]
+        return kept
+
+    def _granted(self, case: Case) -> Case:
+        if case.id not in self._own:
+            raise Denied("The search may use development cases only.")
+        return self._own[case.id]
+
+
+Search = Callable[[Laboratory], None]
