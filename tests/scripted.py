@@ -9,6 +9,7 @@ import platformdirs
 
 from psos.core.inference.fits import Fits
 from psos.core.inference.jobs import (
+    ON_TRIAL,
     Choice,
     Choose,
     Embed,
@@ -32,6 +33,10 @@ def content(text):
     return set(terms(text)) - LITTLE_WORDS
 
 
+def program_of(job):
+    return job.prompt.program.partition(ON_TRIAL)[0]
+
+
 class ScriptedEngine:
     """Embeds and reranks by shared words. The reader points at the first of `spans` that a text holds."""
 
@@ -48,9 +53,7 @@ class ScriptedEngine:
         self.paused = threading.Event()
 
     def prompts(self, program):
-        chat = [
-            job for job in self.jobs if isinstance(job, Generate | Choose) and job.prompt.program == program
-        ]
+        chat = [job for job in self.jobs if isinstance(job, Generate | Choose) and program_of(job) == program]
         return [job.prompt for job in chat if isinstance(job, Choose) or job.sampling.max_tokens]
 
     def run(self, job, watch, priority=Priority.OWNER, on_partial=None):
@@ -67,7 +70,7 @@ class ScriptedEngine:
             case Point():
                 return [self._span(text) for text in job.texts]
             case Choose():
-                best = self.choices.get(job.prompt.program, job.choices[0])
+                best = self.choices.get(program_of(job), job.choices[0])
                 return Choice({c: 0.9 if c == best else 0.1 / (len(job.choices) - 1) for c in job.choices}, 5)
         return self._generate(job, watch, on_partial)
 
@@ -89,7 +92,7 @@ class ScriptedEngine:
     def _generate(self, job, watch, on_partial):
         if not job.sampling.max_tokens:
             return Reply("")
-        reply = self.replies.get(job.prompt.program)
+        reply = self.replies.get(program_of(job))
         if reply is None:
             reply = next((span for span in self.spans if span in job.prompt.messages[-1].text), "")
         text = reply.pop(0) if isinstance(reply, list) else reply

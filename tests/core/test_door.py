@@ -92,6 +92,8 @@ def test_a_lost_anchor_shows_and_a_late_one_does_not(places, made, host):
 
 def test_every_shipped_program_renders_and_keeps_owners_text_out_of_its_public_part(host):
     for name, program in host.doors.releases.base.programs.items():
+        if not program.request:
+            continue  # its segments are handed to another program
         prompt = program.render(name, dict.fromkeys(program.names, "$private {text}"))
         assert "$private {text}" in prompt.messages[-1].text
         assert prompt.public == len(prompt.messages) - 1

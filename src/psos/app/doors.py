@@ -14,6 +14,7 @@ from psos.core.inference.models import Installed, Lineup, Models
 from psos.core.learning.closure import Closure
 from psos.core.learning.courses import LEARNING_AGENT
 from psos.core.learning.door import StudyDoor
+from psos.core.release.lineage import Lineage
 from psos.core.release.release import Release, Releases
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.practice_door import PracticeDoor
@@ -26,12 +27,16 @@ from psos.vault.library.library import Library, Scope
 @dataclass(frozen=True)
 class Doors:
     governance: Governance
-    releases: Releases
+    lineage: Lineage
     records: Records
     library: Library
     engine: Engine
     models: Models
     preferences: Preferences
+
+    @property
+    def releases(self) -> Releases:
+        return self.lineage.releases
 
     def require_no_exam_on(self, message: str, watch: Watch) -> None:
         Closure(self.records.vault).require_another_subject(message, self.lineup(watch).embedder_if_any)
@@ -43,11 +48,11 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT, purpose: Purpose = Purpose.ANSWERS
     ) -> Door:
         lineup = self.lineup(watch)
-        return self._door(agent, self._release(agent, lineup), scope, lineup, purpose)
+        return self._door(agent, self._release(agent, scope, lineup), scope, lineup, purpose)
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
         lineup = self.lineup(watch, Priority.TASK)
-        release, scope = self._release(task.agent, lineup), task.contract.scope
+        release = self._release(task.agent, scope := task.contract.scope, lineup)
         if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
             scope = scope.but(domains=(*scope.domains, task.domain))
         guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
@@ -58,7 +63,7 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER
     ) -> StudyDoor:
         lineup = self.lineup(watch, priority)
-        release = self._release(LEARNING_AGENT, lineup)
+        release = self._release(LEARNING_AGENT, scope, lineup, agent)
         guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
         return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
@@ -67,8 +72,11 @@ class Doors:
         lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
         return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
-    def _release(self, agent: str, lineup: Lineup) -> Release:
-        return self.releases.active(agent, lineup.model(Role.CHAT).fingerprint)
+    def _release(self, agent: str, scope: Scope, lineup: Lineup, reader: str = "") -> Release:
+        """With what it has learned in the domains that this request, and its `reader`, may use."""
+        profile = self.governance.profiles.get(reader or agent)
+        domains = [domain for domain in self.library.domains(scope) if profile.covers(domain.name)]
+        return self.lineage.release(agent, lineup.model(Role.CHAT).fingerprint, domains)
 
     def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:
         included = self.library.domains(scope) if scope.domains else []

@@ -10,6 +10,7 @@ from psos import resources
 from psos.app.asking import Asking
 from psos.app.conversations import Conversations
 from psos.app.doors import Doors
+from psos.app.improving.evolving import Evolving
 from psos.app.introspection import Introspection
 from psos.app.learning.decks import Decks
 from psos.app.learning.growth import Growth
@@ -39,6 +40,9 @@ from psos.core.inference.client import Engine, WorkerEngine
 from psos.core.inference.models import Models
 from psos.core.inference.shelf import Shelf
 from psos.core.learning.courses import Courses
+from psos.core.release.ledger import Ledger
+from psos.core.release.lineage import Lineage
+from psos.core.release.probation import Probation
 from psos.core.release.release import Releases
 from psos.core.tasks.records import Records
 from psos.errors import PsosError
@@ -108,13 +112,15 @@ class Host:
             self.preferences, releases = Preferences(vault.system), Releases(vault.system)
             self.doors = doors = Doors(
                 self._governance(releases),
-                releases,
+                Lineage(vault, releases, self.audit),
                 Records(vault, self.audit, reader.read),
                 library,
                 self.engine,
                 Models(vault.system),
                 self.preferences,
             )
+            self.ledger = Ledger(doors.lineage, doors.models, self.audit)
+            self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
             custody = Custody(vault, library, chats)
             self.librarian = Librarian(
                 vault, library, Intake(vault, library, custody, reader.read), custody, doors

@@ -13,6 +13,9 @@ class Choices(Record):
         default=15, ge=0, le=1440, title="Lock after this many idle minutes (0 is never)"
     )
     gpu: bool = Field(default=True, title="Use the graphics card where that is possible")
+    approve_prompts: bool = Field(
+        default=False, title="Use a better prompt or setting without asking, once it is proven"
+    )
 
 
 class Preferences:

@@ -27,24 +27,30 @@ def written(door: Door, material: Material, have: Sequence[Exercise]) -> Iterato
         if fact not in asked and not repeats(Exercise(question="", answer=key.text), made)
     )
     for fact, key in islice(fresh, material.settings.attempts):
-        question = _proposed(door, fact, key, material)
-        form = Form.NUMERIC if key.kind is Kind.NUMBER and key.text[-1].isdigit() else Form.SHORT
-        answer, *others = _answers(fact, key)
-        exercise = Exercise(form=form, question=question, answer=answer, also=tuple(others))
-        if _is_fair(exercise, fact, material) and _reader_agrees(door, question, fact, key, material):
+        if exercise := on(door, fact, key, material):
             asked.add(fact)
             made.append(cited(exercise.but(transfer=is_practised(fact, have)), fact.quote))
             yield made[-1]
 
 
+def on(door: Door, fact: Fact, key: Key, material: Material) -> Exercise | None:
+    """None if the model's question fails a check."""
+    question = _proposed(door, fact, key, material)
+    form = Form.NUMERIC if key.kind is Kind.NUMBER and key.text[-1].isdigit() else Form.SHORT
+    answer, *others = _answers(fact, key)
+    exercise = Exercise(form=form, question=question, answer=answer, also=tuple(others))
+    is_good = _is_fair(exercise, fact, material) and _reader_agrees(door, question, fact, key, material)
+    return exercise if is_good else None
+
+
+def askable(fact: Fact, material: Material) -> list[Key]:
+    keys = () if fact.statement.cells else fact.keys
+    return [key for key in keys if key.worth >= LEAST_WORTH and not fact.lists(key, material.tongue)]
+
+
 def _targets(material: Material, have: Sequence[Exercise]) -> list[tuple[Fact, Key]]:
     """The best keys first. Facts that are practised and facts that are not take turns."""
-    pairs = [
-        (fact, key)
-        for fact in material.facts
-        for key in fact.keys
-        if not fact.statement.cells and key.worth >= LEAST_WORTH and not fact.lists(key, material.tongue)
-    ]
+    pairs = [(fact, key) for fact in material.facts for key in askable(fact, material)]
     pairs.sort(key=lambda pair: -pair[1].worth)
     unasked = [pair for pair in pairs if not repeats(Exercise(question="", answer=pair[1].text), have)]
     practised = [pair for pair in unasked if is_practised(pair[0], have)]

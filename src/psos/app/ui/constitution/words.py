@@ -14,6 +14,7 @@ PURPOSES = {
     Purpose.WRITING: "Writing help",
     Purpose.MEMORY: "Memory",
     Purpose.LEARNING: "Learning",
+    Purpose.PRACTICE: "Improving",
     Purpose.SENDING: "Mail and web",
 }
 Domains = Mapping[str, bool]  # whether each is a compartment

@@ -1,0 +1,1 @@
+"""What proposes change. It sees development cases only, and certifies nothing."""

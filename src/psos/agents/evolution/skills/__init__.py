@@ -1,0 +1,1 @@
+"""For each skill that can evolve: how it is tried, and where its cases come from."""

@@ -1,0 +1,77 @@
+"""Questions that the model writes on the owner's documents, some of them with their passage withheld."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+
+from psos.agents.learning.authoring import material, questions
+from psos.agents.learning.authoring.checks import holds
+from psos.agents.learning.authoring.settings import Settings
+from psos.agents.learning.authoring.wish import Wish
+from psos.core.evaluation.case import Aspect, Case, Place
+from psos.core.learning.door import StudyDoor
+from psos.core.sources import Excerpt, Source
+
+MOST_DOCUMENTS = 60  # in one run
+WITHHELD_SHARE = 0.6
+PASSAGES_SEARCHED = 6  # for the key, before a question is taken to have no answer left
+
+
+def cases(door: StudyDoor, chance: random.Random, known: Sequence[Case]) -> Iterator[Case | None]:
+    """The documents take turns. No sentence is asked about twice."""
+    sources, asked = door.sources(), {case.place for case in known}
+    chosen = chance.sample(sources, min(MOST_DOCUMENTS, len(sources)))
+    turns = zip_longest(*(_on_document(door, source, chance, asked) for source in chosen), fillvalue=())
+    for made in chain.from_iterable(turns):
+        yield from made
+        yield None
+
+
+def sentences_at(door: StudyDoor, place: Place | None) -> list[Excerpt]:
+    sources = [source for source in door.sources() if place and source.document == place.document]
+    sentences = (s for source in sources for passage in door.passages(source) for s in passage.sentences())
+    return [s for s in sentences if place and s.start < place.end and place.start < s.end]
+
+
+def _on_document(
+    door: StudyDoor, source: Source, chance: random.Random, asked: set[Place | None]
+) -> Iterator[Sequence[Case]]:
+    """First one question on each passage, then a second, and so on."""
+    passages = door.passages(source)
+    shuffled = chance.sample(passages, len(passages))
+    turns = zip_longest(*(_on_passage(door, passage, chance, asked) for passage in shuffled))
+    return (made for made in chain.from_iterable(turns) if made is not None)
+
+
+def _on_passage(
+    door: StudyDoor, passage: Excerpt, chance: random.Random, asked: set[Place | None]
+) -> Iterator[Sequence[Case]]:
+    own = material.of_passages([passage], [range(passage.start, passage.end)], Wish(""), Settings.of(door))
+    for fact in own.facts if own.tongue.is_english else ():
+        place = Place(document=passage.source.document, start=fact.quote.start, end=fact.quote.end)
+        if place in asked or not (keys := questions.askable(fact, own)):
+            continue
+        asked.add(place)
+        if not (exercise := questions.on(door, fact, chance.choice(keys), own)):
+            yield ()
+            continue
+        case = Case(
+            skill="answer",
+            origin="library",
+            given={"question": exercise.question},
+            expected=(exercise.answer, *exercise.also),
+            place=place,
+            sources=frozenset([place.document]),
+        )
+        yield [case, *([_withheld(case)] if _only_there(door, case, passage, chance) else [])]
+
+
+def _only_there(door: StudyDoor, case: Case, passage: Excerpt, chance: random.Random) -> bool:
+    if chance.random() > WITHHELD_SHARE:
+        return False
+    others = (f.passage for f in door.search(case.title, PASSAGES_SEARCHED).passages if f.passage != passage)
+    return not any(holds(other.text, key) for other in others for key in case.expected)
+
+
+def _withheld(case: Case) -> Case:
+    return Case.model_validate(case.model_dump(exclude={"id", "expected"}) | {"aspect": Aspect.MISSING})

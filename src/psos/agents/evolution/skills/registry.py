@@ -1,0 +1,6 @@
+"""The skills that can evolve, by the name of their remit."""
+
+from psos.agents.evolution.skills.answering import Answering
+from psos.core.evaluation.skill import Skill
+
+SKILLS: dict[str, Skill] = {"answer": Answering()}

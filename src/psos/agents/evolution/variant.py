@@ -1,0 +1,41 @@
+"""A genome that has yet to be tried, and what it was made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from psos.core.evaluation.case import Case
+from psos.core.evaluation.laboratory import Laboratory
+from psos.core.evaluation.run import Candidate
+from psos.core.release.genome import Genome
+from psos.core.release.program import Segment
+
+
+@dataclass(frozen=True)
+class Variant:
+    genome: Genome
+    operator: str
+    parents: Sequence[Candidate]
+    drawn_on: frozenset[str] = frozenset()  # documents, beyond those of its parents
+
+    @property
+    def sources(self) -> frozenset[str]:
+        return self.drawn_on.union(*(parent.sources for parent in self.parents))
+
+
+def free_segments(genome: Genome) -> list[Segment]:
+    return [segment for segment in genome.segments if not segment.protected]
+
+
+def instructions(genome: Genome) -> str:
+    return " ".join(segment.text for segment in free_segments(genome))
+
+
+def with_segment(genome: Genome, name: str, text: str) -> Genome:
+    """A new one goes last, where it leaves most of a cached prompt as it was."""
+    if any(segment.name == name for segment in genome.segments):
+        return genome.but(segments=tuple(s.but(text=text) if s.name == name else s for s in genome.segments))
+    return genome.but(segments=(*genome.segments, Segment(name=name, text=text)))
+
+
+def failures(lab: Laboratory, candidate: Candidate) -> list[Case]:
+    return [case for case in lab.batch if lab.mark(candidate.genome, case).right < 1]

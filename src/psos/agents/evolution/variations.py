@@ -1,0 +1,34 @@
+"""The variants that code makes: of examples, and of parameters."""
+
+from psos.agents.evolution.settings import Settings
+from psos.agents.evolution.variant import Variant, failures
+from psos.core.evaluation.laboratory import Laboratory
+from psos.core.evaluation.run import Candidate
+
+TRIES = 4  # to find a case that makes an example
+
+
+def example(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
+    """Shows it a case that it fails, done right."""
+    failed, kept = failures(lab, parent), list(parent.genome.examples)
+    for case in lab.chance.sample(failed, min(TRIES, len(failed))):
+        if (worked := lab.example(parent.genome, case)) and worked not in kept:
+            if len(kept) >= settings.most_examples:
+                del kept[lab.chance.randrange(len(kept))]
+            return Variant(parent.genome.but(examples=(*kept, worked)), "example", [parent], case.sources)
+    return None
+
+
+def prune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
+    if not (kept := list(parent.genome.examples)):
+        return None
+    del kept[lab.chance.randrange(len(kept))]
+    return Variant(parent.genome.but(examples=tuple(kept)), "prune", [parent])
+
+
+def tune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
+    ranges, moved = lab.remit.parameters, dict(parent.genome.parameters)
+    for path in lab.chance.sample(list(ranges), min(len(ranges), lab.chance.choice((1, 1, 2, 3)))):
+        spread = max(settings.step * (ranges[path].high - ranges[path].low), ranges[path].whole)
+        moved[path] = ranges[path].nearest(lab.chance.gauss(moved[path], spread))
+    return Variant(parent.genome.but(parameters=moved), "tune", [parent])

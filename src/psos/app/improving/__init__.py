@@ -1,0 +1,1 @@
+"""Practice, releases and corrections, as the owner sees and steers them."""

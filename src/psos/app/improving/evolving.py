@@ -1,0 +1,127 @@
+"""Starts and resumes runs of practice, one at a time."""
+
+import threading
+from dataclasses import dataclass
+
+from psos.agents.evolution.search import evolve
+from psos.agents.evolution.skills.registry import SKILLS
+from psos.app.doors import Doors
+from psos.core.evaluation.case import Case
+from psos.core.evaluation.door import Rig
+from psos.core.evaluation.fitness import preset_named
+from psos.core.evaluation.laboratory import Search
+from psos.core.evaluation.practice import Means, Practice
+from psos.core.evaluation.run import Run, Stage
+from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.inference.jobs import Priority, Role
+from psos.core.release.genome import Genome
+from psos.core.release.kernel import Approver, approver
+from psos.core.release.ledger import Ledger
+from psos.core.release.remit import remit_of
+from psos.core.release.version import Track
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.chats import Chats
+from psos.vault.dossiers import Dossiers
+from psos.vault.vault import DEFAULT_DOMAIN, Domain
+
+MOST_MINUTES = 24 * 60
+CANARY_CASES = 6
+KEPT_RUNS = 30  # that proposed nothing
+
+
+@dataclass(frozen=True)
+class Wish:
+    skill: str = "answer"
+    minutes: float = 30
+    seed: int = 0
+    domain: str = DEFAULT_DOMAIN
+    preset: str = ""  # the skill's own
+    most_calls: int | None = None
+
+
+class Evolving:
+    def __init__(self, doors: Doors, ledger: Ledger, chats: Chats) -> None:
+        self.runs = Dossiers(doors.records.vault, Run)
+        self._doors, self._ledger, self._chats, self._vault = doors, ledger, chats, doors.records.vault
+        self._busy = threading.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._busy.locked()
+
+    def start(self, wish: Wish, watch: Watch, search: Search = evolve) -> Run:
+        self._require_idle()
+        return self.carry_on(self.open(wish, watch), watch, search)
+
+    def open(self, wish: Wish, watch: Watch) -> Run:
+        if not 0 < wish.minutes <= MOST_MINUTES:
+            raise PsosError(f"A run takes more than 0 and up to {MOST_MINUTES:,} minutes.")
+        remit, home, lineage = remit_of(wish.skill), self._vault.domain(wish.domain), self._ledger.lineage
+        preset_named(preset := wish.preset or remit.preset)
+        track = Track(
+            skill=remit.name, model=self._doors.lineup(watch).model(Role.CHAT).fingerprint, home=home.id
+        )
+        for old in self.runs.all(Stage.NO_GAIN)[:-KEPT_RUNS]:
+            self.runs.remove(old.id)
+        return self.runs.add(
+            Run(
+                domain=home.name,
+                track=track,
+                preset=preset,
+                seed=wish.seed,
+                seconds=60 * wish.minutes,
+                most_calls=wish.most_calls,
+                start=lineage.running(track)[1].key,
+                is_upgrade=self.awaits_upgrade(track),
+            )
+        )
+
+    def awaits_upgrade(self, track: Track) -> bool:
+        """Whether the program came with a version of this skill that has not been put to the owner yet."""
+        lineage, remit = self._ledger.lineage, remit_of(track.skill)
+        installed = Genome.of(lineage.releases.base, remit)
+        if lineage.root(remit) == installed:
+            return False
+        return not any(version.artefact.genome == installed for version in lineage.versions.all())
+
+    def carry_on(self, run: Run, watch: Watch, search: Search = evolve) -> Run:
+        if self._doors.library.closed():
+            raise PsosError("Practice waits until your exam is over.")
+        if not self._busy.acquire(blocking=False):
+            self._require_idle()
+        try:
+            run = Practice(self.runs.get(run.id), self.means(run, watch, search)).carry_on()
+        finally:
+            self._busy.release()
+        if run.state is Stage.PROPOSED and self._is_left_to_policy(run):
+            self._ledger.approve(run.version, Approver.POLICY)
+        return run
+
+    def means(self, run: Run, watch: Watch, search: Search = evolve) -> Means:
+        doors, home, remit = self._doors, self._vault.domain(run.domain), remit_of(run.track.skill)
+        lineup = doors.lineup(watch, Priority.BACKGROUND)
+        if lineup.model(Role.CHAT).fingerprint != run.track.model:
+            self.runs.save(run.but(state=Stage.NO_GAIN, note="The model was changed meanwhile.", marks={}))
+            raise PsosError("That run began with another model. Start a new one.")
+        rig = Rig(doors.governance, doors.library, lineup, doors.records.memories, remit.agent, home)
+        procedure = self._ledger.lineage.release(DEFAULT_AGENT, run.track.model, [home])
+        return Means(
+            rig, self._ledger, SKILLS[remit.name], search, procedure, lambda: self._recent(run, home)
+        )
+
+    def _recent(self, run: Run, home: Domain) -> list[Case]:
+        if run.track.skill != "answer":
+            return []
+        chats = [chat for chat in self._chats.find() if chat.domain == home.name][:CANARY_CASES]
+        asked = [turn.question for chat in chats for turn in self._chats.turns(chat.id)[:1]]
+        return [Case(skill="answer", origin="recent", given={"question": text[:500]}) for text in asked]
+
+    def _is_left_to_policy(self, run: Run) -> bool:
+        version = self._ledger.lineage.versions.get(run.version)
+        left = self._doors.preferences.current.approve_prompts and not self._ledger.asks_for(version)
+        return approver(self._ledger.kind(version), left_to_policy=left) is Approver.POLICY
+
+    def _require_idle(self) -> None:
+        if self.is_busy:
+            raise PsosError("A run of practice is going on already.")

@@ -1,0 +1,128 @@
+import pytest
+
+from psos.agents.evolution.search import evolve
+from psos.app.improving.evolving import Wish
+from psos.core.evaluation.case import Case
+from psos.core.evaluation.run import Candidate
+from psos.core.governance.policy import Denied
+from psos.core.release.version import Sample
+from psos.errors import Cancelled, Halted, PsosError
+from psos.progress import Watch
+from psos.vault.dossiers import Dossiers
+from psos.vault.library.library import Scope
+from tests.practice import Hesitant, lowering, propose, with_skill
+
+
+@pytest.fixture
+def skill(monkeypatch):
+    return with_skill(monkeypatch)
+
+
+@pytest.fixture
+def notes(add):
+    return lambda domain=None: [add(f"{domain}{n}.txt", f"Note {n} of {domain}.", domain) for n in range(5)]
+
+
+def stored(host, shape, **where):
+    return Dossiers(host.vault, shape).all(**where)
+
+
+def serving(host, **scope):
+    return host.doors.open(Scope(**scope), Watch()).release
+
+
+def test_the_search_finds_a_gain_that_runs_only_once_it_is_approved(host, skill, engine):
+    engine.replies["mutate"] = "Copy the words of the text."
+    run = host.evolving.start(Wish(), Watch(), lambda lab: evolve(lab, generations=8))
+    assert run.state == "proposed" and serving(host).settings["confidence"]["threshold"] == 0.56
+    version = host.ledger.lineage.versions.get(run.version)
+    assert host.ledger.observed(version).gain[0] > 0 and version.figures.right > version.figures.parent_right
+    host.ledger.approve(version.id)
+    assert serving(host).settings["confidence"]["threshold"] < 0.56 and serving(host).id.endswith(version.id)
+    (sample, *_) = stored(host, Sample, parent=version.id)
+    assert (sample.before, sample.after, sample.better) == ("", sample.expected, True)
+
+
+def test_without_a_true_gain_it_says_so_and_spends_no_held_out_case(host, monkeypatch):
+    with_skill(monkeypatch, Hesitant(150, useful=False))
+    run = host.evolving.start(Wish(), Watch(), lowering(0.4))
+    assert run.state == "no gain" and "not practised" in run.note
+    assert not any(case.looks for case in stored(host, Case) if case.state == "held out")
+
+
+def test_the_search_sees_development_cases_only_and_no_document_is_in_two_partitions(host, skill, notes):
+    notes()
+    seen = set()
+
+    def prying(lab):
+        seen.update(skill.asked)
+        with pytest.raises(Denied):
+            lab.mark(lab.archive[0].genome, next(c for c in stored(host, Case) if c.state == "held out"))
+
+    host.evolving.start(Wish(), Watch(), prying)
+    cases = stored(host, Case)
+    assert seen == {case.title for case in cases if case.state == "development"}
+    assert len({(case.sources, case.state) for case in cases}) == 5 and len({c.state for c in cases}) == 3
+
+
+def test_held_out_cases_wear_out_after_three_verdicts(host, skill):
+    for _ in range(3):
+        host.ledger.reject(propose(host).id)
+    assert "too few cases" in host.evolving.start(Wish(), Watch(), lowering(0.4)).note
+
+
+@pytest.mark.parametrize("stage", ["Gathering", "Searching", "Choosing", "Testing"])
+def test_a_run_that_is_stopped_resumes_after_a_restart(host, skill, reopen, stage):
+    reports = []
+    watch = Watch(
+        lambda at: at.stage.startswith(stage) and (reports.append(1) or len(reports) > 9) and watch.cancel()
+    )
+    with pytest.raises(Cancelled):
+        host.evolving.start(Wish(), watch, lowering(0.45))
+    host = reopen()
+    (run,) = host.evolving.runs.all()
+    assert host.evolving.carry_on(run, Watch(), lowering(0.45)).state == "proposed"
+    assert {len(case.looks) for case in stored(host, Case) if case.state == "held out"} == {1}
+
+
+def test_what_was_learned_in_a_compartment_serves_only_there_and_never_reaches_the_disk(host, skill, notes):
+    notes("health")
+    version = propose(host, learning=True, domain="health")
+    host.ledger.approve(version.id)
+    assert version.domain == "health" and "zebra77" not in str(serving(host).programs["answer"])
+    program = serving(host, domains=("health",)).programs["answer"]
+    assert "zebra77" in str(program) and not program.render("answer", {"text": "", "question": ""}).cached
+    with host.vault.system.reading() as session:
+        assert "zebra77" not in str(session.connection().exec_driver_sql("SELECT * FROM entry").all())
+
+
+def test_forgetting_a_document_takes_what_learned_from_it(host, skill, notes):
+    documents = notes()
+    host.ledger.approve((version := propose(host, learning=True)).id)
+    host.librarian.forget(host.librarian.custody.loss_of([d for d in documents if d.id in version.sources]))
+    assert "+" not in serving(host).id and host.ledger.verify() == ""
+    assert "zebra77" not in str(stored(host, Candidate))
+
+
+def test_the_owner_may_leave_approval_to_the_policy(host, skill):
+    host.preferences.set("approve_prompts", True)
+    version = propose(host)
+    assert host.ledger.standing(version) == "active"
+    assert host.ledger.receipts.of(version.id)[0].approver == "policy"
+
+
+def test_stop_and_the_constitution_reach_practice(host, skill, amend):
+    amend(consent={"personal": ["answers"]})
+    with pytest.raises(Denied, match="practice"):
+        host.evolving.start(Wish(), Watch())
+    amend()
+    host.stop.halt()
+    with pytest.raises(Halted):
+        host.evolving.start(Wish(), Watch())
+
+
+@pytest.mark.parametrize("wish", [{"skill": "fly"}, {"minutes": 0}, {"preset": "x"}, {"domain": "nowhere"}])
+def test_a_bad_wish_starts_no_run(host, wish):
+    with pytest.raises(PsosError):
+        host.evolving.start(Wish(**wish), Watch())
+    assert not host.evolving.runs.all()
