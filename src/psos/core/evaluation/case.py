@@ -41,6 +41,7 @@ class Case(Dossier):
     given: dict[str, str]
     expected: tuple[str, ...] = ()  # any one of them is right
     mistaken: tuple[str, ...] = ()  # known to be wrong
+    worked: str = ""  # its solution, for making an example. An attempt is never shown it.
     group: str = ""  # generated cases that share one stay in the same partition
     place: Place | None = None  # what it was made from. If its evidence is missing, this is withheld.
     passages: tuple[str, ...] = ()  # that stand in for the library
