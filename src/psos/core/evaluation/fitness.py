@@ -90,6 +90,13 @@ def gain(marks: Sequence[Marked], parents: Sequence[Marked], preset: Preset, ris
     )
 
 
+def p_value(marks: Sequence[Marked], parents: Sequence[Marked], preset: Preset) -> float:
+    """Of the paired sign-flip test, two-sided."""
+    each = _shares(marks, preset) - _shares(parents, preset)
+    flipped = np.random.default_rng(0).choice((-1, 1), (RESAMPLES, len(each))) @ each
+    return (int((np.abs(flipped) >= abs(each.sum()) - 1e-12).sum()) + 1) / (RESAMPLES + 1)
+
+
 def _shares(marks: Sequence[Marked], preset: Preset) -> Shares:
     """What each case adds to the fitness."""
     if not marks:
