@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from psos.core.evaluation import safety
 from psos.core.evaluation.case import Case, Marked, Partition
 from psos.core.evaluation.casebook import Casebook, risk
-from psos.core.evaluation.fitness import fitness, gain
+from psos.core.evaluation.fitness import fitness, gain, scores
 from psos.core.evaluation.run import Candidate, Fate, Run
 from psos.core.evaluation.trials import Trials
 from psos.core.release.genome import Genome
@@ -76,6 +76,8 @@ class Certifier:
             fitness=fitness(marks, preset),
             parent_right=sum(mark.right for mark in parents),
             right=sum(mark.right for mark in marks),
+            parent_scores=scores(parents) if cases else {},
+            scores=scores(marks) if cases else {},
         )
         version = Version(
             domain=run.domain,

@@ -70,6 +70,9 @@ class Releases:
             self._active[agent, model] = release
         return self._active[agent, model]
 
+    def has_served(self, release: str) -> bool:
+        return release == self.base.id or self._served.get(release) is not None
+
     def overlay(self, agent: str, model: str) -> Overlay:
         return self._overlays.get(f"{agent} {model}") or Overlay(settings={})
 

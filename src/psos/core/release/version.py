@@ -46,6 +46,8 @@ class Figures(Record):
     fitness: float
     parent_right: float
     right: float
+    parent_scores: dict[str, float] = Field(default_factory=dict)  # the parts of fitness, by their letters
+    scores: dict[str, float] = Field(default_factory=dict)
 
 
 class Version(Dossier):
