@@ -30,7 +30,9 @@ class Casebook:
         self._store, self._home = Dossiers(vault, Case), home
         self._cases = {case.id: case for case in self._store.all(domains=[home])}
         self._contents = {case.content: case.id for case in self._cases.values()}
-        self._documents = {document: c.state for c in self._cases.values() for document in c.sources}
+        self._documents = {
+            document: c.state for c in reversed(self._cases.values()) for document in c.sources
+        }
 
     def all(self, skill: str) -> list[Case]:
         return [case for case in self._cases.values() if case.skill == skill]
@@ -68,7 +70,8 @@ class Casebook:
             self._cases[case.id] = self._store.save(case.but(looks=(*case.looks, run)))
 
     def _partition(self, case: Case) -> Partition:
-        if known := [self._documents[d] for d in sorted(case.sources) if d in self._documents]:
+        sources = sorted(case.sources, key=lambda d: (not case.place or d != case.place.document, d))
+        if known := [self._documents[d] for d in sources if d in self._documents]:
             return known[0]
         if case.origin == "correction":
             return Partition.DEVELOPMENT
