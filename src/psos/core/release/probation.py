@@ -51,6 +51,10 @@ class Probation:
         self._ledger.roll_back(version.id, Approver.POLICY, why)
         return version
 
+    def pardoned(self, skill: str, release: str) -> None:
+        """The owner takes back one fault."""
+        self._count(skill, self._serving(skill, release), 0, -1)
+
     def _serving(self, skill: str, release: str) -> Version | None:
         versions = map(self._ledger.lineage.versions.find, versions_in(release))
         return next((version for version in versions if version and version.track.skill == skill), None)
