@@ -44,6 +44,7 @@ class Mark(Record):
     confidence: float = 1.0  # in the verdict; for "unsure", that the answer is right
     why: str = ""  # shown before the key is, so it never gives the key away
     by: Literal["code", "model", "owner"] = "code"
+    release: str = ""  # that the model marked with
 
 
 class Move(Record):
