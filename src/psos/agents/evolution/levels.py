@@ -1,0 +1,100 @@
+"""Three looks at one claim, each by a method of its own. None asks the chat model more than once."""
+
+import re
+from dataclasses import replace
+
+from psos.agents.answering.answer import Status
+from psos.agents.answering.evidence import Evidence, closest, reaching, setting
+from psos.agents.answering.fact_check import Verdict, fact_check, is_copied
+from psos.agents.answering.inquiry import Inquiry, quoted
+from psos.agents.answering.pointing import point, same_answer
+from psos.agents.answering.yes_no import answer_yes_or_no
+from psos.agents.evolution.findings import NOTHING, Claim, Finding
+from psos.core.sources import Excerpt, Labelled
+from psos.text.terms import words
+
+VERDICTS = {"Yes": Verdict.CONFIRMED, "No": Verdict.REFUTED, "Unknown": Verdict.INCONCLUSIVE}
+OPPOSITE = {Verdict.CONFIRMED: Verdict.REFUTED, Verdict.REFUTED: Verdict.CONFIRMED}
+PASSAGES = 2
+FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
+
+
+def ground(inquiry: Inquiry, claim: Claim, evidence: Evidence) -> Finding:
+    """Level 0: the claim against the sentences that bear on it."""
+    leads = reaching(inquiry, evidence, inquiry.settings.evidence.near)[:PASSAGES]
+    if not leads:
+        return NOTHING
+    if claim.is_yes_or_no:
+        answer = answer_yes_or_no(inquiry, evidence)
+        said = answer.text if answer.status is Status.ANSWERED else "Unknown"
+        return _signed(claim, Finding(VERDICTS[said], (leads[0].best.excerpt,)))
+    sentences = [sentence for lead in leads for sentence in lead.passage.sentences()]
+    if not claim.question:
+        check = fact_check(inquiry, claim.text, sentences)
+        return Finding(check.verdict, check.quotes)
+    # That its words stand somewhere proves nothing. They must stand there as the answer to this question.
+    ranked = [*(sentence.excerpt for lead in leads for sentence in lead.sentences), *sentences]
+    if quote := next((sentence for sentence in ranked if is_copied(claim.text, sentence.text)), None):
+        return _judged(inquiry, claim, (quote,))
+    check = fact_check(inquiry, claim.whole, sentences)
+    return Finding(check.verdict, check.quotes)
+
+
+def monitor(inquiry: Inquiry, claim: Claim, evidence: Evidence, below: Finding) -> Finding:
+    """Level 1: would another method, which is not told the verdict, find the same?"""
+    if not (lead := closest(inquiry, evidence)):
+        return NOTHING
+    quotes = below.quotes or (lead.best.excerpt,)
+    if not claim.question and words(claim.text) == words(quoted(quotes).text):
+        return Finding(Verdict.CONFIRMED, quotes)
+    if not claim.question or claim.is_yes_or_no or not evidence.english:
+        return _judged(inquiry, claim, quotes)
+    pointing = point(inquiry, evidence)
+    if not pointing or pointing.best.margin < inquiry.settings.evidence.dissent_margin:
+        return Finding(Verdict.INCONCLUSIVE, quotes)
+    for pointer in (pointing.best, *pointing.dissent):
+        if same_answer(pointer.span.text, claim.text):
+            return Finding(Verdict.CONFIRMED, (pointer.quote,))
+    return Finding(Verdict.REFUTED, (pointing.best.quote,), pointing.best.span.text.strip(" ,;:."))
+
+
+def judge(inquiry: Inquiry, claim: Claim, monitoring: Finding) -> Finding:
+    """Level 2: does the monitor's own evidence bear out what it says?"""
+    if not monitoring.quotes:
+        return NOTHING
+    if monitoring.instead:
+        rival = _judged(inquiry, replace(claim, text=monitoring.instead), monitoring.quotes)
+        return monitoring if rival.verdict is Verdict.CONFIRMED else Finding(Verdict.INCONCLUSIVE, rival.quotes)
+    question = claim.question if claim.is_yes_or_no else f"Is this true? {claim.whole}"
+    values: dict[str, str | Labelled] = {"text": _shown(monitoring.quotes), "question": question}
+    said = inquiry.door.choose("yes_no", values, tuple(VERDICTS)).best
+    return _signed(claim, Finding(VERDICTS[said], monitoring.quotes))
+
+
+def bound(claim: Claim, finding: Finding) -> Finding:
+    """No model's word confirms a figure that its quotes lack."""
+    there = figures(_shown(finding.quotes).text) if finding.quotes else set()
+    if finding.verdict is Verdict.CONFIRMED and not figures(claim.text) <= there:
+        return Finding(Verdict.INCONCLUSIVE, finding.quotes)
+    return finding
+
+
+def figures(text: str) -> set[float]:
+    return {float(figure.replace(",", "")) for figure in FIGURE.findall(text)}
+
+
+def _judged(inquiry: Inquiry, claim: Claim, quotes: tuple[Excerpt, ...]) -> Finding:
+    stated = f"{claim.question} {'Yes' if claim.is_yes_or_no else claim.text}".strip()
+    said = inquiry.door.choose("weigh_claim", {"text": _shown(quotes), "claim": stated}, tuple(VERDICTS)).best
+    return _signed(claim, Finding(VERDICTS[said], quotes))
+
+
+def _signed(claim: Claim, finding: Finding) -> Finding:
+    """What confirms a yes refutes a no."""
+    if not claim.is_yes_or_no or words(claim.text) == ["yes"]:
+        return finding
+    return replace(finding, verdict=OPPOSITE.get(finding.verdict, finding.verdict))
+
+
+def _shown(quotes: tuple[Excerpt, ...]) -> Labelled:
+    return replace(text := quoted(quotes), text=f"{setting(quotes[0])}: {text.text}")
