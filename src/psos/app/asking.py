@@ -11,7 +11,9 @@ from psos.agents.answering.answer import Answer
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory.recollection import links, recollect, with_memories
 from psos.app.doors import Doors
+from psos.app.improving.failures import failures_counted
 from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.release.probation import Probation
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -46,8 +48,8 @@ def checked(question: str, general: bool = False) -> str:
 
 
 class Asking:
-    def __init__(self, doors: Doors) -> None:
-        self._doors = doors
+    def __init__(self, doors: Doors, probation: Probation) -> None:
+        self._doors, self._probation = doors, probation
 
     def warm_up(self, watch: Watch, agent: str = DEFAULT_AGENT) -> None:
         """Load the models and the vector index, so that the first question is as quick as the second."""
@@ -97,4 +99,8 @@ class Asking:
         if general:
             known = "".join(f"(You know this about me: {memory.text})\n" for memory in memories)
             return stamped(answering.chat(known + question, history).but(links=links(memories)))
-        return stamped(with_memories(answering.answer(question, history), memories))
+        with failures_counted(self._probation, "answer", door.release.id):
+            answer = answering.answer(question, history)
+        asked = stamped(with_memories(answer, memories))
+        self._probation.used("answer", door.release.id)
+        return asked

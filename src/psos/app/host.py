@@ -10,7 +10,11 @@ from psos import resources
 from psos.app.asking import Asking
 from psos.app.conversations import Conversations
 from psos.app.doors import Doors
+from psos.app.improving.background import BackgroundPractice
+from psos.app.improving.corrections import Corrections
 from psos.app.improving.evolving import Evolving
+from psos.app.improving.news import News
+from psos.app.improving.overview import Overview
 from psos.app.introspection import Introspection
 from psos.app.learning.decks import Decks
 from psos.app.learning.growth import Growth
@@ -121,14 +125,22 @@ class Host:
             )
             self.ledger = Ledger(doors.lineage, doors.models, self.audit)
             self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
+            self.versions = Overview(doors, self.ledger, self.probation)
+            self.news = News(self.versions, self.ledger)
+            self.corrections = Corrections(doors, chats, self.probation)
+            self.practice = BackgroundPractice(
+                doors, self.evolving, self.ledger, self.working, lambda: tuple(self._working)
+            )
+            self.evolving.make_way, self.practice.on_ended = self.practice.make_way, lambda: self.on_changed()
+            parts.callback(self.practice.close)
             custody = Custody(vault, library, chats)
             self.librarian = Librarian(
                 vault, library, Intake(vault, library, custody, reader.read), custody, doors
             )
             self.asking, self.tasks, self.rulebook = (
-                Asking(doors),
-                Tasks(doors, self.working),
-                Rulebook(doors),
+                Asking(doors, self.probation),
+                Tasks(doors, self.working, self.probation),
+                Rulebook(doors, self.ledger),
             )
             self.introspection, self.memories = (
                 Introspection(doors),
@@ -137,10 +149,10 @@ class Host:
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents
             self.librarian.on_shredded = self.courses.retire_idle_agents
-            self.school = School(doors, self.courses, self.librarian)
+            self.school = School(doors, self.courses, self.librarian, self.corrections, self.probation)
             self.decks = Decks(self.courses, self.audit)
             self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
-            self.today = Today(doors, self.tasks)
+            self.today = Today(doors, self.tasks, self.news, self.ledger)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)
             self.conversations = Conversations(vault, chats, library, custody, replying)
@@ -179,7 +191,7 @@ class Host:
     def _governance(self, releases: Releases) -> Governance:
         system, signer = self.vault.system, Signer(self.vault.keys)
         return Governance(
-            Profiles(system, signer),
+            Profiles(system, signer, self.audit),
             Charter(system, signer),
             AutoIndex(system, signer),
             Governor(system),

@@ -11,12 +11,15 @@ from psos.agents.tasks.practice.moves import move_in, require_allowed
 from psos.agents.tasks.runtime import carry_out
 from psos.app.asking import checked
 from psos.app.doors import Doors
+from psos.app.improving.failures import failures_counted
 from psos.core.governance.audit import OWNER
 from psos.core.governance.patterns import whole_path
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.memory.memory import Episode
+from psos.core.release.probation import Probation
 from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
 from psos.core.tasks.assignment import Move
+from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.marks import overruled
 from psos.core.tasks.preview import Preview, preview
 from psos.core.tasks.task import Contract, Mode, State, Task
@@ -52,8 +55,10 @@ class Status:
 
 
 class Tasks:
-    def __init__(self, doors: Doors, working: Callable[[Watch], AbstractContextManager[None]]) -> None:
-        self._working = working
+    def __init__(
+        self, doors: Doors, working: Callable[[Watch], AbstractContextManager[None]], probation: Probation
+    ) -> None:
+        self._working, self._probation = working, probation
         self.on_change: Show = lambda task: None  # called from whichever thread works on the task
         self._doors, self._records, self._audit = doors, doors.records, doors.governance.audit
         self._busy: dict[str, Watch] = {}
@@ -223,13 +228,22 @@ class Tasks:
                 if found.question or self._records.approvals.pending(found.id):
                     return found
                 shown(found := self._records.tasks.save(found.but(state=State.WORKING, summary="")))
-                carry_out(self._doors.for_task(found, watch, shown))
+                self._carry_out(self._doors.for_task(found, watch, shown), is_new=not found.release)
             except BaseException as error:
                 if (left := self._records.tasks.find(found.id)) and left.state is State.WORKING:
                     why = str(error) if isinstance(error, PsosError) else "The task was cut short."
                     shown(self._records.tasks.save(left.but(state=State.PAUSED, summary=why)))
                 raise
             return self.get(found.id)
+
+    def _carry_out(self, door: TaskDoor, is_new: bool) -> None:
+        """A task counts as one use, however often it is resumed."""
+        if not is_new:
+            carry_out(door)
+            return
+        with failures_counted(self._probation, "plan", door.release.id):
+            carry_out(door)
+        self._probation.used("plan", door.release.id)
 
     @contextmanager
     def _holding(self, task: str, watch: Watch | None = None) -> Iterator[Task]:

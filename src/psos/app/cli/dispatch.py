@@ -68,6 +68,7 @@ def execute(host: Host, args: Namespace, console: Console, watch: Watch) -> int:
     action = COMMANDS[args.command].on_host
     assert action, "only commands that need the vault are handed over"
     watch.on_progress = lambda progress: console.progress(str(progress))
+    host.practice.notice_owner()
     for problem in host.vault.damaged.values():
         console.err(problem)
     try:

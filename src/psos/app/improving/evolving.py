@@ -1,6 +1,7 @@
 """Starts and resumes runs of practice, one at a time."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from psos.agents.evolution.search import evolve
@@ -15,7 +16,7 @@ from psos.core.evaluation.run import Run, Stage
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.jobs import Priority, Role
 from psos.core.release.genome import Genome
-from psos.core.release.kernel import Approver, approver
+from psos.core.release.kernel import LEAST_CASES, Approver, approver
 from psos.core.release.ledger import Ledger
 from psos.core.release.remit import remit_of
 from psos.core.release.version import Track
@@ -45,12 +46,14 @@ class Evolving:
         self.runs = Dossiers(doors.records.vault, Run)
         self._doors, self._ledger, self._chats, self._vault = doors, ledger, chats, doors.records.vault
         self._busy = threading.Lock()
+        self.make_way: Callable[[Watch], None] = lambda watch: None  # ends a run that began unasked
 
     @property
     def is_busy(self) -> bool:
         return self._busy.locked()
 
     def start(self, wish: Wish, watch: Watch, search: Search = evolve) -> Run:
+        self.make_way(watch)
         self._require_idle()
         return self.carry_on(self.open(wish, watch), watch, search)
 
@@ -83,11 +86,13 @@ class Evolving:
         installed = Genome.of(lineage.releases.base, remit)
         if lineage.root(remit) == installed:
             return False
-        return not any(version.artefact.genome == installed for version in lineage.versions.all())
+        tried = (version for version in lineage.versions.all() if version.figures.cases >= LEAST_CASES)
+        return not any(version.artefact.genome == installed for version in tried)
 
     def carry_on(self, run: Run, watch: Watch, search: Search = evolve) -> Run:
         if self._doors.library.closed():
             raise PsosError("Practice waits until your exam is over.")
+        self.make_way(watch)
         if not self._busy.acquire(blocking=False):
             self._require_idle()
         try:

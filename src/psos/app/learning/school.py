@@ -1,6 +1,7 @@
 """Wires the learning services together."""
 
 from psos.app.doors import Doors
+from psos.app.improving.corrections import Corrections
 from psos.app.learning.curriculum import Curriculum
 from psos.app.learning.preparation import Preparation
 from psos.app.learning.sittings import Sittings
@@ -10,11 +11,19 @@ from psos.app.learning.staff import Staff
 from psos.app.learning.timetable import Timetable
 from psos.app.librarian import Librarian
 from psos.core.learning.courses import Courses
+from psos.core.release.probation import Probation
 
 
 class School:
-    def __init__(self, doors: Doors, courses: Courses, librarian: Librarian) -> None:
-        staff = Staff(doors, courses)
+    def __init__(
+        self,
+        doors: Doors,
+        courses: Courses,
+        librarian: Librarian,
+        corrections: Corrections,
+        probation: Probation,
+    ) -> None:
+        staff = Staff(doors, courses, corrections, probation)
         self.sources = Sources(courses, doors.library)
         self.timetable = Timetable(doors.records.vault, courses)
         self.preparation = Preparation(staff, self.sources)

@@ -119,7 +119,8 @@ class Sittings:
                 raise PsosError("There is no mark there to overrule.")
             if ruled.mark.verdict is not verdict:
                 was_in_hand = paper.stage is Stage.UNSURE and ruled == paper.turn
-                paper.keep(_overruling(card, ruled, ruled.mark, verdict))
+                paper.keep(ruling := _overruling(card, ruled, ruled.mark, verdict))
+                self._staff.corrections.of_mark(paper.course, ruling)
                 paper.settle(ruled.marked(Mark(verdict=verdict, by="owner")))
                 if paper.sitting.occasion is Occasion.PLACEMENT:
                     (paper.advance if was_in_hand else paper.place)()

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from psos.agents.learning.marking import marker
 from psos.agents.learning.tutor import tutor
 from psos.app.doors import Doors
+from psos.app.improving.corrections import Corrections
+from psos.app.improving.failures import failures_counted
 from psos.core.inference.jobs import Priority
 from psos.core.learning.card import Card, Overruling
 from psos.core.learning.course import Course, Unit
 from psos.core.learning.courses import Courses
 from psos.core.learning.door import StudyDoor
 from psos.core.learning.exercise import Exercise, Form, Mark, Move, Try, Verdict
+from psos.core.release.probation import Probation
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -21,6 +24,8 @@ from psos.vault.library.library import Scope
 class Staff:
     doors: Doors
     courses: Courses
+    corrections: Corrections
+    probation: Probation
 
     def door(
         self, course: Course, watch: Watch, priority: Priority = Priority.OWNER, documents: Sequence[str] = ()
@@ -50,7 +55,15 @@ class Staff:
 
     def mark_afresh(self, course: Course, exercise: Exercise, answer: str, watch: Watch) -> Mark:
         typed = exercise.but(form=Form.SHORT) if exercise.form is Form.FLASH else exercise
-        return marker.exactly(typed, answer) or marker.mark(self.door(course, watch), typed, answer)
+        if exact := marker.exactly(typed, answer):
+            return exact
+        door = self.door(course, watch)
+        with failures_counted(self.probation, "mark", door.release.id):
+            mark = marker.mark(door, typed, answer)
+        if mark.by != "model":
+            return mark
+        self.probation.used("mark", door.release.id)
+        return mark.but(release=door.release.id)
 
     def tutor(self, course: Course, exercise: Exercise, tries: Sequence[Try], watch: Watch) -> Move:
         try:

@@ -84,6 +84,8 @@ class Window(QMainWindow):
         if event.type() in SIGNS_OF_LIFE:
             self._lock_if_idle()
             self._last_seen = time.time()
+            if self.host:
+                self.host.practice.notice_owner()
         return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -149,6 +151,7 @@ class Window(QMainWindow):
         host.today.on_due = lambda items: self._background.post(lambda: self._ring(items))
         serve(host)
         host.today.keep_time()
+        host.practice.start()
         return host
 
     def _sealed(self) -> None:

@@ -1,0 +1,55 @@
+"""Finds what could be practised, and what has been."""
+
+from collections.abc import Iterator
+
+from psos.app.doors import Doors
+from psos.app.improving.evolving import Evolving
+from psos.app.improving.rota import Past, Subject
+from psos.core.evaluation.casebook import Casebook
+from psos.core.governance.constitution import Purpose
+from psos.core.inference.jobs import Role
+from psos.core.release.ledger import Ledger, Standing
+from psos.core.release.remit import remits
+from psos.core.release.version import Track
+from psos.vault.library.library import Scope
+
+FOR_BENCHMARKS = "reason"
+
+
+def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subject]:
+    """Not a skill whose proposal waits for the owner: another would only wear out its held-out cases."""
+    if not (model := doors.models.active().get(Role.CHAT)):
+        return
+    unfinished = {run.track: run.id for run in evolving.runs.all() if not run.is_over}
+    waiting = {v.track for v in ledger.lineage.versions.all() if ledger.standing(v) is Standing.PROPOSED}
+    for home in doors.records.vault.domains():
+        if home.compartment or not doors.library.count(Scope(domains=(home.name,))):
+            continue
+        casebook = Casebook(doors.records.vault, home)
+        for remit in remits().values():
+            law = doors.governance.law(remit.agent)
+            track = Track(skill=remit.name, model=model.fingerprint, home=home.id)
+            if (
+                remit.name != FOR_BENCHMARKS
+                and Purpose.PRACTICE in law.constitution.purposes(home.name, home.compartment)
+                and law.agent.covers(home.name)
+                and (track in unfinished or track not in waiting)
+            ):
+                corrections = (case for case in casebook.all(remit.name) if case.origin == "correction")
+                yield Subject(
+                    remit.name,
+                    home.name,
+                    _is_slow(remit.name),
+                    unfinished.get(track, ""),
+                    evolving.awaits_upgrade(track),
+                    max((case.made for case in corrections), default=0.0),
+                )
+
+
+def past(evolving: Evolving) -> list[Past]:
+    runs = (run for run in evolving.runs.all() if run.track.skill != FOR_BENCHMARKS)
+    return [Past(run.track.skill, run.domain, run.made, _is_slow(run.track.skill)) for run in runs]
+
+
+def _is_slow(skill: str) -> bool:
+    return skill in remits() and remits()[skill].judge == "descendant"
