@@ -99,6 +99,16 @@ def measure_learning(host: Host, call: Call) -> None:
     call.result(report, "\n".join(_lines(report)))
 
 
+def measure_quine(host: Host, call: Call) -> None:
+    from psos.app.bench.quine.run import GAIN, Plan, measure
+
+    args, data = call.args, Path(call.args.data) if call.args.data else None
+    parts = args.part or ([GAIN, "M"] if data else [GAIN])
+    plan = Plan(args.minutes, args.seed, args.tasks, args.pilot, data, parts, args.part_tasks)
+    report = measure(host, plan, call.watch)
+    call.result(report, "\n".join(_lines(report)))
+
+
 def fit_marking(host: Host, call: Call) -> None:
     from psos.app.bench.learning import marking_fit
 
@@ -181,6 +191,25 @@ COMMANDS = (
     ),
     Command(
         "bench marking", "fit the marker's weights, on other cases", (LEARNING_DATA, ANSWERS), fit_marking
+    ),
+    Command(
+        "bench quine",
+        "evolve a program for reasoning, and measure it beside a static chain-of-thought prompt",
+        (
+            option("--minutes", type=float, default=45, help="for all of it (default: %(default)s)"),
+            option("--seed", type=int, default=0),
+            _count("--tasks", 100, "fresh tasks"),
+            option("--pilot", action="store_true", help="10 programs, 20 generations, and no limit of time"),
+            option(
+                "--part",
+                action="append",
+                choices=("gain", "R", "M", "H", "G"),
+                help="default: gain, and M with --data. Without gain, only the static program is measured",
+            ),
+            _count("--part-tasks", 40, "tasks in each of M, H and G"),
+            option("--data", type=real_path, metavar="FOLDER", help="with truthfulqa, gsm8k, arc, mmlu-redux"),
+        ),
+        measure_quine,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

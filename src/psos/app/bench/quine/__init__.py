@@ -1,0 +1,1 @@
+"""QuineBench: what evolution adds to a static chain-of-thought prompt."""
