@@ -6,6 +6,8 @@ from psos.records import Record
 
 
 class Link(Record):
-    kind: Literal["task", "memory", "item", "tool", "agent", "constitution", "release", "audit"]
+    kind: Literal[
+        "task", "memory", "item", "tool", "agent", "constitution", "release", "audit", "version", "run"
+    ]
     id: str
     label: str = ""

@@ -27,6 +27,7 @@ class Chart:
     labels: tuple[str, ...] = ()
     series: tuple[Series, ...] = ()
     bars: bool = False
+    span: tuple[float, float] = (0, 1)  # of the upright axis
 
     def lines(self) -> Iterator[str]:
         for at, label in enumerate(self.labels):

@@ -18,6 +18,7 @@ from psos.app.ui.agents.page import AgentsPage
 from psos.app.ui.chat.page import ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
+from psos.app.ui.improve.page import ImprovePage
 from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
@@ -39,6 +40,7 @@ PICTURES = {
     "Learn": "graduation-cap",
     "Write": "pen-nib",
     "Agents": "robot",
+    "Improve": "trend-up",
     "Constitution": "scales",
     "Activity": "clock-counter-clockwise",
     "Settings": "gear-six",
@@ -51,6 +53,8 @@ KEPT_ON = {
     "tool": "Agents",
     "agent": "Agents",
     "release": "Agents",
+    "version": "Improve",
+    "run": "Improve",
     "constitution": "Constitution",
 }
 MOST_ANNOUNCED = 3
@@ -73,13 +77,14 @@ class Workspace(QWidget):
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
         self.write, self.agents, self.constitution = WritePage(desk), AgentsPage(desk), ConstitutionPage(desk)
+        self.improve = ImprovePage(desk)
         self.classroom = classroom = Classroom(desk)
         self.learn = Entrance(classroom)
         self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         self._count, self._opening = Label(kind="count", wrap=False), True
         daily = (self.today, self.chat, self.library, self.learn, self.write)
-        pages = (*daily, self.agents, self.constitution, self.activity, self.settings)
+        pages = (*daily, self.agents, self.improve, self.constitution, self.activity, self.settings)
         self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
         for page in pages:
             self._pages.addWidget(page)
@@ -156,7 +161,7 @@ class Workspace(QWidget):
             tab = Button(page, partial(self.turn_to, page), "page", picture)
             tab.setCheckable(True)
             self._tabs.addButton(tab, index)
-            QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, partial(self.turn_to, page))
+            QShortcut(QKeySequence(f"Ctrl+{(index + 1) % 10}"), self, partial(self.turn_to, page))
         QShortcut(QKeySequence("Ctrl+L"), self, lock)
         QShortcut(
             QKeySequence(STOP_KEYS), self, self.desk.halt, context=Qt.ShortcutContext.ApplicationShortcut

@@ -17,6 +17,7 @@ from psos.app.cli.commands import (
     memories,
     models,
     practice,
+    releases,
     study,
     tasks,
     tutoring,
@@ -32,7 +33,7 @@ COMMANDS = {
         *(tasks, practice, agenda, constitution, agents, memories, accounts),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
-        *(upkeep, bench),
+        *(releases, upkeep, bench),
     )
     for command in module.COMMANDS
 }
@@ -54,6 +55,7 @@ GROUPS = {
     "course": "make, edit, import and export courses",
     "ability": "see and edit what you can do, alone and with help",
     "goal": "keep your goals, in order of priority",
+    "release": "see, approve and roll back the versions that practice makes",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }

@@ -74,6 +74,7 @@ def today(host: Host, call: Call) -> None:
                 for status in day.open_tasks
             ),
         ),
+        _section("Improve", (f"{each.id}  {each.about}\n{'':<12}{each.text}" for each in day.news)),
         _section("Due", map(_as_text, day.ringing)),
         _section("To do", map(_as_text, day.todos)),
         _section("Coming up", (_as_text(item) for _, item in day.upcoming)),
@@ -85,6 +86,7 @@ def today(host: Host, call: Call) -> None:
             "stopped": day.stopped,
             "problems": day.problems,
             "open_tasks": list(map(task_reports.as_json, day.open_tasks)),
+            "improve": day.news,
             "due": list(map(_as_json, day.ringing)),
             "todos": list(map(_as_json, day.todos)),
             "upcoming": [_as_json(item) for _, item in day.upcoming],

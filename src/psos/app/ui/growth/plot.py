@@ -52,13 +52,15 @@ class Plot(Canvas):
         return self._field.left() + (at + 0.5) * self._slot
 
     def _y(self, value: float) -> float:
-        return self._field.bottom() - value * self._field.height()
+        low, high = self._chart.span
+        return self._field.bottom() - (value - low) / (high - low) * self._field.height()
 
     def _draw_axes(self, painter: QPainter, colours: theme.Colours) -> None:
         field, labels = self._field, self._chart.labels
-        for value in (0, 0.25, 0.5, 0.75, 1):
+        low, high = self._chart.span
+        for value in (low + (high - low) * quarter / 4 for quarter in range(5)):
             y = round(self._y(value)) + 0.5
-            painter.setPen(QColor(colours.line if value else colours.faint))
+            painter.setPen(QColor(colours.line if value > low else colours.faint))
             painter.drawLine(QLineF(field.left(), y, field.right(), y))
             ink(painter, colours.muted, 11)
             painter.drawText(QRectF(0, y - LINE / 2, AXIS_WIDTH - 8, LINE), RIGHT, f"{value:.0%}")

@@ -25,7 +25,8 @@ LAYOUT_MS = 50
 def wanting(day: Day) -> int:
     """How many things wait for the owner, or ring."""
     held = [status for status in day.open_tasks if status.task.state is not State.WORKING]
-    return len(held) + len(day.ringing) + len(day.memories) + len(day.problems)
+    news = sum(tiding.wants_a_look for tiding in day.news)
+    return len(held) + len(day.ringing) + len(day.memories) + len(day.problems) + news
 
 
 class TodayPage(QWidget):
@@ -92,7 +93,7 @@ class TodayPage(QWidget):
         self._heading.say("Waiting for you" if waiting else "At work" if day.open_tasks else "Just now")
         self._queue.setVisible(bool(self._cards))
         ended = [task for task in day.ended if task.id not in self._cards]
-        listed = (now.date(), day.ringing, day.todos, day.upcoming, day.memories, ended)
+        listed = (now.date(), day.ringing, day.todos, day.upcoming, day.memories, day.news, ended)
         if listed != self._listed:
             self._listed = listed
             clear(self._lists)

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from psos.app.improving.news import Tiding
 from psos.app.today import Day
 from psos.app.ui.desk import Desk
 from psos.app.ui.tasks.parts import StatePill
@@ -51,6 +52,7 @@ class Sections:
     def of(self, day: Day, ended: list[Task]) -> Iterator[QFrame]:
         upcoming = (self._upcoming(due, item) for due, item in day.upcoming)
         yield from _section("Due now", map(self._ringing, day.ringing), len(day.ringing))
+        yield from _section("Improve", map(self._tiding, day.news), len(day.news))
         yield from _section("To do", (self._ticked(item, "") for item in day.todos), len(day.todos))
         yield from _section("Coming up", upcoming, len(day.upcoming))
         yield from _section("Memories", map(self._memory, day.memories), len(day.memories))
@@ -93,6 +95,15 @@ class Sections:
         detail = MEMORY_NEWS[memory.state]
         detail += f" {memory.derivation}" if memory.state is Standing.PROPOSED else ""
         return _line(memory.id, [], memory.text, detail, *buttons)
+
+    def _tiding(self, tiding: Tiding) -> QFrame:
+        link = Link(kind="run" if tiding.what == "no_gain" else "version", id=tiding.id)
+        verb, seen = "Review" if tiding.what == "proposed" else "Show", self._host.news.mark_seen
+        buttons = [Button(verb, partial(self._desk.link_wanted.emit, link), name=f"{verb}: {tiding.about}")]
+        if tiding.what not in ("proposed", "problem"):
+            dismiss = partial(self._desk.change, partial(seen, tiding))
+            buttons.append(Button("", dismiss, "quiet", "x", f"Dismiss: {tiding.about}"))
+        return _line(tiding.id, [], tiding.text, tiding.about, *buttons)
 
     def _ended(self, task: Task) -> QFrame:
         (state := StatePill()).present(task)

@@ -1,0 +1,1 @@
+"""The Improve page."""
