@@ -66,6 +66,13 @@ class Audit:
             bodies = session.exec(select(AuditRow.body).order_by(col(AuditRow.number).desc()).limit(limit))
             return [Event.model_validate_json(body) for body in bodies]
 
+    def stating(self, fact: str, value: str) -> list[Event]:
+        """Every record with this fact. It reads the whole log."""
+        query = select(AuditRow.body).where(col(AuditRow.body).contains(f'"{fact}":"{value}"'))
+        with self._store.reading() as session:
+            events = map(Event.model_validate_json, session.exec(query))
+            return [event for event in events if event.facts.get(fact) == value]
+
     def verify(self) -> Verdict:
         """Agents go on meanwhile. The anchor is read first, so the log can only have grown past it."""
         with self._lock:
