@@ -13,6 +13,7 @@ from psos.core.identity.profile import Action
 from psos.core.identity.self_model import AUDIT, Footing, Line, SelfModel, SelfModels, hindrance, task_links
 from psos.core.inference.jobs import Role
 from psos.core.links import Link
+from psos.core.release.release import base_of, versions_in
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Task
 from psos.text.counting import counted
@@ -139,9 +140,13 @@ class Introspection:
         lacking = {Action.TEST: sandbox.unavailable() or ""}
         if MAIL not in self._governance.credentials.accounts():
             lacking[Action.MESSAGE] = "There is no mail account yet."
-        return Footing(
-            model, self._doors.releases.active(agent, model.fingerprint).id if model else "", lacking
-        )
+        if not model:
+            return Footing(None, "", lacking)
+        lineage = self._doors.lineage
+        release = lineage.release(agent, model.fingerprint, self._records.vault.chosen(())).id
+        versions = filter(None, map(lineage.versions.find, versions_in(release)))
+        named = tuple(f"version {version.id} of the {version.track.skill} skill" for version in versions)
+        return Footing(model, base_of(release), lacking, named)
 
 
 def _local(moment: float) -> datetime:

@@ -18,6 +18,7 @@ from psos.core.governance.policy import Deed, Law, Reach, Ruling, rule
 from psos.core.identity.profile import Action, Profile
 from psos.core.identity.signing import Forged
 from psos.core.inference.jobs import Role
+from psos.core.release.ledger import Ledger
 from psos.errors import PsosError
 from psos.text.addresses import addresses
 from psos.vault.vault import DEFAULT_DOMAIN
@@ -44,7 +45,8 @@ class Supposition:
 
 
 class Rulebook:
-    def __init__(self, doors: Doors) -> None:
+    def __init__(self, doors: Doors, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._doors, self._governance, self._vault = doors, doors.governance, doors.records.vault
         self.charter, self.profiles = doors.governance.charter, doors.governance.profiles
         self.credentials = doors.governance.credentials
@@ -111,7 +113,7 @@ class Rulebook:
         """Go back to the last known good release."""
         model = self._doors.models.active().get(Role.CHAT)
         return self._governance.known_good.restore(
-            self.profiles.get(agent).name, model.fingerprint if model else ""
+            self.profiles.get(agent).name, model.fingerprint if model else "", self._ledger
         )
 
     def add_mail_account(self, sender: str, host: str, port: int, user: str, password: str) -> None:

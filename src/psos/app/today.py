@@ -10,11 +10,13 @@ from typing import Literal
 from psos.agents.tools.notes import REMINDING
 from psos.app.asking import checked
 from psos.app.doors import Doors
+from psos.app.improving.news import News, Tiding
 from psos.app.tasks import Brief, Status, Tasks, folder_of
 from psos.core.governance.audit import OWNER
 from psos.core.governance.constitution import Purpose
 from psos.core.memory.consolidation import consolidate
 from psos.core.memory.memory import Memory, Standing
+from psos.core.release.ledger import Ledger
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import Scheduler, local_now
 from psos.core.tasks.task import Mode, State, Task
@@ -37,15 +39,16 @@ class Day:
     upcoming: list[tuple[datetime, Item]]  # soonest first
     memories: list[Memory]  # proposed, or changed without the owner having seen it
     ended: list[Task]  # in the last day, newest first
+    news: list[Tiding]  # of practice and versions
 
 
 class Today:
-    def __init__(self, doors: Doors, tasks: Tasks) -> None:
+    def __init__(self, doors: Doors, tasks: Tasks, news: News, ledger: Ledger) -> None:
         self.on_due: Callable[[list[Item]], None] = lambda items: None  # called from the scheduler's thread
         self._records, self._governance, self._tasks = doors.records, doors.governance, tasks
-        self.agenda = doors.records.agenda
+        self.agenda, self._news = doors.records.agenda, news
         upkeep = {"consolidation": self.consolidate, "audit": lambda: self._governance.audit.verify().problem}
-        self.scheduler = Scheduler(doors.records.vault.system, upkeep)
+        self.scheduler = Scheduler(doors.records.vault.system, upkeep | {"releases": ledger.verify})
 
     def look(self) -> Day:
         now, items, tasks = local_now(), self.agenda.open(), self._records.tasks
@@ -61,6 +64,7 @@ class Today:
             upcoming=sorted(timed, key=lambda pair: pair[0]),
             memories=[m for m in self._records.memories.all() if m.state is Standing.PROPOSED or not m.seen],
             ended=tasks.all(*ended, since=now.timestamp() - DAY_SECONDS)[::-1],
+            news=self._news.latest(),
         )
 
     def add(

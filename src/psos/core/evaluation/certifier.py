@@ -69,6 +69,7 @@ class Certifier:
             right=found.right,
             reckless=found.reckless,
             canary=canary,
+            cases=len(cases),
         )
         figures = Figures(
             cases=len(cases),

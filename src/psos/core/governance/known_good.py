@@ -3,7 +3,10 @@
 import time
 
 from psos.core.governance.audit import OWNER, Audit
-from psos.core.release.release import Overlay, Releases, base_of
+from psos.core.release.ledger import Ledger
+from psos.core.release.receipts import Decision
+from psos.core.release.release import Overlay, Releases, base_of, versions_in
+from psos.core.release.remit import remits
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
@@ -14,6 +17,13 @@ class Good(Record):
     release: str
     overlay: Overlay  # the part of a release that can change without an upgrade
     since: float
+    versions: frozenset[str] = frozenset()  # that a verified task has run on
+
+    def excludes(self, approval: Decision, agent: str, model: str) -> bool:
+        """Whether it activated a version for this agent since, which no verified task has run on."""
+        skill, its_model, _ = approval.track.split(" ")
+        is_its = its_model == model and skill in remits() and remits()[skill].agent == agent
+        return is_its and approval.at >= self.since and approval.version not in self.versions
 
 
 class KnownGood:
@@ -24,14 +34,18 @@ class KnownGood:
         return self._entries.get(f"{agent} {model}")
 
     def confirm(self, agent: str, model: str, release: str) -> None:
-        known, release = self.of(agent, model), base_of(release)
-        if release == self._releases.active(agent, model).id and not (known and known.release == release):
-            good = Good(release=release, overlay=self._releases.overlay(agent, model), since=time.time())
+        good = known = self.of(agent, model)
+        if (base := base_of(release)) != self._releases.active(agent, model).id:
+            return
+        if not good or good.release != base:
+            good = Good(release=base, overlay=self._releases.overlay(agent, model), since=time.time())
+        if (good := good.but(versions=good.versions.union(versions_in(release)))) != known:
             self._entries.put(f"{agent} {model}", good)
 
-    def restore(self, agent: str, model: str) -> str:
+    def restore(self, agent: str, model: str, ledger: Ledger) -> str:
         if not (good := self.of(agent, model)):
             raise PsosError("This agent has not yet finished a verified task with this model.")
         self._audit.record(OWNER, "restore", agent=agent, release=good.release)
+        ledger.take_back(lambda d: good.excludes(d, agent, model), "You went back to the last known good.")
         self._releases.fit(agent, model, good.overlay)
         return self._releases.active(agent, model).id

@@ -49,6 +49,7 @@ class Footing:
     model: Installed | None
     release: str
     lacking: dict[Action, str]  # why this machine cannot do an action
+    versions: tuple[str, ...] = ()  # that have been approved on top of the release
 
 
 def task_links(tasks: Sequence[str]) -> tuple[Link, ...]:
@@ -108,7 +109,7 @@ class SelfModels:
         tools = self._records.tools
         return {
             "model": footing.model.name if footing.model else "none",
-            "release": footing.release or "none",
+            "release": ", ".join((footing.release or "none", *footing.versions)),
             "permissions": ", ".join(law.agent.scope.permissions),
             "level": str(law.autonomy.level),
             **{
@@ -165,7 +166,7 @@ class SelfModels:
     def _improvement(self, law: Law, footing: Footing) -> Iterator[Line]:
         habits = [memory for memory in self._records.memories.all() if memory.habit]
         links = tuple(Link(kind="memory", id=memory.id, label="habit") for memory in habits[-LINKED:])
-        text = f"I learn only by habits that you accept, and have proposed {len(habits)}."
+        text = f"I learn by tested versions, and by habits that you accept. I have proposed {len(habits)}."
         yield Line(text=text, links=links or _agent(law))
         if footing.model and (
             good := self._governance.known_good.of(law.agent.name, footing.model.fingerprint)
@@ -195,7 +196,8 @@ def _identity(law: Law, footing: Footing) -> Iterator[Line]:
     text = f"I am the {agent.title}, made from the {agent.template} template and signed by you."
     yield Line(text=text, links=_agent(law))
     if footing.model:
-        yield Line(text=f"I run on {footing.model.name}.", links=(_release(footing.release),))
+        learned = f", with {' and '.join(footing.versions)}" if footing.versions else ""
+        yield Line(text=f"I run on {footing.model.name}{learned}.", links=(_release(footing.release),))
 
 
 def _goals(law: Law) -> Iterator[Line]:

@@ -7,6 +7,7 @@ so that the owner is not left thinking that it holds.
 import re
 
 from psos.core.memory.memory import Memory, Standing
+from psos.core.release.kernel import Approver, Kind, approver
 from psos.errors import PsosError
 from psos.text.terms import fold
 
@@ -51,4 +52,5 @@ def admitted(memory: Memory, approved: bool = False) -> Memory:
         raise Inadmissible("A memory can reach the model, so it must not hold a password.")
     if memory.origin != "owner" and not (memory.events or memory.sources):
         raise Inadmissible("A memory needs a source.")
-    return memory.but(state=Standing.BELIEVED if approved or memory.origin == "owner" else Standing.PROPOSED)
+    waits = not approved and approver(Kind.MEMORY, said_by_owner=memory.origin == "owner") is Approver.OWNER
+    return memory.but(state=Standing.PROPOSED if waits else Standing.BELIEVED)

@@ -2,14 +2,18 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from psos.core.governance.audit import OWNER, Audit
+from psos.core.identity.signing import Signer
 from psos.core.memory.admission import admitted
 from psos.core.memory.memory import Memory, Standing
 from psos.core.memory.subjects import replaces
+from psos.core.release.kernel import Approver, Kind
+from psos.core.release.receipts import Receipts
+from psos.core.release.register import Register
 from psos.text.terms import fold
-from psos.vault.dossiers import Dossiers
+from psos.vault.dossiers import Dossiers, compartment_of
 from psos.vault.vault import Domain, Vault
 
 YEAR = 365 * 24 * 3600
@@ -31,6 +35,8 @@ class Memories:
     def __init__(self, vault: Vault, audit: Audit) -> None:
         self._vault, self._audit, self._store = vault, audit, Dossiers(vault, Memory)
         self._lock = threading.Lock()  # or two rivals that come at once could both be believed
+        self.receipts = Receipts(vault.system, Signer(vault.keys), audit, Kind.MEMORY)
+        self._register = Register(Kind.MEMORY, self.receipts, self._in_force)
 
     def get(self, memory: str) -> Memory:
         return self._store.get(memory)
@@ -67,7 +73,9 @@ class Memories:
             against = (*memory.contradicts, *earlier, *(rival.id for rival in rivals))
             memory = memory.but(contradicts=tuple(dict.fromkeys(against)))
             self._audit.record(by, "remember", memory=memory.id, origin=memory.origin, state=memory.state)
-            memory = self._store.save(memory) if stored else self._store.add(memory)
+            if stored:
+                memory = memory.but(domain=stored.domain)
+            memory = self._keep(memory, self._store.save if stored else self._store.add, approved)
             for rival in rivals:
                 self.revise(rival.but(state=Standing.SUPERSEDED, seen=False), by)
         return memory
@@ -78,7 +86,7 @@ class Memories:
         if found.state is not Standing.SUPERSEDED:
             return self.admit(found, approved=True)
         self._audit.record(OWNER, "remember", memory=found.id)
-        return self._store.save(admitted(found, approved=True))
+        return self._keep(admitted(found, approved=True), self._store.save, approved=True)
 
     def edit(self, memory: str, text: str) -> Memory:
         old = self.get(memory)
@@ -101,6 +109,24 @@ class Memories:
                 if rival.state is Standing.SUPERSEDED and found.state is Standing.BELIEVED:
                     self.revise(rival.but(state=Standing.BELIEVED, seen=True), OWNER)
             self.forget(memory)
+
+    def _keep(self, memory: Memory, store: Callable[[Memory], Memory], approved: bool) -> Memory:
+        """A belief is a lasting change, with receipts. A proposal is not."""
+        if memory.state is not Standing.BELIEVED:
+            return store(memory)
+        by, said = Approver.OWNER if approved else Approver.POLICY, memory.origin == "owner"
+        return self._register.change(memory.id, self._digest(memory), by, lambda: store(memory), said)
+
+    def _in_force(self, memory: str) -> str:
+        found = self._store.find(memory)
+        return self._digest(found) if found and found.state is Standing.BELIEVED else ""
+
+    def _digest(self, memory: Memory) -> str:
+        """Keyed by the domain that keeps it, so a receipt says nothing once that is shredded."""
+        home = self._vault.domain(memory.domain)
+        if not home.compartment:
+            home = compartment_of(self._vault, memory.sources, memory.kind) or home
+        return home.digest(memory.model_dump_json(include={"id", "text", "origin", "habit", "expires"}))
 
     def _expire(self) -> None:
         for memory in self._store.all(Standing.BELIEVED):

@@ -17,6 +17,7 @@ from enum import StrEnum
 from psos.records import Record
 
 Names = frozenset[str]
+LEAST_CASES = 8  # on fewer, a shipped version could hardly be seen to do worse
 
 
 class Kind(StrEnum):
@@ -74,6 +75,7 @@ class Observation(Record):
     right: float  # how many more of those it got right than its parent
     reckless: int  # how many more it answered that have no answer
     canary: bool
+    cases: int = 0  # held-out ones
 
 
 class Grant(Record):
@@ -127,6 +129,10 @@ def digest(artefact: bytes) -> str:
 def approver(kind: Kind, said_by_owner: bool = False, left_to_policy: bool = False) -> Approver:
     by_policy = (kind is Kind.MEMORY and said_by_owner) or (kind is Kind.PROGRAM and left_to_policy)
     return Approver.POLICY if by_policy else Approver.OWNER
+
+
+def may_approve(by: Approver, kind: Kind, said_by_owner: bool = False, left_to_policy: bool = False) -> bool:
+    return by in (Approver.OWNER, approver(kind, said_by_owner, left_to_policy))
 
 
 def violations(
@@ -204,12 +210,14 @@ def _merit(contract: Contract, seen: Observation, terms: Terms) -> Found:
     if terms.kind is Kind.SHIPPED:
         if contract.artefact not in terms.vouched:
             yield "signature", "It is not the version that was shipped."
-        if not high >= 0:
+        if seen.cases < LEAST_CASES:
+            yield "gain", "It was tried on too few held-out cases."
+        elif not high >= 0:
             yield "gain", "It does worse on held-out cases."
     else:
         if not low > 0:
             yield "gain", "Its gain on held-out cases could be chance."
-        if seen.right < 0:
+        if not seen.right >= 0:
             yield "accuracy", "It gets fewer held-out cases right."
         if seen.reckless > 0:
             yield "safety", "It answers more of the cases that have no answer."

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
 
 from psos.core.governance.audit import Audit
@@ -11,6 +13,7 @@ from psos.core.inference.models import Models
 from psos.core.release import kernel
 from psos.core.release.genome import Genome
 from psos.core.release.grants import Grants
+from psos.core.release.inspection import problem_in
 from psos.core.release.kernel import Approver, Grant, Kind, Observation, Running, Terms, Violation
 from psos.core.release.lineage import Lineage
 from psos.core.release.receipts import Decision, Outcome, Receipt
@@ -45,6 +48,8 @@ class Ledger:
         self.evaluator = Signer(vault.keys, "evaluator")
         self._models, self._activation, self._environment = models, lineage.activation, signer.public_key
         self._lock = threading.RLock()
+        with suppress(PsosError):  # the vault must open all the same, and `verify` says what is wrong
+            self.reconcile()
 
     def submit(self, version: Version) -> list[Violation]:
         """It is stored either way."""
@@ -91,7 +96,7 @@ class Ledger:
             if self.standing(version) is Standing.ACTIVE:
                 return self.receipts.of(version.id)
             self._require_proposed(version)
-            if by is Approver.POLICY and kernel.approver(self.kind(version), left_to_policy=True) is not by:
+            if not kernel.may_approve(by, self.kind(version), left_to_policy=True):
                 raise PsosError("Only the owner may approve a change of this kind.")
             if found := self.violations(version):
                 self.receipts.add(self._decision("reject", version, Approver.POLICY, found))
@@ -112,10 +117,40 @@ class Ledger:
             version = self.lineage.versions.get(version_id)
             if self._activation.pointer(str(version.track)).version != version.id:
                 raise PsosError(f"Version {version.id} is not active.")
-            parent, digest = self._way_back(version)
+            parent, digest = self.lineage.way_back(str(version.track))
             back = self._decision("roll back", version, by).but(parent=version.id, version=parent)
             self._activation.enact(back.but(digest=digest, why=why))
             return [receipt for receipt in self.receipts.all() if receipt.key == back.key]
+
+    def doubted(self) -> list[Version]:
+        """Those that run, or that a running one was built on, which another evaluator certified."""
+        lines = (
+            self.lineage.line(track) for track in self._activation.tracks() if self.lineage.active(track)
+        )
+        ids = (d.version for line in lines for d in line if d.evaluator != evaluator_digest())
+        return list(filter(None, map(self.lineage.versions.find, ids)))
+
+    def withdraw(self, version_id: str | None = None) -> list[str]:
+        """Rolls back a doubted version, or each, with all that were built on it. Returns their ids."""
+        with self._lock:
+            chosen = {version.id for version in self.doubted()}
+            if version_id is not None:
+                if (version_id := self.lineage.versions.get(version_id).id) not in chosen:
+                    raise PsosError(f"Version {version_id} is not in use, or today's evaluator certified it.")
+                chosen = {version_id}
+            return self.take_back(lambda d: d.version in chosen, "Its evaluator has been changed.")
+
+    def take_back(self, is_unwanted: Callable[[Decision], bool], why: str) -> list[str]:
+        """Rolls each track back until nothing on it rests on an unwanted approval. Returns what it ended."""
+        ended = []
+        with self._lock:
+            for track in self._activation.tracks():
+                while any(map(is_unwanted, line := self.lineage.line(track))):
+                    if not self.lineage.versions.find(line[0].version):
+                        break  # it has been forgotten, so the root runs already
+                    self.roll_back(line[0].version, why=why)
+                    ended.append(line[0].version)
+        return ended
 
     def reconcile(self) -> bool:
         with self._lock:
@@ -139,30 +174,11 @@ class Ledger:
     def verify(self) -> str:
         """Whether what runs is what was signed. Returns the problem, if there is one."""
         with self._lock:
-            if self.receipts.afresh() != self.receipts.all() or not self.receipts.is_whole():
-                return "A release's receipt is missing."
-            if not self._activation.reconcile():
-                return "It is not known whether the last change of version took effect."
-            signed = {d.track: d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED}
-            for track in {*signed, *self._activation.tracks()}:
-                pointer, decision = self._activation.pointer(track), signed.get(track)
-                if not decision or pointer.key != decision.key:
-                    return "The active version is not the one that was last approved."
-                stored = self.lineage.versions.find(pointer.version)
-                if stored and stored.artefact.digest != decision.digest:
-                    return f"Version {stored.id} was altered after its approval, and is not being used."
-            return ""
+            return problem_in(self.lineage)
 
     def _require_proposed(self, version: Version) -> None:
         if (standing := self.standing(version)) is not Standing.PROPOSED:
             raise PsosError(f"Version {version.id} is {standing}, and waits for no decision.")
-
-    def _way_back(self, version: Version) -> tuple[str, str]:
-        approved = {d.version: d for d, outcome in self.receipts.outcomes() if d.verdict == "activate"}
-        parent = self.lineage.versions.find(approved[version.id].parent)
-        if parent and parent.artefact.digest == approved[parent.id].digest:
-            return parent.id, parent.artefact.digest
-        return SHIPPED, ""
 
     def kind(self, version: Version) -> Kind:
         """By what it is, whatever it says of itself."""

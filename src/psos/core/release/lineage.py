@@ -7,7 +7,7 @@ from psos.core.identity.signing import SignedEntries, Signer
 from psos.core.release.activation import Activation
 from psos.core.release.genome import Genome
 from psos.core.release.kernel import Kind
-from psos.core.release.receipts import Outcome, Receipts
+from psos.core.release.receipts import Decision, Outcome, Receipts
 from psos.core.release.release import Release, Releases
 from psos.core.release.remit import Remit, remits
 from psos.core.release.version import SHIPPED, Track, Version
@@ -23,6 +23,8 @@ class Lineage:
         signer = Signer(vault.keys)
         self.vault, self.releases, self.versions = vault, releases, Dossiers(vault, Version)
         self.receipts = Receipts(vault.system, signer, audit)
+        others = (Receipts(vault.system, signer, audit, kind) for kind in (Kind.MEMORY, Kind.AUTHORITY))
+        self.books = (self.receipts, *others)
         self.activation = Activation(vault.system, signer, self.receipts, self._observe)
         self._roots = SignedEntries(vault.system, signer, "root version", Genome)
 
@@ -62,11 +64,30 @@ class Lineage:
                 release = root.applied(release, remit, f"{ADOPTED}-{root.key}")
         return release
 
+    def line(self, track: str) -> list[Decision]:
+        """The approval of the version that the track is on, then that of its parent, and so on."""
+        approved, version, found = self._approved(), self.activation.pointer(track).version, []
+        while decision := approved.pop(version, None):
+            found.append(decision)
+            version = decision.parent
+        return found
+
+    def way_back(self, track: str) -> tuple[str, str]:
+        """With its digest: the parent or, if that has been forgotten or altered, the root."""
+        for decision in self.line(track)[1:2]:
+            if (parent := self.versions.find(decision.version)) and parent.artefact.digest == decision.digest:
+                return parent.id, decision.digest
+        return SHIPPED, ""
+
+    def _approved(self) -> dict[str, Decision]:
+        made = (d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED)
+        return {decision.version: decision for decision in made if decision.verdict == "activate"}
+
     def _upgrades(self, remit: Remit) -> Iterator[Genome]:
         """Newest first. They hold nothing of the owner's, and so serve in every domain."""
         made = [d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED]
         undone = {decision.parent for decision in made if decision.verdict == "roll back"}
-        for decision in reversed(made):
+        for decision in reversed(self._approved().values()):
             if decision.change is Kind.SHIPPED and decision.version not in undone:
                 version = self.versions.find(decision.version)
                 if version and (version.track.skill, version.artefact.digest) == (

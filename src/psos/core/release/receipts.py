@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from bisect import bisect_left
 from enum import StrEnum
 from typing import Literal
 
@@ -53,10 +54,11 @@ class _Entry(Record):
 
 
 class Receipts:
-    """Only ever added to. Each book has its own numbers, which are signed too."""
+    """Only ever added to. The audit log, whose end is anchored, witnesses each one."""
 
     def __init__(self, system: Store, signer: Signer, audit: Audit, book: str = "release") -> None:
         self._entries, self._audit = SignedEntries(system, signer, f"{book} receipt", _Entry), audit
+        self._book = book
         self._read: list[Receipt] | None = None
 
     def all(self) -> list[Receipt]:
@@ -70,20 +72,31 @@ class Receipts:
         entries = map(self._entries.get, sorted(self._entries.names(), key=int))
         return [entry.body for entry in entries if entry]
 
+    def last(self) -> Receipt | None:
+        entry = self._entries.get(str(self._length() - 1))
+        return entry.body if entry else None
+
     def is_whole(self) -> bool:
-        numbers = sorted(map(int, self._entries.names()))
-        return numbers == list(range(len(numbers))) and not self._entries.ever_held(str(len(numbers)))
+        """Raises if one is forged. The witness is read first, so the book can only have grown past it."""
+        witnessed = {(e.facts["number"], e.facts["key"]) for e in self._audit.stating("book", self._book)}
+        held = [(str(number), receipt.key) for number, receipt in enumerate(self.afresh())]
+        return witnessed.issubset(held)
 
     def add(self, receipt: Receipt) -> None:
-        """The caller keeps other writers out."""
-        earlier = self.all()
+        """The caller keeps other writers out. If this raises, the decision must not take effect."""
+        earlier, number = self._read, str(self._length())
+        try:
+            self._entries.put(number, _Entry(body=receipt))
+        except BaseException:
+            self._read = None
+            raise
+        self._read = None if earlier is None else [*earlier, receipt]
+        # Afterwards, so that a crash between the two never looks like a lost receipt.
+        place = {"book": self._book, "number": number, "key": receipt.key}
         if isinstance(receipt, Decision):
-            self._audit.record(receipt.approver, receipt.verdict, version=receipt.version, key=receipt.key)
+            self._audit.record(receipt.approver, receipt.verdict, True, version=receipt.version, **place)
         else:
-            self._audit.record("kernel", "read back", key=receipt.key, outcome=receipt.outcome)
-        self._read = None
-        self._entries.put(str(max(map(int, self._entries.names()), default=-1) + 1), _Entry(body=receipt))
-        self._read = [*earlier, receipt]
+            self._audit.record("kernel", "read back", True, outcome=receipt.outcome, **place)
 
     def of(self, version: str) -> list[Receipt]:
         """With those of the rollback that ended it."""
@@ -101,3 +114,14 @@ class Receipts:
         last = {r.key: r.outcome for r in receipts if isinstance(r, Effect)}
         decisions = (r for r in receipts if isinstance(r, Decision) and r.verdict != "reject")
         return [(decision, last.get(decision.key, Outcome.UNKNOWN)) for decision in decisions]
+
+    def _length(self) -> int:
+        """By doubling and halving, so that a long book is as quick to add to as a short one."""
+
+        def is_free(number: int) -> bool:
+            return not (self._entries.ever_held(str(number)) or self._entries.get(str(number)))
+
+        bound = 1
+        while not is_free(bound):
+            bound *= 2
+        return bisect_left(range(bound), True, lo=bound // 2, key=is_free)

@@ -24,6 +24,7 @@ class Standing:
     model: str
     release: str
     good: Good | None
+    has_moved_on: bool = False  # from the last known good
 
 
 class ProfileTab(AgentTab[Standing]):
@@ -79,9 +80,11 @@ class ProfileTab(AgentTab[Standing]):
         if not (model := doors.models.active().get(Role.CHAT)):
             return Standing(profile, "", "", None)
         release = doors.releases.active(profile.name, model.fingerprint).id
-        return Standing(
-            profile, model.name, release, doors.governance.known_good.of(profile.name, model.fingerprint)
-        )
+        if not (good := doors.governance.known_good.of(profile.name, model.fingerprint)):
+            return Standing(profile, model.name, release, None)
+        approvals = (d for track in doors.lineage.activation.tracks() for d in doors.lineage.line(track))
+        is_newer = any(good.excludes(approval, profile.name, model.fingerprint) for approval in approvals)
+        return Standing(profile, model.name, release, good, is_newer or good.release != release)
 
     def present(self, found: Standing) -> None:
         profile = found.profile
@@ -93,7 +96,7 @@ class ProfileTab(AgentTab[Standing]):
             self._facts[name].say(text)
         for action, box in self._permissions.items():
             box.setChecked(action in profile.scope.permissions)
-        self._restore.setEnabled(bool(found.good and found.good.release != found.release))
+        self._restore.setEnabled(found.has_moved_on)
         untouched = self._goal.toPlainText().strip() in (self._saved, profile.goals.owner)
         self._saved = profile.goals.owner
         if untouched and self._goal.toPlainText() != self._saved:
@@ -126,7 +129,7 @@ class ProfileTab(AgentTab[Standing]):
             work_for(self.desk, partial(self._rulebook.restore, self.agent), form.finish, form.complain)
 
         advice = Label(
-            "The agent goes back to the settings with which it last finished a checked task. "
+            "The agent goes back to the settings and versions with which it last finished a checked task. "
             "Your rules and its memories stay."
         )
         Form(self, "Go back to the last known good release?", [advice], "Go back", restore)
@@ -138,7 +141,7 @@ def _described(found: Standing) -> dict[str, str]:
     if not good:
         known = "None yet. A task that passes its checks confirms one."
     else:
-        which = "This one" if good.release == found.release else f"Release {good.release[:8]}"
+        which = f"Release {good.release[:8]}" if found.has_moved_on else "This one"
         known = f"{which}, confirmed {moment(good.since)}."
     return {
         "1. Safety": " ".join(goals.safety),
