@@ -9,7 +9,7 @@ from psos.agents.tasks.grouping import OTHER, Group
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.parser import Parser
 from psos.agents.tools.sums import reckoned
-from psos.core.tasks.door import TaskDoor
+from psos.core.door import Door
 
 FLOOR = 0.02  # under a tool's chance, and added to the chat model's
 SCORED = 3
@@ -18,16 +18,16 @@ TAKEN_FOR_SUMS = ("convert", "total", "lookup", "write", OTHER)
 
 
 def choose_tool(
-    door: TaskDoor, parser: Parser, lexicon: Lexicon, group: Group, barred: Collection[str]
+    door: Door, parser: Parser, lexicon: Lexicon, group: Group, barred: Collection[str]
 ) -> tuple[str, float]:
     """The tool, and how sure that is."""
     text = lexicon.bare(group.text)
-    cues = {name: found for name, tool in door.tools.items() if (found := tool.cues.search(text.lower()))}
+    cues = {name: found for name, tool in parser.tools.items() if (found := tool.cues.search(text.lower()))}
     weights = {
         name: chance * _boost(lexicon, text, None if name == "calculate" else cues.get(name))
         for name, chance in _chances(parser, group).items()
         if name not in barred
-        and (name in cues or not (barred or (name != OTHER and door.tools[name].needs_cue)))
+        and (name in cues or not (barred or (name != OTHER and parser.tools[name].needs_cue)))
     }
     likely = sorted((name for name in weights if weights[name] >= FLOOR), key=lambda name: -weights[name])
     if not likely:
@@ -44,7 +44,7 @@ def choose_tool(
         }
     best = max(weights, key=weights.__getitem__)
     sure = weights[best] / sum(weights.values())
-    changes_things = best != OTHER and not door.tools[best].result and best != "show"
+    changes_things = best != OTHER and not parser.tools[best].result and best != "show"
     if changes_things and lexicon.only_tells([clause.span.text for clause in group.clauses]):
         return OTHER, sure
     if best not in cues and sure < UNCUED:

@@ -18,6 +18,7 @@ from psos.text.chains import Chain
 
 VERSION = 2  # raise it whenever the features or the fitting change, so that a kept fit is not used
 COMBINATIONS = 700
+AFTER_THE_FIT = ("settled", "model_weight", "cue_weight")  # these may evolve without a new one
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,15 @@ class Mark:
 
 class Parser:
     def __init__(self, door: Door, lexicon: Lexicon, tools: Mapping[str, Manifest]) -> None:
+        self.tools, wording = tools, door.release.settings["tasks"]
+        assert isinstance(wording, dict)
         self._features = Features(lexicon, {name: tool.cues for name, tool in tools.items()})
         self._learning = lambda: door.watch.report("Learning from my examples, which I do only once")
         self._lines = [line for line in str(door.release.settings["examples"]).splitlines() if line.strip()]
         basis = [
             VERSION,
             self._lines,
-            door.release.settings["tasks"],
+            {name: value for name, value in wording.items() if name not in AFTER_THE_FIT},
             door.release.settings["language"],
             [tool.cues.pattern for tool in tools.values()],
         ]

@@ -1,7 +1,7 @@
 """Makes steps from the owner's words. It reads no file: only whether the names in the request exist."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from psos.agents.tasks.arguments import Filling
 from psos.agents.tasks.choosing import choose_tool
@@ -13,7 +13,9 @@ from psos.agents.tasks.places import with_its_places
 from psos.agents.tasks.recall import recall
 from psos.agents.tasks.request import Request
 from psos.agents.tools.notes import scheduled
+from psos.core.door import Door
 from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Step
 from psos.errors import PsosError
 
@@ -29,8 +31,7 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
         return hopeless or [Step(tool="schedule", words=typed)]
     entries = door.files.entries() if door.files.given else []
     request = Request.parse(typed, [entry.path for entry in entries if not entry.is_folder])
-    opening = lexicon.bare(request.text).lower()
-    if whole := next((name for name in WHOLE if door.tools[name].cues.match(opening)), None):
+    if whole := _takes_it_whole(door.tools, lexicon, request):
         return [Step(tool=whole, words=typed)]
 
     for name in request.values("new") if door.files.given else ():
@@ -54,6 +55,19 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     return [*steps, *(Step(tool="", words=words) for words in left_out)]
 
 
+def tools_for(door: Door, tools: Mapping[str, Manifest], request: Request) -> list[tuple[str, float]]:
+    """The choices that `plan` makes for work to be done now, each with how sure it is. It needs no folder."""
+    lexicon = Lexicon.of(door.release)
+    if whole := _takes_it_whole(tools, lexicon, request):
+        return [(whole, 1.0)]
+    return [(g.tool, g.sure) for g in _settled(door, Parser(door, lexicon, tools), lexicon, request, ())]
+
+
+def _takes_it_whole(tools: Mapping[str, Manifest], lexicon: Lexicon, request: Request) -> str:
+    opening = lexicon.bare(request.text).lower()
+    return next((name for name in WHOLE if tools[name].cues.match(opening)), "")
+
+
 def _is_to_be_read(name: str, step: Step, is_unused: bool) -> bool:
     """A name that no file has is usually that of a new one, but not in "Total missing.csv"."""
     if is_unused:
@@ -62,10 +76,10 @@ def _is_to_be_read(name: str, step: Step, is_unused: bool) -> bool:
 
 
 def _settled(
-    door: TaskDoor, parser: Parser, lexicon: Lexicon, request: Request, barred: Collection[str]
+    door: Door, parser: Parser, lexicon: Lexicon, request: Request, barred: Collection[str]
 ) -> list[Group]:
     """Each step's words and tool. Neighbours that turn out to want the same tool are one step."""
-    grouping, clauses = Grouping(parser, lexicon, door.tools), parser.clauses(request.text)
+    grouping, clauses = Grouping(parser, lexicon, parser.tools), parser.clauses(request.text)
     settled: list[Group] = []
     for group in ([] if barred else grouping.groups(clauses)) or grouping.as_one(clauses):
         tool, sure = choose_tool(door, parser, lexicon, group, barred)

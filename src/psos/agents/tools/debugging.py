@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, islice
 
-from psos.agents.tools.job import Job
-from psos.core.door import Value
+from psos.core.door import Door, Value
 from psos.core.sources import Labelled
 
 WORD = re.compile(r"[A-Za-z_]\w+")
@@ -22,7 +22,7 @@ HINT = re.compile(r"Did you mean.*")
 FAILED_LINE = re.compile(r"(?m)^(?:E|>| +assert| +self\.assert) .*")
 ALIKE = 0.66
 MOST_FUNCTION_CHARS, MOST_COMPLAINT_CHARS = 900, 300
-MOST_REWRITES = 2
+MOST_RESPELLINGS, MOST_REWRITES = 8, 2
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,16 @@ class _Vocabulary:
         return likeness + sum(weight for weight, holds in signs if holds)
 
 
+def guesses(door: Door, sources: Mapping[str, str], tests: str, failure: str) -> Iterator[Guess]:
+    """The model is asked only once the cheap ones have failed."""
+    likeliest = islice(respellings(sources, tests, failure), MOST_RESPELLINGS)
+    return chain(likeliest, rewrites(door, sources, failure))
+
+
+def complaint_in(failure: str) -> str:
+    return "\n".join(FAILED_LINE.findall(failure)[:4])[:MOST_COMPLAINT_CHARS]
+
+
 def respellings(sources: Mapping[str, str], tests: str, failure: str) -> Iterator[Guess]:
     """A word that looks like a better known one, likeliest first."""
     vocabulary = _Vocabulary(
@@ -73,27 +83,27 @@ def respellings(sources: Mapping[str, str], tests: str, failure: str) -> Iterato
         yield Guess(path, re.sub(rf"\b{wrong}\b", right, sources[path]), f"“{wrong}” to “{right}”")
 
 
-def rewrites(job: Job, sources: Mapping[str, str], failure: str) -> Iterator[Guess]:
+def rewrites(door: Door, sources: Mapping[str, str], failure: str) -> Iterator[Guess]:
     """The model rewrites a function that the failure names."""
-    complaint = "\n".join(FAILED_LINE.findall(failure)[:4])[:MOST_COMPLAINT_CHARS]
+    complaint = complaint_in(failure)
     named = [(path, f) for path, text in sources.items() for f in _functions(path, text) if f.name in failure]
     for path, function in sorted(named, key=lambda pair: pair[1].name not in complaint)[:MOST_REWRITES]:
         lines = sources[path].splitlines(keepends=True)
         place, indent = slice(function.lineno - 1, function.end_lineno), function.col_offset
         old = "".join(line[indent:] or line for line in lines[place])
-        if len(old) <= MOST_FUNCTION_CHARS and (new := _rewritten(job, function.name, old, complaint)):
+        if len(old) <= MOST_FUNCTION_CHARS and (new := _rewritten(door, function.name, old, complaint)):
             end = "\r\n" if lines[place][0].endswith("\r\n") else "\n"
             lines[place] = [(" " * indent + line).rstrip() + end for line in new]
             yield Guess(path, "".join(lines), f"the function {function.name}")
 
 
-def _rewritten(job: Job, name: str, code: str, complaint: str) -> list[str]:
+def _rewritten(door: Door, name: str, code: str, complaint: str) -> list[str]:
     """Its lines, or none if the model wrote anything but that one function."""
     values: dict[str, Value] = {
         "code": Labelled(code.rstrip(), frozenset()),
         "failure": Labelled(complaint, frozenset()),
     }
-    new = job.door.generate("repair_code", values).text.strip()
+    new = door.generate("repair_code", values).text.strip()
     spans = [(f.name, f.lineno, f.end_lineno) for f in _functions(".py", new)]
     return new.splitlines() if (name, 1, len(new.splitlines())) in spans else []
 

@@ -1,9 +1,8 @@
 """Fixes a typo: in prose by the dictionary, and in code by trying guesses against its tests."""
 
 import re
-from itertools import chain, islice
 
-from psos.agents.tools.debugging import respellings, rewrites
+from psos.agents.tools.debugging import guesses
 from psos.agents.tools.documents import edited, says
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.matching import described
@@ -32,7 +31,7 @@ CODE_IN_PROSE = re.compile(
 PROSE_IN_CODE = re.compile(r"""(?:#(?!include|define|if)|//).*|"[^"\n]*"|'[^'\n]*'""")
 # {name} or $name in a string.
 PLACEHOLDER = re.compile(r"\{[^{}\n]*\}|[$%]\w+")
-MOST_SOURCES, MOST_SOURCE_BYTES, MOST_RESPELLINGS, MOST_RUNS = 300, 200_000, 8, 11
+MOST_SOURCES, MOST_SOURCE_BYTES, MOST_RUNS = 300, 200_000, 11
 
 
 def fix(job: Job) -> Work:
@@ -119,8 +118,7 @@ def _against_tests(job: Job, entries: list[Entry], command: tuple[str, ...]) -> 
     with job.door.sandbox(lambda withheld: command, label, times=MOST_RUNS) as (act, run):
         if not (first := run({})).status:
             return None
-        likeliest = islice(respellings(sources, tests, first.output), MOST_RESPELLINGS)
-        for tried, guess in enumerate(chain(likeliest, rewrites(job, sources, first.output)), 1):
+        for tried, guess in enumerate(guesses(job.door, sources, tests, first.output), 1):
             job.door.watch.report(f"Trying fix {tried} in the sandbox")
             data = files[guess.path].saved(guess.text)
             if not run({guess.path: data}).status:
