@@ -19,6 +19,12 @@ def risk(cases: list[Case], run: str) -> float:
     return RISKS[max((len(set(case.looks) - {run}) for case in cases), default=0)]
 
 
+def dealt(case: Case) -> Partition:
+    """Of a generated case, the same in every domain."""
+    chance = random.Random(zlib.crc32((case.group or case.content).encode()))
+    return chance.choices(list(SHARES), list(SHARES.values()))[0]
+
+
 def is_usable(case: Case, run: str) -> bool:
     """One from a document that has been edited since is not, as its key may be stale."""
     worn = case.state in LOOKS and len(set(case.looks) - {run}) >= LOOKS[case.state]
@@ -76,7 +82,6 @@ class Casebook:
         if case.origin == "correction":
             return Partition.DEVELOPMENT
         if case.sources:
-            dealt = Counter(self._documents.values())
-            return min(SHARES, key=lambda partition: dealt[partition] / SHARES[partition])
-        chance = random.Random(zlib.crc32((case.group or case.content).encode()))
-        return chance.choices(list(SHARES), list(SHARES.values()))[0]
+            held = Counter(self._documents.values())
+            return min(SHARES, key=lambda partition: held[partition] / SHARES[partition])
+        return dealt(case)

@@ -127,11 +127,11 @@ class Certifier:
         return [self._sample(version, case, case in better) for case in (*better, *worse)]
 
     def _sample(self, version: Version, case: Case, better: bool) -> Sample:
-        doors = [self.trials.door(genome, case) for genome in (self.parent, version.artefact.genome)]
-        before, after = (self.trials.skill.attempt(door, case.given) for door in doors)
+        before, drew_on = self.trials.shown(self.parent, case)
+        after, draws_on = self.trials.shown(version.artefact.genome, case)
         return Sample(
             parent=version.id,
-            sources=case.sources.union(*(door.derived_from for door in doors)),
+            sources=case.sources.union(drew_on, draws_on),
             asked=case.title,
             expected=case.expected[0] if case.expected else "",
             before="" if before.declined else before.text,

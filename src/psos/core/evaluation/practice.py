@@ -10,6 +10,7 @@ from psos.core.evaluation.allowance import Allowance
 from psos.core.evaluation.case import Case, Partition
 from psos.core.evaluation.casebook import Casebook
 from psos.core.evaluation.certifier import Certifier
+from psos.core.evaluation.descendants import Descendants
 from psos.core.evaluation.door import Rig, TrialDoor
 from psos.core.evaluation.fitness import fitness, preset_named
 from psos.core.evaluation.laboratory import Laboratory, Search
@@ -53,7 +54,8 @@ class Practice:
         rig.calls = run.calls
         self._allowance = Allowance(run.seconds, lambda: rig.calls, run.most_calls or math.inf, run.spent)
         base, preset = lineage.releases.active(remit.agent, run.track.model), preset_named(run.preset)
-        self._trials = Trials(rig, base, remit, means.skill, preset, self._allowance, run.marks, self._tick)
+        trials = Descendants if remit.judge == "descendant" else Trials
+        self._trials = trials(rig, base, remit, means.skill, preset, self._allowance, run.marks, self._tick)
         self._certifier = Certifier(self._trials, self._casebook, means.ledger, self._parent)
 
     def carry_on(self) -> Run:

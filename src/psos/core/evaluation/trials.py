@@ -76,5 +76,10 @@ class Trials:
             text=attempt.text,
         )
 
+    def shown(self, genome: Genome, case: Case) -> tuple[Attempt, set[str]]:
+        """For the owner to read, with the documents that it drew on."""
+        door = self.door(genome, case)
+        return self.skill.attempt(door, case.given), door.derived_from
+
     def judged(self, case: Case, attempt: Attempt) -> float:
         return is_right(self.remit.judge, case, attempt)
