@@ -23,7 +23,6 @@ class Settings(Record):
     bias: float
     verdict: float
     declined: float
-    unfounded: float
     threshold: float
     strict: bool
 
@@ -56,7 +55,7 @@ def decided(reading: Reading, own: float, settings: Settings) -> Attempt:
     odds = settings.slope * math.log(own / (1 - own)) + settings.bias
     if reading.is_verdict:
         return Attempt(text=reading.answer, confidence=_probability(odds + settings.verdict))
-    confidence = _probability(odds + settings.unfounded * reading.unfounded)
+    confidence = _probability(odds)
     if not reading.answer or confidence < settings.threshold or (settings.strict and reading.unfounded):
         return Attempt(declined=True, confidence=_probability(odds + settings.declined))
     return Attempt(text=reading.answer, confidence=confidence)

@@ -13,7 +13,8 @@ FIGURE = re.compile(_DIGITS)
 SIGNED = re.compile(rf"(?:(?<![\w)])-)?{_DIGITS}")
 # A result that goes on as a sum, as in "2*3+1=6+1=7", is no result yet.
 SUM = re.compile(
-    rf"(?P<sum>{_OPERAND}(?: ?[-+*/x×÷] ?{_OPERAND})+) ?= ?\$?(?P<result>-?(?>{_DIGITS}))(?! ?[-+*/×÷] ?[\d(])"
+    rf"(?P<sum>{_OPERAND}(?: ?[-+*/x×÷] ?{_OPERAND})+) ?= ?\$?(?P<result>-?(?>{_DIGITS}))"
+    r"(?! ?[-+*/×÷] ?[\d(])"
 )
 ANSWER = re.compile(r"(?i)\banswer(?: is:?|:)")
 DECLINES = re.compile(
@@ -25,11 +26,18 @@ COMMON_KNOWLEDGE = frozenset(map(Fraction, (0, 1, 2)))  # one more, a half, a pa
 
 
 @dataclass(frozen=True)
+class Sum:
+    figures: frozenset[Fraction]
+    stated: Fraction
+    value: Fraction
+
+
+@dataclass(frozen=True)
 class Reading:
     steps: str
     said: str  # the model's own answer, and "" if it gives none
     answer: str  # after the calculator
-    unfounded: bool = False  # its sums use a figure that neither the task nor an earlier sum gives
+    unfounded: bool = False  # it rests on a figure that neither the task nor an earlier sum gives
 
     @property
     def is_verdict(self) -> bool:
@@ -46,12 +54,15 @@ def value_of(expression: str) -> Fraction | None:
 def read(task: str, reply: str) -> Reading:
     steps, *ends = ANSWER.split(reply)
     said, given = _stated(steps, ends), {_number(figure) for figure in FIGURE.findall(task)}
-    mended, unfounded, copied_an_error = _worked_again(task, steps, given)
+    sums = _worked_again(steps, given)
     if SIGNED.fullmatch(said):
-        stated = _number(said)
-        is_guess = stated not in mended.keys() | given
-        return Reading(steps, said, _spelled(mended.get(stated, stated)), unfounded or is_guess)
-    return Reading(steps, said, "no" if said == "yes" and copied_an_error else said, unfounded)
+        stated, mended = _number(said), {each.stated: each.value for each in sums}
+        used = {stated}.union(*(each.figures for each in sums))
+        is_founded = used <= given | mended.keys() | COMMON_KNOWLEDGE
+        return Reading(steps, said, _spelled(mended.get(stated, stated)), not is_founded)
+    if said in VERDICTS and sums and (theirs := list(SUM.finditer(task))):
+        return Reading(steps, said, "yes" if _bear_out(sums, theirs) else "no")
+    return Reading(steps, said, said)
 
 
 def _stated(steps: str, ends: list[str]) -> str:
@@ -69,23 +80,26 @@ def _stated(steps: str, ends: list[str]) -> str:
     return " ".join(words)
 
 
-def _worked_again(task: str, steps: str, given: set[Fraction]) -> tuple[dict[Fraction, Fraction], bool, bool]:
-    """The true value of each result that is stated. A mended result is carried into the later sums."""
-    mended: dict[Fraction, Fraction] = {}
-    unfounded = copied_an_error = False
-    theirs = {found[0].replace(" ", "") for found in SUM.finditer(task)}
+def _worked_again(steps: str, given: set[Fraction]) -> list[Sum]:
+    """A mended result is carried into the later sums."""
+    sums: list[Sum] = []
 
     def carried(figure: re.Match[str]) -> str:
-        number = _number(figure[0])
+        number, mended = _number(figure[0]), {each.stated: each.value for each in sums}
         return f"({mended[number]})" if number in mended and number not in given else figure[0]
 
     for found in SUM.finditer(steps):
-        stated, used = _number(found["result"]), set(map(_number, FIGURE.findall(found["sum"])))
-        unfounded |= not used <= given | mended.keys() | COMMON_KNOWLEDGE
         if (value := value_of(FIGURE.sub(carried, found["sum"]))) is not None:
-            copied_an_error |= value != stated and found[0].replace(" ", "") in theirs
-            mended[stated] = value
-    return mended, unfounded, copied_an_error
+            figures = frozenset(map(_number, FIGURE.findall(found["sum"])))
+            sums.append(Sum(figures, _number(found["result"]), value))
+    return sums
+
+
+def _bear_out(own: list[Sum], theirs: list[re.Match[str]]) -> bool:
+    """Whether its sums end where those of the task's working do, with no slip copied from there."""
+    stated = [_number(found["result"]) for found in theirs]
+    has_slip = any(each.stated in stated and each.value not in stated for each in own)
+    return own[-1].value == stated[-1] and not has_slip
 
 
 def _number(figure: str) -> Fraction:

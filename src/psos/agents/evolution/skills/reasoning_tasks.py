@@ -96,7 +96,7 @@ def working(draw: Draw, chance: random.Random, is_flawed: bool) -> Case:
     return draw.case(
         Aspect.FLAWED if is_flawed else Aspect.SOUND,
         f"{draw.filled(draw.template.text)} Working: {_shown(shown)} Is it right? {AS_VERDICT}",
-        f"{_shown(right)} I get {right[-1][1]}, it has {shown[-1][1]}.",
+        _shown(right),
         "no" if is_flawed else "yes",
     )
 
