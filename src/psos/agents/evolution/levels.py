@@ -64,7 +64,9 @@ def judge(inquiry: Inquiry, claim: Claim, monitoring: Finding) -> Finding:
         return NOTHING
     if monitoring.instead:
         rival = _judged(inquiry, replace(claim, text=monitoring.instead), monitoring.quotes)
-        return monitoring if rival.verdict is Verdict.CONFIRMED else Finding(Verdict.INCONCLUSIVE, rival.quotes)
+        return (
+            monitoring if rival.verdict is Verdict.CONFIRMED else Finding(Verdict.INCONCLUSIVE, rival.quotes)
+        )
     question = claim.question if claim.is_yes_or_no else f"Is this true? {claim.whole}"
     values: dict[str, str | Labelled] = {"text": _shown(monitoring.quotes), "question": question}
     said = inquiry.door.choose("yes_no", values, tuple(VERDICTS)).best

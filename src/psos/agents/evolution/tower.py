@@ -1,7 +1,6 @@
 """The grounded tower: an answer is checked, the check is monitored, and the monitoring is judged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 from psos.agents.answering.answer import Status

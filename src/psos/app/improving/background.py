@@ -111,7 +111,9 @@ class BackgroundPractice:
         if self._day.midnight != today.timestamp():
             self._day = self._saved = _Day(midnight=today.timestamp())
         if self.is_practising:
-            self._day = self._day.but(seconds=self._day.seconds + min(max(now - self._ticked, 0), LONGEST_TICK))
+            self._day = self._day.but(
+                seconds=self._day.seconds + min(max(now - self._ticked, 0), LONGEST_TICK)
+            )
         if not self.is_practising or self._day.seconds - self._saved.seconds >= SAVE_SECONDS:
             self._save()
         self._ticked = now
@@ -158,7 +160,11 @@ class BackgroundPractice:
         evolving, wish = self._evolving, Wish(skill=subject.skill, seed=seed, domain=subject.domain)
         try:
             with self._working(watch):
-                run = evolving.runs.get(subject.unfinished) if subject.unfinished else evolving.open(wish, watch)
+                run = (
+                    evolving.runs.get(subject.unfinished)
+                    if subject.unfinished
+                    else evolving.open(wish, watch)
+                )
                 evolving.carry_on(run, watch)
             self.problem = ""
         except Exception as error:

@@ -90,7 +90,9 @@ class Corrections:
         leads = [found.source.document] if found else []
         leads += [citation.document for citation in (*answer.citations, answer.nearest) if citation]
         homes = self._doors.library.homes(leads)
-        if not self._vault.domain(home).compartment:  # practice searches one domain, so it goes to its source's
+        if not self._vault.domain(
+            home
+        ).compartment:  # practice searches one domain, so it goes to its source's
             home = next((homes[lead].name for lead in leads if lead in homes), home)
         case = Case(
             id=_name("answer", turn.id),
@@ -114,16 +116,17 @@ class Corrections:
             raise PsosError(f"This task's steps are numbered from 1 to {len(task.steps)}.")
         if (meant := tool.strip().lower()) and meant not in tools:
             raise PsosError(f"There is no tool “{tool}”. There are: {', '.join(tools)}.")
-        used = task.steps[at].tool or OTHER
+        if meant == (used := task.steps[at].tool or OTHER) == OTHER:
+            raise PsosError("That is what the task says already.")
         case = Case(
             id=_name("step", task.id, str(at)),
             domain=task.domain,
             parent=task.id,
             skill="plan",
-            aspect=Aspect.HARD,
+            aspect=Aspect.MISSING if meant == OTHER else Aspect.HARD,
             given={"request": task.steps[at].words},
-            expected=(meant,) if meant else (),
-            mistaken=() if meant == used else (used,),
+            expected=() if meant in ("", OTHER) else (meant,),
+            mistaken=() if used in (meant, OTHER) else (used,),
             sources=task.sources,
         )
         # A task is one use, so it is one fault however many of its steps were wrong.

@@ -8,6 +8,7 @@ from psos.app.cli.commands import (
     bench,
     chats,
     constitution,
+    corrections,
     courses,
     decks,
     goals,
@@ -29,7 +30,7 @@ from psos.app.cli.commands import (
 COMMANDS = {
     command.name: command
     for module in (
-        *(vault, models, library, asking, chats, writing),
+        *(vault, models, library, asking, chats, corrections, writing),
         *(tasks, practice, agenda, constitution, agents, memories, accounts),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
@@ -44,6 +45,7 @@ GROUPS = {
     "library": "list, view and move documents",
     "collection": "group documents",
     "chat": "hold, find and manage conversations",
+    "wrong": "say that an answer or a task is wrong, and see what you have said",
     "write": "draft, rewrite, shorten, translate and export",
     "task": "list, inspect, steer and resume tasks",
     "todo": "keep to-dos and reminders",

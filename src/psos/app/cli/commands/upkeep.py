@@ -54,7 +54,6 @@ COMMANDS = (
         settings,
     ),
     Command("doctor", "check the hardware, models, keyring and sandbox", alone=doctor),
-    Command("check", "read every page of the vault, and report any damage", on_host=check),
     Command("audit verify", "check that no record was changed or removed", on_host=verify),
     Command("audit log", "print the latest records", (option("--limit", type=int, default=30),), log),
 )

@@ -1,10 +1,11 @@
-"""The Activity page: every task with its record, and the audit log."""
+"""The Activity page: every task with its record, the owner's corrections, and the audit log."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from psos.app.ui.activity.audit_log import AuditLog
+from psos.app.ui.activity.correction_list import CorrectionList
 from psos.app.ui.activity.task_list import TaskList
 from psos.app.ui.desk import Desk
 from psos.app.ui.widgets import Button, Label, column, row
@@ -16,7 +17,8 @@ class ActivityPage(QWidget):
         super().__init__()
         self.tasks, self.log = TaskList(desk), AuditLog(desk)
         self._views, self._tabs = QStackedWidget(), QButtonGroup(self)
-        for name, view in (("Tasks", self.tasks), ("Audit log", self.log)):
+        views = (("Tasks", self.tasks), ("Corrections", CorrectionList(desk)), ("Audit log", self.log))
+        for name, view in views:
             tab = Button(name, partial(self._turn_to, view), "tab")
             tab.setCheckable(True)
             self._tabs.addButton(tab, self._views.addWidget(view))

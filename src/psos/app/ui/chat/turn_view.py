@@ -10,13 +10,18 @@ from PySide6.QtWidgets import QWidget
 
 from psos.agents.answering.answer import Answer, Status
 from psos.app.conversations import Turn
+from psos.app.improving.checking import CHECKABLE
+from psos.app.improving.corrections import CORRECTABLE
+from psos.app.ui.chat.check_view import CheckView
 from psos.app.ui.chat.markdown import MarkdownView
+from psos.app.ui.correcting import correct_answer
 from psos.app.ui.desk import Desk
 from psos.app.ui.quote_card import QuoteCard
 from psos.app.ui.tasks.card import TaskCard
-from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind
+from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind, tooltip
 from psos.app.wording import FAIRLY_SURE, place, shortened, standing
 from psos.core.links import Link
+from psos.core.release.release import versions_in
 from psos.core.sources import Citation
 
 BUBBLE_WIDTH = 560
@@ -55,7 +60,14 @@ class TurnView(QWidget):
         self._copy = Button("", self._copy_answer, "quiet", "copy", "Copy the answer")
         self._again = Button("", lambda: retry(False), "quiet", "arrow-clockwise", "Answer again")
         self._without = Button("Ask the model without documents", lambda: retry(True), "quiet")
-        footer = row(self._standing, self._copy, self._again, self._without, None, spacing=4)
+        self._checked, self._noted = CheckView(desk), Label(kind="small")
+        self._check = Button("Check this", lambda: self._checked.check(self.turn), "quiet")
+        self._wrong = Button(
+            "This is wrong", lambda: correct_answer(self, desk, self.turn, self._noted.say), "quiet"
+        )
+        self._release = Button("", self._show_release, "quiet", "git-commit", "The release that answered")
+        doubts = (self._check, self._wrong, self._release)
+        footer = row(self._standing, self._copy, self._again, self._without, None, *doubts, spacing=4)
         footer.setAlignment(self._standing, Qt.AlignmentFlag.AlignVCenter)
         self._footer, self._is_last = frame(footer), True
         parts = (
@@ -67,12 +79,16 @@ class TurnView(QWidget):
             self._markdown,
         )
         self._links = column(spacing=0)
-        self._answer = frame(column(*parts, self._note, self._quotes, self._links, self._footer))
+        below = (self._note, self._quotes, self._links, self._footer, self._noted, self._checked)
+        self._answer = frame(column(*parts, *below))
         self._layout = column(bubble, self._answer)
         self.setLayout(self._layout)
         self._present()
 
     def present(self, turn: Turn) -> None:
+        if turn.answer != self.turn.answer:
+            self._checked.drop()
+            self._noted.say("")
         self.turn = turn
         self._present()
 
@@ -107,7 +123,16 @@ class TurnView(QWidget):
         self._copy.setVisible(bool(answer.text) and answer.status is not Status.DECLINED)
         self._again.setVisible(self._is_last)
         self._without.setVisible(self._is_last and answer.status is Status.DECLINED)
+        self._check.setVisible(answer.status in CHECKABLE and bool(answer.text))
+        self._wrong.setVisible(answer.status in CORRECTABLE)
+        self._release.setVisible(bool(answer.release))
+        self._release.setToolTip(tooltip(f"Made by release {answer.release}"))
         return self._link(answer.links)
+
+    def _show_release(self) -> None:
+        versions = versions_in(release := self.turn.answer.release)
+        link = Link(kind="version", id=versions[0]) if versions else Link(kind="release", id=release)
+        self._desk.link_wanted.emit(link)
 
     def _show_task(self, task: str) -> None:
         self._answer.hide()

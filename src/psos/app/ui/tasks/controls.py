@@ -8,13 +8,14 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from psos.app.tasks import Status
+from psos.app.ui.correcting import correct_task
 from psos.app.ui.desk import Desk
 from psos.app.ui.tasks.approval import review
 from psos.app.ui.tasks.parts import Entry
 from psos.app.ui.tasks.turn import TurnControls
-from psos.app.ui.widgets import Button, column, row
+from psos.app.ui.widgets import Button, Label, column, row
 from psos.core.links import Link
-from psos.core.tasks.task import Mode, State
+from psos.core.tasks.task import Mode, State, Task
 
 
 class TaskControls(QWidget):
@@ -45,8 +46,11 @@ class TaskControls(QWidget):
         self._open = Button("", self._open_folder, "quiet", "folder-open", "Open folder")
         record = Button("Details", lambda: desk.link_wanted.emit(Link(kind="task", id=task)), "quiet")
         acting = (self._review, self._resume, self._pause, self._steer, self._undo, self._end)
-        self._turn, buttons = TurnControls(desk, task), row(*acting, None, self._open, record, spacing=6)
-        self.setLayout(column(self._turn, self._reply, self._words, buttons))
+        self._shown: Task | None = None
+        self._wrong, self._noted = Button("This is wrong", self._correct, "quiet"), Label(kind="small")
+        buttons = row(*acting, None, self._wrong, self._open, record, spacing=6)
+        self._turn = TurnControls(desk, task)
+        self.setLayout(column(self._turn, self._reply, self._words, buttons, self._noted))
         record.setVisible(linked)
 
     def present(self, status: Status) -> None:
@@ -70,6 +74,10 @@ class TaskControls(QWidget):
             control.setEnabled(not working and not running)
         self._turn.present(task, running)
         self._pause.setVisible(working)
+        self._shown = task
+        self._wrong.setVisible(
+            bool(task.steps) and not task.is_open and not task.contract.mode.is_owners_work
+        )
         self._open.setVisible(bool(self._folder))
         self._open.setText(" Open folder" if not task.is_open else "")
 
@@ -77,6 +85,10 @@ class TaskControls(QWidget):
         """At once, so that a second click finds nothing to press."""
         for control in (self._reply, self._words, self._review, self._resume, self._end, self._undo):
             control.setEnabled(False)
+
+    def _correct(self) -> None:
+        if self._shown:
+            correct_task(self, self._desk, self._shown, self._noted.say)
 
     def _offer_words(self) -> None:
         self._words.setVisible(self._steer.isChecked())
