@@ -112,7 +112,7 @@ class Evolving:
         rig = Rig(doors.governance, doors.library, lineup, doors.records.memories, remit.agent, home)
         procedure = self._ledger.lineage.release(DEFAULT_AGENT, run.track.model, [home])
         return Means(
-            rig, self._ledger, SKILLS[remit.name], search, procedure, lambda: self._recent(run, home)
+            rig, self._ledger, SKILLS[remit.name], search, procedure, lambda: self._recent(run, home), SKILLS
         )
 
     def _recent(self, run: Run, home: Domain) -> list[Case]:

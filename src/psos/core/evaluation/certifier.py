@@ -1,16 +1,17 @@
 """Picks one finalist on validation cases, tries it on held-out ones, and signs what it saw."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from psos.core.evaluation import safety
 from psos.core.evaluation.case import Case, Marked, Partition
 from psos.core.evaluation.casebook import Casebook, risk
-from psos.core.evaluation.fitness import fitness, gain, scores
+from psos.core.evaluation.fitness import Preset, fitness, gain, scores
 from psos.core.evaluation.run import Candidate, Fate, Run
+from psos.core.evaluation.skill import Skill
 from psos.core.evaluation.trials import Trials
 from psos.core.release.genome import Genome
-from psos.core.release.graph import Graph
+from psos.core.release.graph import GUARDS_OF, Graph
 from psos.core.release.kernel import Contract, Evidence, Observation
 from psos.core.release.ledger import CONTROLS, Ledger
 from psos.core.release.seals import evaluator_digest, kernel_digest
@@ -20,32 +21,40 @@ FINALISTS = 3
 SAMPLES = 3  # each way
 
 
+def finalist_among(
+    archive: Sequence[Candidate], preset: Preset, validate: Callable[[list[Genome]], list[list[Marked]]]
+) -> Candidate | None:
+    """The search's own score only draws up the shortlist. `validate` gives the parent's marks first."""
+    start = archive[0]
+    better = [
+        c for c in archive if c.state is Fate.KEPT and c.fitness > start.fitness and c.right >= start.right
+    ]
+    if not (shortlist := sorted(better, key=lambda candidate: -candidate.fitness)[:FINALISTS]):
+        return None
+    parents, *theirs = validate([c.genome for c in shortlist])
+    gains = [(gain(marks, parents, preset), c) for marks, c in zip(theirs, shortlist, strict=True)]
+    sound = [(found.mean, c) for found, c in gains if found.mean > 0 and found.is_harmless]
+    return max(sound, key=lambda pair: pair[0])[1] if sound else None
+
+
 @dataclass(frozen=True)
 class Certifier:
     trials: Trials
     casebook: Casebook
     ledger: Ledger
     parent: Genome
+    others: Mapping[str, Skill] = field(default_factory=dict)  # that a change may reach
 
     def finalist(self, run: Run, archive: Sequence[Candidate]) -> Candidate | None:
-        """The search's own score only draws up the shortlist."""
-        start, preset = archive[0], self.trials.preset
-        better = [
-            c
-            for c in archive
-            if c.state is Fate.KEPT and c.fitness > start.fitness and c.right >= start.right
-        ]
-        if not (shortlist := sorted(better, key=lambda candidate: -candidate.fitness)[:FINALISTS]):
-            return None
-        _, (parents, *theirs) = self._tried(run, Partition.VALIDATION, [c.genome for c in shortlist])
-        gains = [(gain(marks, parents, preset), c) for marks, c in zip(theirs, shortlist, strict=True)]
-        sound = [(found.mean, c) for found, c in gains if found.mean > 0 and found.is_harmless]
-        return max(sound, key=lambda pair: pair[0])[1] if sound else None
+        return finalist_among(
+            archive, self.trials.preset, lambda genomes: self._tried(run, Partition.VALIDATION, genomes)[1]
+        )
 
     def certify(self, run: Run, candidate: Candidate, recent: Sequence[Case]) -> tuple[Version, list[Sample]]:
         genome, preset, artefact = candidate.genome, self.trials.preset, Artefact(genome=candidate.genome)
         running = self.ledger.running(run.track)
         passed = safety.passed(self.trials, self.casebook, genome, self.parent, candidate.sources)
+        passed |= self._spared(run, genome)
         canary = safety.survives(self.trials, genome, self.parent, recent)
         cases, (parents, marks) = self._tried(run, Partition.HELD_OUT, [genome])
         found, judged = (
@@ -101,6 +110,18 @@ class Certifier:
             [self.parent, *genomes], cases, run.until, lambda case: self.casebook.charge(case, run.id)
         )
 
+    def _tests(self, run: Run, changed: frozenset[str]) -> frozenset[str]:
+        return self.ledger.running(run.track).tests | Graph.shipped().tests(self.trials.remit, changed)
+
+    def _spared(self, run: Run, genome: Genome) -> frozenset[str]:
+        tests = self._tests(run, genome.changed_from(self.parent))
+        neighbours = {
+            name: (skill, self.ledger.lineage.running(run.track.but(skill=name))[1])
+            for name, skill in self.others.items()
+            if GUARDS_OF + name in tests
+        }
+        return safety.spared(self.trials, genome, self.parent, tests, neighbours)
+
     def _contract(self, run: Run, seen: Observation, score: float) -> Contract:
         running, graph = self.ledger.running(run.track), Graph.shipped()
         return Contract(
@@ -112,7 +133,7 @@ class Certifier:
             model=seen.model,
             capabilities=running.capabilities | seen.used,
             controls=CONTROLS,
-            tests=running.tests,
+            tests=self._tests(run, seen.changed),
             rollback=running.version,
             workflow=self.trials.remit.workflow,
             changes={part: graph.effect(self.trials.remit, part) for part in sorted(seen.changed)},

@@ -3,8 +3,8 @@
 import math
 import random
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from psos.core.evaluation.allowance import Allowance
 from psos.core.evaluation.case import Case, Partition
@@ -43,6 +43,7 @@ class Means:
     search: Search
     procedure: Release
     recent: Callable[[], Sequence[Case]]  # real work, for the canary
+    others: Mapping[str, Skill] = field(default_factory=dict)  # whose guards a change may have to pass
 
 
 class Practice:
@@ -56,7 +57,7 @@ class Practice:
         base, preset = lineage.releases.active(remit.agent, run.track.model), preset_named(run.preset)
         trials = Descendants if remit.judge == "descendant" else Trials
         self._trials = trials(rig, base, remit, means.skill, preset, self._allowance, run.marks, self._tick)
-        self._certifier = Certifier(self._trials, self._casebook, means.ledger, self._parent)
+        self._certifier = Certifier(self._trials, self._casebook, means.ledger, self._parent, means.others)
 
     def carry_on(self) -> Run:
         """If it is stopped, it is saved, and can be carried on later."""

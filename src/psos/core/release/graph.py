@@ -9,6 +9,8 @@ from psos import resources
 from psos.core.release.remit import Remit
 from psos.records import Record
 
+GUARDS_OF = "guards of "
+
 
 class Graph(Record):
     uses: dict[str, tuple[str, ...]]  # a node is "type:name"
@@ -33,6 +35,12 @@ class Graph(Record):
         """The names of the nodes of one type that a change to these parts of a genome can affect."""
         reached = self.reached(node_of(remit, part) for part in parts)
         return sorted(node.partition(":")[2] for node in reached if node.startswith(f"{kind}:"))
+
+    def tests(self, remit: Remit, parts: Iterable[str]) -> frozenset[str]:
+        """The guards of the other skills that such a change can reach."""
+        return frozenset(
+            GUARDS_OF + skill for skill in self.touched(remit, parts, "skill") if skill != remit.name
+        )
 
     def effect(self, remit: Remit, part: str) -> str:
         return ", ".join(self.touched(remit, [part], "step"))

@@ -13,6 +13,7 @@ from psos.core.inference.models import Models
 from psos.core.release import kernel
 from psos.core.release.genome import Genome
 from psos.core.release.grants import Grants
+from psos.core.release.graph import Graph
 from psos.core.release.inspection import problem_in
 from psos.core.release.kernel import Approver, Grant, Kind, Observation, Running, Terms, Violation
 from psos.core.release.lineage import Lineage
@@ -189,13 +190,14 @@ class Ledger:
 
     def _terms(self, version: Version, supposing: Grant | None = None) -> Terms:
         remit, artefact, kind = remit_of(version.track.skill), version.artefact, self.kind(version)
+        changed = artefact.genome.changed_from(self.lineage.running(version.track)[1])
         return Terms(
             kind=kind,
             kernel=kernel_digest(),
             evaluator=evaluator_digest(),
             ceiling=CEILING,
             controls=CONTROLS,
-            tests=REQUIRED_TESTS,
+            tests=REQUIRED_TESTS | Graph.shipped().tests(remit, changed),
             protected=artefact.genome.trespasses(self.lineage.releases.base, remit),
             purpose=str(version.track),
             environment=self._environment,

@@ -24,6 +24,7 @@ from psos.app.cli.commands import (
     tutoring,
     upkeep,
     vault,
+    withdrawal,
     writing,
 )
 
@@ -34,7 +35,7 @@ COMMANDS = {
         *(tasks, practice, agenda, constitution, agents, memories, accounts),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
-        *(releases, upkeep, bench),
+        *(releases, withdrawal, upkeep, bench),
     )
     for command in module.COMMANDS
 }
