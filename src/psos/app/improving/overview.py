@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from psos.app.doors import Doors
 from psos.app.improving import wording
-from psos.app.improving.changes import changes
+from psos.app.improving.changes import Changes, changes
 from psos.app.improving.reports import Brief, Report, Root, RunReport
 from psos.core.evaluation.run import Candidate, Run
 from psos.core.identity.signing import Forged
@@ -122,10 +122,14 @@ class Overview:
         shown = tuple(sample for sample in samples if sample.sources.isdisjoint(closed))
         before, sources = self._parent(version, remit)
         is_open = (version.sources | sources).isdisjoint(closed)
+        # An update's version, once approved, is the root. Its contract still names what it changed.
+        differences = changes(before, version.artefact.genome, remit)
+        if not any(differences):
+            differences = Changes(settings=tuple(f"Changed: {part}" for part in version.contract.changes))
         return Report(
             **vars(brief),
             seen=seen,
-            changes=changes(before, version.artefact.genome, remit) if is_open else None,
+            changes=differences if is_open else None,
             samples=shown,
             hidden_samples=len(samples) - len(shown),
             touches=tuple(Graph.shipped().touched(remit, version.contract.changes, "step")),

@@ -30,6 +30,11 @@ class Brief:
         return self.standing is Standing.PROPOSED and not self.objections
 
     @property
+    def reasons(self) -> list[str]:
+        """Why it was refused or rolled back."""
+        return [*self.objections, *(decision.why for decision in self.decisions if decision.why)]
+
+    @property
     def decisions(self) -> list[Decision]:
         return [receipt for receipt in self.receipts if isinstance(receipt, Decision)]
 

@@ -32,7 +32,7 @@ OPERATORS = {
     "compress": "Shortened",
     "crossover": "Merged two",
     "example": "Added an example",
-    "prune": "Dropped an example",
+    "prune": "Removed an example",
     "tune": "Moved a setting",
 }
 VERDICTS = {"activate": "Approved", "reject": "Rejected", "roll back": "Rolled back"}
@@ -101,20 +101,21 @@ def evidence(report: Report) -> Iterator[tuple[str, str]]:
         yield "Predicted", f"{points(report.version.predicted)} from its last change, before it was tried."
     if report.touches:
         yield "It touches", f"{', '.join(report.touches).capitalize()}."
-    if report.standing is Standing.ACTIVE or any(report.tally.model_dump().values()):
+    if report.standing is Standing.ACTIVE or report.tally.uses or report.tally.faults:
         yield "In real use", probation(report)
 
 
 def probation(report: Report) -> str:
     tally = report.tally
-    record = f"{counted(tally.uses, 'result')}, {tally.faults:,} marked wrong."
+    record = f"{counted(max(tally.uses, tally.faults), 'result')}, {tally.faults:,} marked wrong."
+    record = record if tally.uses or tally.faults else "Not used yet."
     if report.standing is not Standing.ACTIVE:
         return record
     if not report.is_for_this_model:
         return f"{record} It was proven with another model, so it rests while you use this one."
     if tally.uses > USES:
         return f"{record} It has passed its probation."
-    return f"{record} If it does worse in its first {USES}, it goes back by itself."
+    return f"{record} If you mark too many of its first {USES} results wrong, it goes back by itself."
 
 
 def proof(report: Report) -> Iterator[tuple[str, str]]:

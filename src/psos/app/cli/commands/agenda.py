@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path
-from psos.app.cli.commands import memories, task_reports
+from psos.app.cli.commands import memories, release_reports, task_reports
 from psos.app.host import Host
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import local_now
@@ -74,7 +74,7 @@ def today(host: Host, call: Call) -> None:
                 for status in day.open_tasks
             ),
         ),
-        _section("Improve", (f"{each.id}  {each.about}\n{'':<12}{each.text}" for each in day.news)),
+        _section("Improve", map(release_reports.tiding, day.news)),
         _section("Due", map(_as_text, day.ringing)),
         _section("To do", map(_as_text, day.todos)),
         _section("Coming up", (_as_text(item) for _, item in day.upcoming)),

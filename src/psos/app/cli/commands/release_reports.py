@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from psos.app.cli.command import moment
 from psos.app.improving import wording
+from psos.app.improving.news import Tiding
 from psos.app.improving.reports import Brief, Report, Root, RunReport
 from psos.core.evaluation.run import Candidate, Run, Stage
 from psos.core.release.ledger import Standing
@@ -24,6 +25,11 @@ def joined(*sections: str) -> str:
 
 def receipts(entries: Iterable[Receipt]) -> list[dict[str, object]]:
     return [entry.model_dump(mode="json") | {"at": moment(entry.at)} for entry in entries]
+
+
+def tiding(told: Tiding) -> str:
+    action = {"no_gain": "runs", "problem": "verify"}.get(told.what, f"show {told.id}")
+    return f"{told.about}: {told.text} See `psos release {action}`."
 
 
 def root(found: Root) -> Described:
@@ -59,7 +65,7 @@ def brief(found: Brief) -> Described:
         "objections": found.objections,
     }
     first = f"{version.id}  {wording.standing(found)}: {found.remit.title} ({version.domain})"
-    return value, f"\n{'':<12}".join([first, wording.headline(found), *found.objections])
+    return value, f"\n{'':<12}".join([first, wording.headline(found), *found.reasons])
 
 
 def report(found: Report) -> Described:

@@ -21,12 +21,15 @@ class Family(QWidget):
         super().__init__()
         self._report, self._detail = report, column(spacing=6)
         self._shown = {candidate.id: candidate for candidate in report.best_with_forebears(BEST)}
-        tree = self.tree = QTreeWidget(indentation=14, uniformRowHeights=True, allColumnsShowFocus=True)
+        tree = QTreeWidget()
+        tree.setIndentation(12)
+        tree.setUniformRowHeights(True)
         tree.setAccessibleName("Family tree")
         tree.setHeaderLabels(COLUMNS)
-        tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        tree.header().setStretchLastSection(False)
+        tree.header().moveSection(0, len(COLUMNS) - 1)  # so that a deep tree never hides the figures
+        tree.header().setSectionsMovable(False)
         items: dict[str, QTreeWidgetItem] = {}
         for candidate in self._shown.values():
             item = items[candidate.id] = QTreeWidgetItem(self._cells(candidate))
@@ -43,7 +46,7 @@ class Family(QWidget):
         advice += "Gains are in points, over the parent. Pick a variant to see what it changed."
         self.setLayout(column(Label(advice, "muted"), tree, self._detail))
         if finalist := items.get(report.run.finalist):
-            tree.setCurrentItem(finalist)
+            tree.setCurrentItem(finalist, 1)
 
     def _cells(self, candidate: Candidate) -> list[str]:
         name = wording.made_by(candidate) + " (finalist)" * (candidate.id == self._report.run.finalist)

@@ -26,7 +26,7 @@ class Practise(QWidget):
         self._minutes.fill(Wish.minutes)
         self._minutes.setFixedWidth(80)
         self._progress, self._problem = ProgressRow(lambda: self._watch.cancel()), Label(kind="error")
-        self._left = Label(kind="muted")
+        self._left, self._unattended = Label(kind="muted"), Label(kind="caution")
         self._resume = frame(led_by(self._left, Button("Carry on", self._carry_on), spacing=14))
         self._resume.hide()
         fields = [
@@ -36,7 +36,8 @@ class Practise(QWidget):
         start = row(Button("Practise now", self._start), None)
         self._form = frame(column(led_by(*fields, spacing=10), start, self._resume, spacing=12))
         advice = Label("You can keep working meanwhile. Your own questions come first.", "muted")
-        self.setLayout(column(card("Practise", advice, self._form, self._progress, self._problem)))
+        parts = (advice, self._form, self._progress, self._problem, self._unattended)
+        self.setLayout(column(card("Practise", *parts)))
         self._feed = Feed(self, desk, lambda _: self._stopped_run(), self._offer)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -48,7 +49,8 @@ class Practise(QWidget):
 
     def _offer(self, run: Run | None) -> None:
         self._domain.offer({d.name: d.name.capitalize() for d in self._desk.overview.domains}, Wish.domain)
-        self._unfinished = run
+        self._unfinished, failure = run, self._desk.host.practice.problem
+        self._unattended.say(failure and f"Practice failed while you were away. {failure}")
         if run:
             self._left.say(f"“{remits()[run.track.skill].title}” was stopped while {run.state}.")
         self._resume.setVisible(bool(run))

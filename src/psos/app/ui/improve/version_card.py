@@ -25,9 +25,8 @@ def version_card(report: Report, *buttons: QWidget) -> QFrame:
     made = Label(f"{version.domain.capitalize()} · made {moment(version.made)}", "small")
     top = led_by(column(Label(report.remit.title, "heading"), made, spacing=2), column(state, None))
     said = wording.headline(report) if report.waits else f"It {wording.merit(report)}."
-    reasons = [*report.objections, *(decision.why for decision in report.decisions)]
     parts: list[Part] = [top, Label(said, "answer" if report.waits else "", selectable=True)]
-    parts += [Label(" ".join(reasons).strip(), "caution")]
+    parts += [Label(" ".join(report.reasons), "caution")]
     evidence, changes = _facts(wording.evidence(report)), changes_view(report.changes)
     samples = [_samples(report)] if report.samples or report.hidden_samples else []
     folds = [Fold("Receipts and digests", _proof(report))]

@@ -14,7 +14,7 @@ from psos.app.ui.dialogs import Form, closing
 from psos.app.ui.improve.practise import Practise
 from psos.app.ui.improve.version_card import version_card
 from psos.app.ui.tabs import Loaded
-from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by
+from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by, set_kind
 from psos.core.release.ledger import Standing
 
 CURRENT = (Standing.PROPOSED, Standing.UNKNOWN, Standing.ACTIVE)  # in the order in which they are shown
@@ -32,7 +32,7 @@ class Current(Loaded[Now]):
         super().__init__(desk)
         self.practise, self._cards, self._news = Practise(desk), column(spacing=16), Label(selectable=True)
         seen = Button("Got it", self._mark_seen)
-        self._notice = frame(led_by(self._news, column(seen, None), spacing=14, margin=14), "notice")
+        self._notice = frame(led_by(self._news, column(seen, None), spacing=14, margin=20), "notice")
         self._empty = EmptyState(
             "trend-up",
             "Every skill runs as it was shipped",
@@ -56,6 +56,7 @@ class Current(Loaded[Now]):
 
     def present(self, found: Now) -> None:
         self._news.say("\n\n".join(f"{tiding.about}\n{tiding.text}" for tiding in found.news))
+        set_kind(self._notice, "notice" if any(tiding.wants_a_look for tiding in found.news) else "card")
         self._notice.setVisible(bool(found.news))
         clear(self._cards)
         for report in found.reports:
