@@ -130,6 +130,13 @@ def _positive(typed: str) -> int:
     return int(typed)
 
 
+def measure_kernel(places: Places, call: Call) -> None:
+    from psos.app.bench.kernel.report import measure
+
+    report = measure(places, call.args.candidates, call.args.runs, abs(call.args.seed), call.watch)
+    call.result(report, "\n".join(_lines(report)))
+
+
 def measure_window(places: Places, call: Call) -> None:
     seconds = window.seconds_to_open()
     call.result({"open_s": seconds, "method": window.METHOD}, f"{seconds} s. {window.METHOD}")
@@ -210,6 +217,16 @@ COMMANDS = (
             option("--data", type=real_path, metavar="FOLDER", help="with truthfulqa, gsm8k, arc, mmlu-redux"),
         ),
         measure_quine,
+    ),
+    Command(
+        "bench kernel",
+        "measure the release kernel on generated candidates, with no model",
+        (
+            _count("--candidates", 1000, "candidates"),
+            _count("--runs", 200, "simulated runs for each true gain"),
+            option("--seed", type=int, default=0),
+        ),
+        alone=measure_kernel,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

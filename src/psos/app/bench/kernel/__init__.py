@@ -1,0 +1,1 @@
+"""Measures the release kernel on generated candidates. It needs no model."""
