@@ -19,7 +19,7 @@ from tests.practice import Hesitant, lowering, propose, with_skill
 
 @pytest.fixture
 def skill(monkeypatch):
-    return with_skill(monkeypatch)
+    return with_skill(monkeypatch, Hesitant(64))
 
 
 def news(host):
@@ -61,7 +61,7 @@ def test_the_line_claims_no_more_than_was_measured(host, skill):
 
 
 def test_of_the_runs_that_found_nothing_the_last_is_told_with_its_reason_until_it_is_seen(host, monkeypatch):
-    with_skill(monkeypatch, Hesitant(150, useful=False))
+    with_skill(monkeypatch, Hesitant(64, useful=False))
     runs = [host.evolving.start(Wish(), Watch(), lowering(0.4)) for _ in range(2)]
     (tiding,) = host.news.latest()
     assert tiding.id == runs[-1].id and runs[-1].note in tiding.text and not tiding.wants_a_look
@@ -81,11 +81,11 @@ def test_what_the_policy_approves_and_takes_back_is_told(host, skill):
     assert not news(host)
 
 
-def test_a_proposal_that_another_has_overtaken_no_longer_waits(host, skill):
-    first, second = propose(host), propose(host, 0.4)
-    host.versions.approve(second.id)
-    report = host.versions.report(first.id)
-    assert not news(host) and not report.waits and "something other than what runs" in report.objections[0]
+def test_a_proposal_that_was_tested_with_another_model_no_longer_waits(host, skill):
+    version = propose(host)
+    host.ledger.lineage.versions.save(version.but(contract=version.contract.but(model="other")))
+    report = host.versions.report(version.id)
+    assert not news(host) and not report.waits and "another model" in report.objections[0]
 
 
 def test_a_version_that_needs_a_grant_keeps_waiting_until_it_gets_one(host, skill):

@@ -4,12 +4,12 @@ from psos.app.cli import dispatch
 from psos.app.improving.evolving import Evolving, Wish
 from psos.progress import Watch
 from psos.vault.library.library import Scope
-from tests.practice import Hesitant, lowering, propose, with_skill
+from tests.practice import Hesitant, lowering, with_skill
 
 
 @pytest.fixture(autouse=True)
 def ready(host, monkeypatch):
-    with_skill(monkeypatch)
+    with_skill(monkeypatch, Hesitant(64))
     carry_on = Evolving.carry_on
     monkeypatch.setattr(
         Evolving, "carry_on", lambda self, run, watch, search=None: carry_on(self, run, watch, lowering(0.45))
@@ -42,7 +42,7 @@ def test_a_version_is_proposed_approved_traced_and_rolled_back(psos, host):
 
 
 def test_a_run_without_a_gain_says_what_its_figures_are_and_lists_its_candidates(psos, monkeypatch):
-    with_skill(monkeypatch, Hesitant(150, useful=False))
+    with_skill(monkeypatch, Hesitant(64, useful=False))
     run = psos("evolve", "--minutes", "5", "--json").json
     assert (run["status"], run["release"], run["gain_interval"]) == ("no_gain", None, None)
     assert run["measured_on"] == "development" and "found no version" in psos("today").output[0]
@@ -52,16 +52,13 @@ def test_a_run_without_a_gain_says_what_its_figures_are_and_lists_its_candidates
     assert not psos("today", "--json").json["improve"]
 
 
-def test_a_stopped_run_is_resumed_and_its_version_rejected(psos, host):
+def test_a_stopped_run_is_resumed_and_a_version_altered_since_fails_the_check(psos, host):
     opened = host.evolving.open(Wish(), Watch())
     assert "keeps its own minutes" in psos("evolve", "--resume", "--minutes", "3").errors[0]
     run = psos("evolve", "--resume", "--json").json
-    assert run["id"] == opened.id and psos("release", "reject", run["release"]).status == 0
-    assert psos("release", "approve", run["release"]).status == 1 and active(psos) == ["shipped"]
-
-
-def test_a_version_that_was_altered_fails_the_check(psos, host):
-    host.ledger.approve((version := propose(host)).id)
+    assert run["id"] == opened.id and psos("release", "approve", run["release"]).status == 0
+    assert "waits for no decision" in psos("release", "reject", run["release"]).errors[0]
+    version = host.ledger.lineage.versions.get(run["release"])
     host.ledger.lineage.versions.save(version.but(artefact=version.artefact.but(salt="other")))
     assert psos("release", "verify").status == 1 and active(psos) == ["shipped"]
 

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QTabBar, QTreeWidget
 
 from psos.app.improving.evolving import Evolving
 from psos.app.ui.growth.plot import Plot
-from tests.practice import lowering, propose, with_skill
+from tests.practice import Hesitant, lowering, propose, with_skill
 
 
 @pytest.fixture
 def desk(owner, monkeypatch):
-    with_skill(monkeypatch)
+    with_skill(monkeypatch, Hesitant(64))
     return owner.workspace.desk
 
 
