@@ -38,7 +38,11 @@ class Night:
     """The clock and the machine."""
 
     def __init__(self, host, skill):
-        self.now, self.mains, self.skill = datetime.now().replace(hour=1).timestamp() + DAY, True, skill
+        self.now, self.mains, self.skill = (
+            datetime.now().astimezone().replace(hour=1).timestamp() + DAY,
+            True,
+            skill,
+        )
         self.attend(host)
 
     def attend(self, host):

@@ -1,4 +1,4 @@
-"""Practises while the owner is away, and gives way the moment that they, or any other work, need the model."""
+"""Practises while the owner is away, and gives way at once to them and to any other work."""
 
 import threading
 import time

@@ -25,7 +25,7 @@ def check(
     """It stores nothing. A statement needs no `question`."""
     if len(answer) > MAX_MESSAGE_CHARS or len(question) > MAX_QUESTION_CHARS:
         raise PsosError(
-            f"Up to {MAX_MESSAGE_CHARS:,} characters can be checked, with a question of {MAX_QUESTION_CHARS:,}."
+            f"Up to {MAX_MESSAGE_CHARS:,} characters are checked, with a question of {MAX_QUESTION_CHARS:,}."
         )
     question, answer = (text.strip().encode(errors="replace").decode() for text in (question, answer))
     chosen = preset_named(preset)

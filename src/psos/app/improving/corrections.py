@@ -80,7 +80,7 @@ class Corrections:
     def of_answer(
         self, turn: Turn, scope: Scope, watch: Watch, right: str = "", is_missing: bool = False
     ) -> Noted:
-        """With the `right` answer, or that the documents hold none, or with neither. `scope` is the chat's."""
+        """With the `right` answer, or that the documents hold none, or neither. `scope` is the chat's."""
         answer, right = turn.answer, " ".join(right.encode(errors="replace").decode().split())
         _require_correctable(turn, right, is_missing)
         question, home = answer.understood_as or turn.question, self._chats.get(turn.chat).domain
@@ -102,7 +102,7 @@ class Corrections:
             given={"question": question},
             expected=(right,) if right else (),
             mistaken=(answer.text,) if answer.status is Status.ANSWERED else (),
-            place=found and Place(document=found.source.document, start=found.start, end=found.end),
+            place=Place(document=leads[0], start=found.start, end=found.end) if found else None,
             sources=frozenset(sources.union(homes)),
         )
         return self._note(case, answer.release)

@@ -42,9 +42,9 @@ class CheckView(QFrame):
         self.show()
         self._watch = watch = self._desk.background.run(
             work,
-            lambda tower: is_wanted() and self._present(tower),
-            lambda problem: is_wanted() and self._fail(problem),
-            lambda progress: is_wanted() and self._progress.report(progress),
+            lambda tower: self._present(tower) if is_wanted() else None,
+            lambda problem: self._fail(problem) if is_wanted() else None,
+            lambda progress: self._progress.report(progress) if is_wanted() else None,
         )
 
     def drop(self) -> None:

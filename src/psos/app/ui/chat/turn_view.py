@@ -66,10 +66,10 @@ class TurnView(QWidget):
             "This is wrong", lambda: correct_answer(self, desk, self.turn, self._noted.say), "quiet"
         )
         self._release = Button("", self._show_release, "quiet", "git-commit", "The release that answered")
-        doubts = (self._check, self._wrong, self._release)
-        footer = row(self._standing, self._copy, self._again, self._without, None, *doubts, spacing=4)
+        doubts = row(self._check, self._wrong, self._release, None, spacing=4)
+        footer = row(self._standing, self._copy, self._again, self._without, None, spacing=4)
         footer.setAlignment(self._standing, Qt.AlignmentFlag.AlignVCenter)
-        self._footer, self._is_last = frame(footer), True
+        self._footer, self._is_last = frame(column(footer, doubts, spacing=0)), True
         parts = (
             self._understood,
             row(self._unfold, None),

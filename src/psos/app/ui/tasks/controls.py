@@ -48,9 +48,11 @@ class TaskControls(QWidget):
         acting = (self._review, self._resume, self._pause, self._steer, self._undo, self._end)
         self._shown: Task | None = None
         self._wrong, self._noted = Button("This is wrong", self._correct, "quiet"), Label(kind="small")
-        buttons = row(*acting, None, self._wrong, self._open, record, spacing=6)
+        buttons = row(*acting, None, self._open, record, spacing=6)
+        doubt = row(self._noted, None, self._wrong)
+        doubt.setStretch(0, 1000)
         self._turn = TurnControls(desk, task)
-        self.setLayout(column(self._turn, self._reply, self._words, buttons, self._noted))
+        self.setLayout(column(self._turn, self._reply, self._words, buttons, doubt))
         record.setVisible(linked)
 
     def present(self, status: Status) -> None:
