@@ -6,13 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from psos.agents.evolution.race import raced
+from psos.agents.evolution.settings import Settings as SearchSettings
 from psos.agents.evolution.skills import reasoning_tasks as tasks
 from psos.agents.evolution.skills.reasoning import Reasoning, Settings, decided
 from psos.agents.evolution.skills.reasoning_reply import read
+from psos.agents.evolution.variant import Variant
+from psos.app.improving.evolving import Wish
+from psos.core.evaluation import practice
 from psos.core.evaluation.case import Aspect, Partition
 from psos.core.evaluation.casebook import Casebook
 from psos.core.evaluation.judge import is_right
 from psos.core.release.release import shipped
+from psos.progress import Watch
 
 SHIPPED = Settings.model_validate(shipped().settings["reasoning"])
 TASK = "Ann has 4 boxes of 6 eggs and loses 3 eggs. How many are left?"
@@ -127,3 +133,15 @@ def test_it_declines_an_invented_figure_and_can_come_to_decline_when_unsure():
     assert decided(invented, 0.3, SHIPPED).declined and not decided(founded, 0.3, SHIPPED).declined
     assert decided(invented, 0.3, SHIPPED.but(strict=False)).text == "36"
     assert decided(founded, 0.3, SHIPPED.but(threshold=0.4)).declined
+
+
+def test_a_gain_in_reasoning_passes_the_kernel(host, engine, monkeypatch):
+    def calming(lab):
+        genome = (start := lab.archive[0]).genome
+        calm = genome.but(parameters=genome.parameters | {"reasoning.bias": -4})
+        raced(lab, SearchSettings.of(lab.door()), Variant(calm, "tune", [start]), 1)
+
+    monkeypatch.setattr(practice, "ENOUGH", dict.fromkeys(practice.ENOUGH, 12))
+    engine.replies["reason"] = "It looks so.\nAnswer: yes"
+    run = host.evolving.start(Wish("reason"), Watch(), calming)
+    assert run.state == "proposed", run.note
