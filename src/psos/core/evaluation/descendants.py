@@ -91,10 +91,8 @@ class Nursery(TrialDoor):
 
     def _trials(self, skill: Skill, recalled: Recalled, most_calls: float = math.inf) -> Trials:
         rig, outer = replace(self._rig, agent=self._inner.agent, recalled=recalled, calls=0), self._outer
-        allowance, preset = (
-            Allowance(math.inf, lambda: rig.calls, most_calls),
-            preset_named(self._inner.preset),
-        )
+        allowance = Allowance(math.inf, lambda: rig.calls, most_calls)
+        preset = preset_named(self._inner.preset)
         return Trials(rig, outer.base, self._inner, skill, preset, allowance, between=outer.between)
 
 

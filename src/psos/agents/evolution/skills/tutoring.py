@@ -17,9 +17,7 @@ NO_STEP = "no wrong step"
 KETTLE = "How does a kettle switch itself off?"
 KETTLE_STEPS = (
     Step("", "The element boils the water.", "A hot coil brings the water to the boil.", ""),
-    Step(
-        "", "Steam bends a metal strip.", "The vapour makes a metal strip curve.", "A clock counts the time."
-    ),
+    Step("", "Steam bends a metal strip.", "The vapour curls a metal strip.", "A clock counts the time."),
     Step(
         "",
         "The strip breaks the circuit.",
