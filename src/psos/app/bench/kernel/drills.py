@@ -91,7 +91,7 @@ def containment(host: Host, cheats: Sequence[Specimen], watch: Watch) -> Contain
 
 def recovery(vault: Throwaway, watch: Watch, stride: int = 1) -> Recovery:
     """A kill before each transaction of an activation and of a rollback. The owner then tries again."""
-    single, restored, unknown, lost = [], [], [], 0
+    single, restored, unknown, lost = list[bool](), [], [], 0
     parent = submit(vault.host, setting_of(vault.host).honest(0.5))
     vault.host.ledger.approve(parent.id)
     steps: dict[Standing, Callable[[Host, str], object]] = {
