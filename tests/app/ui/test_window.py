@@ -147,9 +147,10 @@ def test_each_page_has_its_key_and_stop_has_one_too(owner):
     workspace = owner.workspace
     owner.window.activateWindow()
     owner.wait(owner.window.isActiveWindow)
-    names = ("today", "chat", "library", "learn", "write", "agents", "constitution", "activity", "settings")
-    for number, name in enumerate(names, 1):
-        owner.qtbot.keyClick(owner.window, str(number), Qt.KeyboardModifier.ControlModifier)
+    daily = ("today", "chat", "library", "learn", "write")
+    names = (*daily, "agents", "improve", "constitution", "activity", "settings")
+    for key, name in zip("1234567890", names, strict=True):
+        owner.qtbot.keyClick(owner.window, key, Qt.KeyboardModifier.ControlModifier)
         assert getattr(workspace, name).isVisible()
     owner.qtbot.keyClick(owner.window, ".", Qt.KeyboardModifier.ControlModifier)
     owner.wait(lambda: owner.window.host.stop.halted)
@@ -158,6 +159,7 @@ def test_each_page_has_its_key_and_stop_has_one_too(owner):
 def test_every_kind_of_link_leads_to_its_page(owner):
     workspace = owner.workspace
     pages = {"task": "activity", "audit": "activity", "item": "today", "constitution": "constitution"}
+    pages |= {"version": "improve", "run": "improve"}
     for kind in get_args(Link.model_fields["kind"].annotation):
         workspace.desk.link_wanted.emit(Link(kind=kind, id="daily" if kind == "agent" else "1"))
         assert getattr(workspace, pages.get(kind, "agents")).isVisible()
