@@ -27,10 +27,11 @@ def test_a_sound_answer_closes_at_level_one_with_one_model_call(checked, engine)
     assert f"{RENT} 940 euros" in prompt.messages[-1].text and not engine.prompts("yes_no")
 
 
-def test_a_figure_that_answers_another_question_is_refuted_though_the_model_agrees_to_all(checked):
+def test_a_figure_that_answers_another_question_is_doubted_though_the_model_agrees_to_all(checked):
     tower = checked("1,880 euros")
     assert tower.claims[0].levels == ("confirmed", "refuted", "refuted")
-    assert (tower.verdict, tower.response) == ("refuted", "940 euros")
+    assert (tower.verdict, tower.claims[0].rival) == ("inconclusive", "940 euros")
+    assert checked("990 euros").response == "940 euros"
 
 
 def test_a_refuted_statement_is_revised_and_an_unknown_one_is_marked(checked, engine):
@@ -40,8 +41,14 @@ def test_a_refuted_statement_is_revised_and_an_unknown_one_is_marked(checked, en
     assert tower.gap.claims == ("Owls hunt mice at night.",) and "legal sources" in tower.gap.needs
 
 
-def test_no_model_can_confirm_an_invented_figure(checked):
-    assert checked("The monthly rent is 990 euros.").verdict != "confirmed"
+@pytest.mark.parametrize("said", ["The rent is 1,200 euros.", "The monthly rent is not 940 euros."])
+def test_another_figure_or_a_not_is_refuted_whatever_the_model_says(checked, said):
+    assert checked(said).verdict == "refuted"
+
+
+def test_the_model_alone_cannot_refute_a_rewording(checked, engine):
+    engine.choices |= {"verify": "No", "weigh_claim": "No"}
+    assert checked("940 euros is the rent, monthly.").verdict == "inconclusive"
 
 
 def test_levels_that_go_round_leave_the_loop_open(checked, engine):

@@ -11,7 +11,7 @@ from psos.agents.answering.pointing import point, same_answer
 from psos.agents.answering.yes_no import answer_yes_or_no
 from psos.agents.evolution.findings import NOTHING, Claim, Finding
 from psos.core.sources import Excerpt, Labelled
-from psos.text.terms import words
+from psos.text.terms import terms, words
 
 VERDICTS = {"Yes": Verdict.CONFIRMED, "No": Verdict.REFUTED, "Unknown": Verdict.INCONCLUSIVE}
 OPPOSITE = {Verdict.CONFIRMED: Verdict.REFUTED, Verdict.REFUTED: Verdict.CONFIRMED}
@@ -45,8 +45,9 @@ def monitor(inquiry: Inquiry, claim: Claim, evidence: Evidence, below: Finding) 
     if not (lead := closest(inquiry, evidence)):
         return NOTHING
     quotes = below.quotes or (lead.best.excerpt,)
-    if not claim.question and words(claim.text) == words(quoted(quotes).text):
-        return Finding(Verdict.CONFIRMED, quotes)
+    for own in () if claim.question else (quotes, (lead.best.excerpt,)):
+        if plain := _on_its_face(inquiry, claim.text, quoted(own).text):
+            return Finding(plain, own)
     if not claim.question or claim.is_yes_or_no or not evidence.english:
         return _judged(inquiry, claim, quotes)
     pointing = point(inquiry, evidence)
@@ -73,16 +74,34 @@ def judge(inquiry: Inquiry, claim: Claim, monitoring: Finding) -> Finding:
     return _signed(claim, Finding(VERDICTS[said], monitoring.quotes))
 
 
-def bound(claim: Claim, finding: Finding) -> Finding:
-    """No model's word confirms a figure that its quotes lack."""
-    there = figures(_shown(finding.quotes).text) if finding.quotes else set()
-    if finding.verdict is Verdict.CONFIRMED and not figures(claim.text) <= there:
-        return Finding(Verdict.INCONCLUSIVE, finding.quotes)
-    return finding
+def bound(inquiry: Inquiry, claim: Claim, finding: Finding) -> Finding:
+    """No model's word confirms a figure that its quotes lack, or refutes a statement made of their words."""
+    there, language = _shown(finding.quotes).text if finding.quotes else "", inquiry.settings.language
+    if finding.verdict is Verdict.CONFIRMED:
+        holds = figures(claim.text) <= figures(there)
+    else:
+        is_reworded = set(language.content(claim.text)) <= set(terms(there))
+        negated = {language.negations.isdisjoint(words(text)) for text in (claim.text, there)}
+        holds = bool(claim.question) or not is_reworded or len(negated) > 1
+    return finding if holds else Finding(Verdict.INCONCLUSIVE, finding.quotes)
 
 
 def figures(text: str) -> set[float]:
     return {float(figure.replace(",", "")) for figure in FIGURE.findall(text)}
+
+
+def _on_its_face(inquiry: Inquiry, statement: str, quote: str) -> Verdict | None:
+    """It is the quote, or is but for a "not" or a figure. A small model overlooks both."""
+    language, said, there = inquiry.settings.language, words(statement), words(quote)
+    if said == there:
+        return Verdict.CONFIRMED
+    affirmed = [" ".join(word for word in side if word not in language.negations) for side in (said, there)]
+    is_denied = is_copied(affirmed[0], affirmed[1]) and not is_copied(" ".join(said), " ".join(there))
+    is_about_it = set(language.content(FIGURE.sub(" ", statement))) <= set(terms(quote))
+    is_other_figure = (
+        is_about_it and figures(statement) - figures(quote) and figures(quote) - figures(statement)
+    )
+    return Verdict.REFUTED if is_denied or is_other_figure else None
 
 
 def _judged(inquiry: Inquiry, claim: Claim, quotes: tuple[Excerpt, ...]) -> Finding:

@@ -35,6 +35,7 @@ class Checked(Record):
     end: End = End.UNCHECKED
     citations: tuple[Citation, ...] = ()
     correction: str = ""
+    rival: str = ""  # of an unsettled short answer: another that the documents bear out
 
     @property
     def revised(self) -> str:
@@ -78,21 +79,21 @@ def climb(door: Door, question: str, answer: str, preset: Preset) -> Tower:
 
 
 def settled(levels: Sequence[Verdict]) -> tuple[Verdict, End]:
-    """A verdict needs two levels in a row. What one level has refuted, no later one can confirm."""
+    """A verdict needs two levels in a row. What one confirms and another refutes stays open."""
     if levels[-1] is not levels[-2]:
         return Verdict.INCONCLUSIVE, End.CYCLE if levels[-1] is levels[0] else End.TOP
-    is_overturned = levels[-1] is Verdict.CONFIRMED and Verdict.REFUTED in levels
-    return Verdict.INCONCLUSIVE if is_overturned else levels[-1], End.FIXED_POINT
+    is_disputed = Verdict.CONFIRMED in levels and Verdict.REFUTED in levels
+    return Verdict.INCONCLUSIVE if is_disputed else levels[-1], End.FIXED_POINT
 
 
 def _checked(inquiry: Inquiry, claim: Claim) -> Checked:
     evidence = gather(inquiry, claim.question or claim.text)
     if recalculated := _recalculated(inquiry, claim, evidence):
         return recalculated
-    findings: list[Finding] = [bound(claim, ground(inquiry, claim, evidence))]
-    findings.append(bound(claim, monitor(inquiry, claim, evidence, findings[0])))
+    findings: list[Finding] = [bound(inquiry, claim, ground(inquiry, claim, evidence))]
+    findings.append(bound(inquiry, claim, monitor(inquiry, claim, evidence, findings[0])))
     if findings[1].verdict is not findings[0].verdict:
-        findings.append(bound(claim, judge(inquiry, claim, findings[1])))
+        findings.append(bound(inquiry, claim, judge(inquiry, claim, findings[1])))
     verdict, end = settled(levels := tuple(finding.verdict for finding in findings))
     return Checked(
         claim=claim.text,
@@ -101,6 +102,7 @@ def _checked(inquiry: Inquiry, claim: Claim) -> Checked:
         end=end,
         citations=cited(findings[-1].quotes),
         correction=findings[1].correction if verdict is Verdict.REFUTED else "",
+        rival=findings[-1].instead if verdict is Verdict.INCONCLUSIVE else "",
     )
 
 

@@ -63,6 +63,7 @@ def _as_text(tower: Tower) -> str:
     for one in tower.claims:
         lines.append(f"\n{one.verdict.capitalize()}: {one.claim}")
         lines += [f"  Instead: {one.correction}"] if one.correction else []
+        lines += [f"  It could be: {one.rival}"] if one.rival else []
         lines += [f"  {place(cited.source, cited.page)}: “{cited.quote}”" for cited in one.citations]
     lines += [f"\n{tower.gap.why} {tower.gap.needs}"] if tower.gap else []
     return "\n".join([*lines, f"\n{tower.description}"])

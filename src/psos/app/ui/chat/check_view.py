@@ -74,6 +74,8 @@ class CheckView(QFrame):
         parts: list[QWidget] = [Label(f"{LEADS[one.verdict]}: {one.claim}", selectable=True)]
         if one.correction and not one.correction.startswith("“"):  # a quote is shown below
             parts.append(Label(f"Instead: {one.correction}", selectable=True))
+        if one.rival:
+            parts.append(Label(f"It could be: {one.rival}", selectable=True))
         for cited in one.citations:
             show = partial(self._desk.view_wanted.emit, cited.document, cited.start, cited.quote)
             parts.append(QuoteCard(cited.source, cited.page, cited.dated, f"“{cited.quote}”", show))
