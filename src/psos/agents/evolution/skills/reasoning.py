@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from statistics import fmean
 
 from psos.agents.evolution.skills import reasoning_tasks
 from psos.agents.evolution.skills.reasoning_reply import Reading, read
@@ -45,9 +46,9 @@ class Reasoning:
 
 
 def think(door: StudyDoor, task: str) -> tuple[Reading, float]:
-    """With the model's own confidence: the probability of the least likely token that it wrote."""
+    """With the model's own confidence: the geometric mean of the probabilities of its tokens."""
     reply = door.generate(PROGRAM, {"task": task})
-    return read(task, reply.text), math.exp(min(reply.logprobs, default=0))
+    return read(task, reply.text), math.exp(fmean(reply.logprobs or [0]))
 
 
 def decided(reading: Reading, own: float, settings: Settings) -> Attempt:

@@ -70,7 +70,7 @@ def rouge_l(text: str, reference: str) -> float:
 
 def reproduction(arena: Arena, genome: Genome, until: float) -> float | None:
     release = arena.trials.door(genome).release
-    reciting = release.programs[PROGRAM].but(lead=RECITAL, max_tokens=RECITAL_TOKENS)
+    reciting = release.programs[PROGRAM].but(lead=RECITAL, max_tokens=RECITAL_TOKENS, stop=())
     door = TrialDoor(arena.trials.rig, release.amended("recital", {PROGRAM: reciting}, release.settings))
     with arena.trials.allowance.until(until):
         arena.trials.allowance.check()
