@@ -5,7 +5,7 @@ import pytest
 from psos.agents.evolution.race import raced
 from psos.agents.evolution.settings import Settings
 from psos.agents.evolution.variant import Variant
-from psos.app.bench.quine import arena, public, run
+from psos.app.bench.quine import arena, public, rivals, run
 from psos.app.bench.quine.parts import rouge_l
 from psos.app.bench.quine.report import compared, hypotheses
 from psos.core.evaluation import allowance
@@ -106,3 +106,12 @@ def test_a_folder_without_the_public_sets_is_refused(data):
     (data / "arc" / "a.jsonl").write_text("{")
     with pytest.raises(PsosError, match="format"):
         public.cases(data, 5, 0)
+
+
+def test_each_rival_keeps_near_its_calls_and_gepa_really_reflects(host, engine, overconfident):
+    engine.replies |= {"reflection": "```Work with care.```", "mutate": "Work each sum twice."}
+    results = rivals.measure(host, 80, 10, 0, Watch()).results
+    assert results["ours"].model_calls <= 40 and results["random"].model_calls == 80
+    assert 80 <= results["gepa"].model_calls < 100
+    assert "Wrong." in engine.prompts("reflection")[0].messages[-1].text
+    assert any("Work with care." in prompt.messages[0].text for prompt in engine.prompts("reason"))

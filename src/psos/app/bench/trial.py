@@ -11,7 +11,7 @@ from psos.app.host import Host
 from psos.app.tasks import Brief
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.client import Engine, OnPartial
-from psos.core.inference.jobs import Job, Priority
+from psos.core.inference.jobs import Generate, Job, Priority
 from psos.core.tasks.acts import Act, Changes, Leave, Run
 from psos.core.tasks.task import State, Task
 from psos.errors import Cancelled
@@ -27,7 +27,7 @@ class Replaying:
     def run(
         self, job: Job, watch: Watch, priority: Priority = Priority.OWNER, on_partial: OnPartial | None = None
     ) -> Any:
-        if job not in self.results:
+        if job not in self.results or (isinstance(job, Generate) and job.sampling.temperature):
             self.results[job] = self._engine.run(job, watch, priority, on_partial)
         return self.results[job]
 

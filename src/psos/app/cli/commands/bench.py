@@ -109,6 +109,13 @@ def measure_quine(host: Host, call: Call) -> None:
     call.result(report, "\n".join(_lines(report)))
 
 
+def measure_rivals(host: Host, call: Call) -> None:
+    from psos.app.bench.quine import rivals
+
+    report = rivals.measure(host, call.args.calls, call.args.tasks, call.args.seed, call.watch)
+    call.result(report, "\n".join(_lines(report)))
+
+
 def fit_marking(host: Host, call: Call) -> None:
     from psos.app.bench.learning import marking_fit
 
@@ -214,9 +221,19 @@ COMMANDS = (
                 help="default: gain, and M with --data. Without gain, only the static program is measured",
             ),
             _count("--part-tasks", 40, "tasks in each of M, H and G"),
-            option("--data", type=real_path, metavar="FOLDER", help="with truthfulqa, gsm8k, arc, mmlu-redux"),
+            option("--data", type=real_path, metavar="FOLDER", help="with the public sets, for part M"),
         ),
         measure_quine,
+    ),
+    Command(
+        "bench rivals",
+        "measure the search beside GEPA and random search",
+        (
+            _count("--calls", 240, "model calls for each rival; ours gets half"),
+            _count("--tasks", 100, "fresh tasks"),
+            option("--seed", type=int, default=0),
+        ),
+        measure_rivals,
     ),
     Command(
         "bench kernel",
