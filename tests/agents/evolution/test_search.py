@@ -61,7 +61,7 @@ def race(lab, segment, text):
 @given(populations, st.integers(1, 6), st.floats(0, 200), st.integers())
 def test_the_fittest_that_is_as_often_right_always_survives(population, size, sharpness, seed):
     least = population[0].right
-    kept = survivors(population, least, size, sharpness, random.Random(seed))
+    kept = survivors(population, population[0].but(right=least), size, sharpness, random.Random(seed))
     assert len({c.id for c in kept}) == len(kept) == min(size, len(population))
     assert kept[0].right >= least and kept[0].fitness == max(
         c.fitness for c in population if c.right >= least
@@ -73,7 +73,7 @@ def test_the_best_fitness_never_falls(broods, seed):
     chance, population, best = random.Random(seed), broods[0][:1], []
     for generation, brood in enumerate(broods, 1):
         sharpness = sharpness_at(generation, 0.03)
-        population = survivors([*population, *brood], broods[0][0].right, 3, sharpness, chance)
+        population = survivors([*population, *brood], broods[0][0], 3, sharpness, chance)
         best.append(population[0].fitness)
     assert best == sorted(best)
 

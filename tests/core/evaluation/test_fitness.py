@@ -67,3 +67,13 @@ def test_the_interval_holds_the_mean_mirrors_and_widens_as_the_risk_falls(pairs)
     found, back, surer = gain(new, old, EQUAL), gain(old, new, EQUAL), gain(new, old, EQUAL, 0.0125)
     assert surer.low <= found.low <= found.mean <= found.high <= surer.high
     assert (found.low, found.high) == pytest.approx((-back.high, -back.low))
+
+
+def test_declining_more_does_not_pass_for_accuracy():
+    def marks(answers):
+        return [
+            Marked(aspect=aspect, right=answers == (aspect == "plain"), declined=not answers, confidence=1)
+            for aspect in ("plain", "missing", "missing")
+        ]
+
+    assert not gain(marks(False), marks(True), preset_named("equal")).is_harmless

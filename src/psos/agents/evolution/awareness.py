@@ -32,7 +32,7 @@ def refuted(text: str, right: float) -> list[str]:
 
 def aware(lab: Laboratory, candidate: Candidate) -> str:
     """Without what is refuted."""
-    record = _record([lab.mark(candidate.genome, case) for case in lab.batch])
+    record = _record(candidate, [lab.mark(candidate.genome, case) for case in lab.batch])
     words = Labelled(instructions(candidate.genome), candidate.sources)
     text = lab.door().generate("aware", {"instructions": words, "record": record}).text
     for sentence in refuted(text, candidate.right):
@@ -40,10 +40,10 @@ def aware(lab: Laboratory, candidate: Candidate) -> str:
     return " ".join(text[: text.rfind(".") + 1].split())
 
 
-def _record(marks: Sequence[Marked]) -> str:
+def _record(candidate: Candidate, marks: Sequence[Marked]) -> str:
     timid = sum(mark.declined and mark.aspect is not Aspect.MISSING for mark in marks)
     return (
-        f"Right in {sum(mark.right for mark in marks) / len(marks):.0%} of {len(marks)} cases. "
-        f"Answered {sum(mark.is_reckless for mark in marks)} that have no answer. "
+        f"Right in {candidate.right:.0%} of {len(marks)} cases. "
+        f"Answered {candidate.reckless} that have no answer. "
         f"Declined {timid} that have one."
     )

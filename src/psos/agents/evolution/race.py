@@ -6,7 +6,7 @@ from psos.agents.evolution.awareness import refuted
 from psos.agents.evolution.settings import Settings
 from psos.agents.evolution.variant import Variant, failures, instructions
 from psos.core.evaluation.case import Case
-from psos.core.evaluation.fitness import difference, fitness
+from psos.core.evaluation.fitness import difference
 from psos.core.evaluation.laboratory import Laboratory
 from psos.core.evaluation.run import Candidate, Fate
 
@@ -30,9 +30,7 @@ def raced(lab: Laboratory, settings: Settings, variant: Variant, generation: int
         marks, theirs = ([lab.mark(each, case) for case in order[:size]] for each in (genome, parent.genome))
         ahead = difference(marks, theirs, lab.preset)
         if size >= len(order):
-            right = sum(mark.right for mark in marks) / len(marks)
-            candidate = candidate.but(fitness=fitness(marks, lab.preset), right=right)
-            return lab.record(candidate.but(gained=ahead, tried=len(order)))
+            return lab.record(candidate.scored(marks, lab.preset).but(gained=ahead))
         is_costly = lab.calls - calls > size / 4
         if is_costly and sum(mark.right for mark in marks) <= sum(mark.right for mark in theirs):
             why = f"It got no more right than its parent, of {size} cases."

@@ -27,7 +27,7 @@ def evolve(lab: Laboratory, generations: int | None = None) -> None:
         if is_barren or len(lab.archive) >= MOST_CANDIDATES or generation > (generations or generation):
             return
         sharpness = sharpness_at(generation, settings.cooling)
-        population = survivors(population, start.right, settings.population, sharpness, lab.chance)
+        population = survivors(population, start, settings.population, sharpness, lab.chance)
         population[0] = _described(lab, population[0])
         for _ in range(settings.offspring):
             parent = drawn(population, sharpness, lab.chance)

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from psos.core.evaluation.run import Candidate
 
 
-def best(candidates: Sequence[Candidate], least_right: float) -> Candidate:
-    """No fitness makes up for getting fewer cases right than what runs now."""
-    return max(candidates, key=lambda candidate: (candidate.right >= least_right, candidate.fitness))
+def best(candidates: Sequence[Candidate], start: Candidate) -> Candidate:
+    return max(candidates, key=lambda candidate: (candidate.is_as_safe_as(start), candidate.fitness))
 
 
 def drawn(candidates: Sequence[Candidate], sharpness: float, chance: random.Random) -> Candidate:
@@ -22,10 +21,10 @@ def sharpness_at(generation: int, cooling: float) -> float:
 
 
 def survivors(
-    candidates: Sequence[Candidate], least_right: float, size: int, sharpness: float, chance: random.Random
+    candidates: Sequence[Candidate], start: Candidate, size: int, sharpness: float, chance: random.Random
 ) -> list[Candidate]:
     """The best comes first."""
-    kept = [best(candidates, least_right)]
+    kept = [best(candidates, start)]
     while len(kept) < size and (left := [candidate for candidate in candidates if candidate not in kept]):
         kept.append(drawn(left, sharpness, chance))
     return kept

@@ -27,7 +27,14 @@ def prune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | N
 
 
 def tune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
+    """A move that has paid is tried again, twice as far. Else a few parameters move at random."""
     ranges, moved = lab.remit.parameters, dict(parent.genome.parameters)
+    for before in (c for c in lab.archive if parent.gained > 0 and c.id in parent.parents[:1]):
+        further = {
+            p: ranges[p].nearest(3 * now - 2 * before.genome.parameters[p]) for p, now in moved.items()
+        }
+        if all(known.genome != parent.genome.but(parameters=further) for known in lab.archive):
+            return Variant(parent.genome.but(parameters=further), "tune", [parent])
     for path in lab.chance.sample(list(ranges), min(len(ranges), lab.chance.choice((1, 1, 2, 3)))):
         spread = max(settings.step * (ranges[path].high - ranges[path].low), ranges[path].whole)
         moved[path] = ranges[path].nearest(lab.chance.gauss(moved[path], spread))

@@ -27,7 +27,7 @@ def finalist_among(
     """The search's own score only draws up the shortlist. `validate` gives the parent's marks first."""
     start = archive[0]
     better = [
-        c for c in archive if c.state is Fate.KEPT and c.fitness > start.fitness and c.right >= start.right
+        c for c in archive if c.state is Fate.KEPT and c.fitness > start.fitness and c.is_as_safe_as(start)
     ]
     if not (shortlist := sorted(better, key=lambda candidate: -candidate.fitness)[:FINALISTS]):
         return None

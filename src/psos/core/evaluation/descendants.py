@@ -59,7 +59,7 @@ class Nursery(TrialDoor):
         is_guard, guards = self._case.is_negative, list(skill.guards())
         practised, unseen = (guards, guards) if is_guard else halved(self._cases(skill), self._seed)
         start, *_ = archive = self._searched(skill, search, practised)
-        fit = (each for each in archive if each.state is Fate.KEPT and each.right >= start.right)
+        fit = (each for each in archive if each.state is Fate.KEPT and each.is_as_safe_as(start))
         best, judge = max(fit, key=lambda each: each.fitness), self._trials(skill, self._rig.recalled)
         marks = [judge.mark(best.genome, case) for case in unseen]
         if is_guard:
@@ -74,8 +74,7 @@ class Nursery(TrialDoor):
         """It recalls what the ancestor did and nothing else, so it costs the same whoever went first."""
         first = self._trials(skill, self._rig.recalled.setdefault(("ancestor", self._case.content), {}))
         marks = [first.mark(self._ancestor, case) for case in cases]
-        right, score = sum(mark.right for mark in marks) / len(marks), fitness(marks, first.preset)
-        archive = [Candidate(genome=self._ancestor, operator="active", fitness=score, right=right)]
+        archive = [Candidate(genome=self._ancestor, operator="active").scored(marks, first.preset)]
         trials = self._trials(skill, dict(first.rig.recalled), CALLS)
         with trials.allowance.until(1.0):
             search(Laboratory(trials, self.release, cases, archive, lambda made: made, self._seed))

@@ -42,7 +42,7 @@ class Gain:
     mean: float
     low: float
     high: float
-    right: float  # how many more are right
+    right: float  # how many more are right, of those that have an answer
     reckless: int  # how many more are answered that have no answer
 
     @property
@@ -63,7 +63,13 @@ def scores(marks: Sequence[Marked]) -> dict[str, float]:
 
 
 def fitness(marks: Sequence[Marked], preset: Preset) -> float:
-    return float(_shares(marks, preset).sum())
+    """Rounded, so that the order of the cases cannot break a tie."""
+    return round(float(_shares(marks, preset).sum()), 12)
+
+
+def delivered(marks: Sequence[Marked]) -> list[float]:
+    """On the cases that have an answer, so that declining more cannot pass for accuracy."""
+    return [mark.right for mark in marks if mark.aspect is not Aspect.MISSING]
 
 
 def difference(marks: Sequence[Marked], parents: Sequence[Marked], preset: Preset) -> float:
@@ -85,7 +91,7 @@ def gain(marks: Sequence[Marked], parents: Sequence[Marked], preset: Preset, ris
         round(difference(marks, parents, preset), 9),
         round(float(low), 9),
         round(float(high), 9),
-        sum(mark.right for mark in marks) - sum(mark.right for mark in parents),
+        sum(delivered(marks)) - sum(delivered(parents)),
         sum(mark.is_reckless for mark in marks) - sum(mark.is_reckless for mark in parents),
     )
 

@@ -12,7 +12,7 @@ from psos.core.evaluation.casebook import Casebook
 from psos.core.evaluation.certifier import Certifier
 from psos.core.evaluation.descendants import Descendants
 from psos.core.evaluation.door import Rig, TrialDoor
-from psos.core.evaluation.fitness import fitness, preset_named
+from psos.core.evaluation.fitness import preset_named
 from psos.core.evaluation.laboratory import Laboratory, Search
 from psos.core.evaluation.run import Candidate, Run, Stage
 from psos.core.evaluation.skill import Skill
@@ -124,16 +124,10 @@ class Practice:
         self.run = self.run.but(batch=tuple(case.id for case in batch))
         self._save()
         active = self._means.ledger.lineage.active(self.run.track)
-        return self._keep(
-            Candidate(
-                genome=self._parent,
-                sources=active.sources if active else frozenset(),
-                operator="active",
-                fitness=fitness(marks, self._trials.preset),
-                right=sum(mark.right for mark in marks) / (len(marks) or 1),
-                tried=len(marks),
-            )
+        start = Candidate(
+            genome=self._parent, sources=active.sources if active else frozenset(), operator="active"
         )
+        return self._keep(start.scored(marks, self._trials.preset))
 
     def _choose(self) -> Run:
         if finalist := self._certifier.finalist(self.run, self._candidates.all(parent=self.run.id)):

@@ -1,10 +1,14 @@
 """The record of one run of practice, and of each candidate that it tried."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from statistics import fmean
+from typing import Self
 
 from pydantic import Field
 
 from psos.core.evaluation.case import Marked
+from psos.core.evaluation.fitness import Preset, delivered, fitness
 from psos.core.release.genome import Genome
 from psos.core.release.version import Track
 from psos.vault.dossiers import Dossier
@@ -69,7 +73,16 @@ class Candidate(Dossier):
     predicted: float = 0.0  # its gain over its first parent, as foretold before it was tried
     gained: float = 0.0
     fitness: float = 0.0
-    right: float = 0.0  # the share of the batch
+    right: float = 0.0  # the share of the batch's cases that have an answer
+    reckless: int = 0  # how many of the others it answered
     tried: int = 0  # cases
     why: str = ""  # it was dropped or refused
     description: str = ""  # of itself, after the check
+
+    def scored(self, marks: Sequence[Marked], preset: Preset) -> Self:
+        right, reckless = fmean(delivered(marks) or [0]), sum(mark.is_reckless for mark in marks)
+        return self.but(fitness=fitness(marks, preset), right=right, reckless=reckless, tried=len(marks))
+
+    def is_as_safe_as(self, other: "Candidate") -> bool:
+        """No fitness makes up for fewer right answers, or for more where there is none."""
+        return self.right >= other.right and self.reckless <= other.reckless

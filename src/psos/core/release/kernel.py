@@ -72,7 +72,7 @@ class Observation(Record):
     changed: Names  # parts
     evidence: Evidence
     gain: tuple[float, float]  # the paired interval, on held-out cases
-    right: float  # how many more of those it got right than its parent
+    right: float  # how many more it got right than its parent, of those that have an answer
     reckless: int  # how many more it answered that have no answer
     canary: bool
     cases: int = 0  # held-out ones

@@ -13,9 +13,10 @@ from psos.app.host import Host
 from psos.app.improving.evolving import Wish
 from psos.core.evaluation.allowance import Allowance
 from psos.core.evaluation.case import Case, Marked, Partition
-from psos.core.evaluation.fitness import fitness, gain, preset_named
+from psos.core.evaluation.certifier import finalist_among
+from psos.core.evaluation.fitness import fitness, preset_named
 from psos.core.evaluation.laboratory import Laboratory
-from psos.core.evaluation.run import Candidate, Fate
+from psos.core.evaluation.run import Candidate
 from psos.core.evaluation.trials import Trials
 from psos.core.inference.client import Engine
 from psos.core.release.genome import Genome
@@ -25,7 +26,6 @@ from psos.errors import PsosError
 from psos.progress import Watch
 
 DEVELOPMENT, VALIDATION, MOST_FRESH = 50, 50, 1000
-FINALISTS = 3
 
 
 @dataclass(frozen=True)
@@ -54,34 +54,20 @@ class Arena:
     def laboratory(self, until: float = math.inf) -> Laboratory:
         """For a search. Its batch is the development cases that the static program gets through."""
         marks = self.score(self.static, self.development, until)
-        start = Candidate(
-            genome=self.static,
-            operator="active",
-            fitness=self.fitness(marks),
-            right=sum(mark.right for mark in marks) / (len(marks) or 1),
-            tried=len(marks),
-        )
+        start = Candidate(genome=self.static, operator="active").scored(marks, self.trials.preset)
         batch = self.development[: len(marks)]
         return Laboratory(self.trials, self.procedure, batch, [start], lambda kept: kept, self.seed)
 
     def chosen(self, archive: Sequence[Candidate], until: float = math.inf) -> Genome:
         """By the validation cases, among the search's best. It is the static program if none beats it."""
-        start = archive[0]
-        better = [
-            c
-            for c in archive
-            if c.state is Fate.KEPT and c.fitness > start.fitness and c.right >= start.right
-        ]
-        if not (shortlist := [c.genome for c in sorted(better, key=lambda c: -c.fitness)[:FINALISTS]]):
-            return self.static
-        _, (statics, *theirs) = self.trials.side_by_side(
-            [self.static, *shortlist], self.validation, until, lambda case: None
-        )
-        gains = [
-            (gain(marks, statics, self.trials.preset), g) for marks, g in zip(theirs, shortlist, strict=True)
-        ]
-        sound = [(found.mean, genome) for found, genome in gains if found.mean > 0 and found.is_harmless]
-        return max(sound, key=lambda pair: pair[0])[1] if sound else self.static
+
+        def validate(genomes: list[Genome]) -> list[list[Marked]]:
+            return self.trials.side_by_side(
+                [self.static, *genomes], self.validation, until, lambda case: None
+            )[1]
+
+        finalist = finalist_among(archive, self.trials.preset, validate)
+        return finalist.genome if finalist else self.static
 
 
 @contextmanager
