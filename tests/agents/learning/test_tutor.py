@@ -60,7 +60,7 @@ def test_the_ladder_is_climbed_and_ends_with_the_offer_of_the_answer():
     made = moves(CHANGE, WRONG, "", "")
     assert [move.strategy for move in made] == ["ask", "point", "narrow"]
     assert "notebook for $5" in made[1].reply and BLANK in made[2].reply
-    assert [bool(re.search(r"ask for the answer|just ask", move.reply)) for move in made] == [
+    assert [bool(re.search("“show answer”", move.reply)) for move in made] == [
         False,
         False,
         True,
@@ -155,7 +155,9 @@ def test_code_is_asked_about_where_it_fails(attempt, told):
 
 def test_every_strategy_in_the_settings_exists():
     plan = settings_of(None).tutoring
-    assert {*plan.other_ways, *(name for rung in plan.ladder for name in rung)} == set(STRATEGIES)
+    assert {*plan.other_ways, *plan.last_resorts, *(name for rung in plan.ladder for name in rung)} == set(
+        STRATEGIES
+    )
 
 
 def test_the_command_answers_each_line_and_goes_on_after_a_bad_one(psos, made):

@@ -86,6 +86,8 @@ def test_what_cannot_be_marked_goes_to_the_owner(pupil):
     only_card(pupil, Exercise(form=Form.EXPLAIN, question="Why do clouds form on peaks?", answer=key))
     pupil.host.stop.halt()
     scene = pupil.begin().answer("It gets colder higher up, and the water comes out of the air.").scene
+    assert scene.is_in_doubt and key not in repr([scene, pupil.sittings.report(pupil.sitting)])
+    scene = pupil.show().scene
     assert (scene.stage, scene.exercise.answer, pupil.reviews) == ("unsure", key, [])
     assert pupil.rule(scene.turn.review, True).reviews[0].alone
 
@@ -116,7 +118,7 @@ def test_an_answer_that_is_left_unjudged_counts_as_missed_until_it_is_judged(pup
         pupil, Exercise(form=Form.EXPLAIN, question="Why clouds?", answer="Rising air cools and condenses.")
     )
     pupil.host.stop.halt()
-    turn = pupil.begin().answer("It gets colder higher up, and the water comes out.").scene.turn
+    turn = pupil.begin().answer("The air gets colder higher up.").scene.turn
     assert pupil.sittings.end(pupil.sitting, Watch()).unsure == 1 and not pupil.reviews[0].right
     assert pupil.rule(turn.review, True).reviews[0].alone
 
@@ -153,3 +155,56 @@ def test_the_terminal_gives_up_when_nothing_can_be_saved(pupil, psos, monkeypatc
     pupil.begin().host.close()
     monkeypatch.setattr(Family, "put", full)
     assert psos("study", "Peaks").status == 1
+
+
+ARTERY = Exercise(question="Which is the largest artery?", answer="aorta")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "can I have a hint",
+        "what do you mean?",
+        "because it sounded familiar",
+        "I don't know",
+        "my cat is asleep",
+    ],
+)
+def test_talk_gets_the_tutors_next_move_and_neither_a_mark_nor_the_key(pupil, said):
+    only_card(pupil, ARTERY)
+    pupil.host.stop.halt()
+    scene = pupil.begin().hint().answer(said).scene
+    assert (scene.stage, scene.turn.mark, scene.turn.tries[-1].said) == ("asking", None, said)
+    assert scene.turn.tries[-1].move and "aorta" not in repr(scene)
+    (review,) = pupil.answer("aorta").reviews
+    assert (review.alone, review.hints) == (False, 2)
+
+
+def test_asking_for_the_answer_in_words_shows_it_as_help(pupil):
+    assert pupil.begin().advance().answer("just tell me the answer").scene.exercise.answer == "310"
+    assert [review.shown for review in pupil.reviews] == [True]
+
+
+def test_talk_in_a_placement_test_is_not_marked(pupil):
+    pupil.begin("placement")
+    for said in ("what do you mean?", "tell me the answer"):
+        with pytest.raises(PsosError):
+            pupil.answer(said)
+    assert pupil.look().scene.turn.tries == ()
+
+
+def test_an_unsure_answer_can_be_tried_again(pupil):
+    only_card(pupil, ARTERY)
+    pupil.host.stop.halt()
+    assert pupil.begin().answer("the big vessel").scene.is_in_doubt
+    assert pupil.answer("aorta").scene.turn.is_right
+
+
+def test_the_terminal_shows_the_key_of_an_unsure_answer_only_when_asked_and_can_be_left_there(pupil, psos):
+    only_card(pupil, ARTERY)
+    pupil.host.stop.halt()
+    pupil.host.close()
+    study = ("study", "Peaks", "--no-placement", "--json")
+    assert "aorta" not in repr(psos(*study, lines=["the big vessel", ":quit"]))
+    left = psos(*study, lines=[":show", "sorry", ":quit", "y"])
+    assert "Answer: aorta" in repr(left) and (left.json["unsure"], left.json["alone"]) == (1, 0)

@@ -70,7 +70,7 @@ class Dialogue:
             return sittings.grade(
                 scene.sitting, grades[self._one_of("1 again, 2 hard, 3 good or 4 easy?", *grades)], watch
             )
-        reply = self._one_of("I am unsure. Was your answer right? (y/n)", "y", "yes", "n", "no")
+        reply = self._one_of("Was your answer right? Type y, n or :quit.", "y", "yes", "n", "no")
         return sittings.rule(scene.sitting, turn.review, reply.startswith("y"), watch)
 
     def _answer(self, scene: Scene) -> Scene:
@@ -108,6 +108,8 @@ class Dialogue:
             and (move := later.turn.tries[-1].move)
         ):
             self._say(move.reply)
+        elif later.is_in_doubt:
+            self._say("I cannot tell whether that is right. Try again, or type :show to compare and decide.")
         return later
 
     def _ask(self, scene: Scene) -> None:
@@ -130,6 +132,7 @@ class Dialogue:
                 figure = float(found[1].replace(",", "."))
                 if figure <= 100:
                     return figure if figure < 1 and not found[2] else figure / 100
+            self._say("That is not a number from 0 to 100.")
 
     def _one_of(self, question: str, *replies: str) -> str:
         while True:

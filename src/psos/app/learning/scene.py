@@ -31,6 +31,11 @@ class Scene:
         is_typed = bool(self.exercise and self.exercise.form is not Form.FLASH)
         return self.occasion is Occasion.PRACTICE and self.stage is Stage.ASKING and is_typed
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """The last answer could not be marked. The owner may try again, or compare it with the key."""
+        return self.stage is Stage.ASKING and bool(self.turn and self.turn.is_unsure)
+
 
 def scene_of(course: Course, sitting: Sitting, card: Card, unit: Unit | None) -> Scene:
     turn, exercise = sitting.turn, card.exercise
@@ -57,10 +62,8 @@ def stage_of(sitting: Sitting, card: Card, unit: Unit | None) -> Stage:
     turn = sitting.turn
     if turn.settled:
         return Stage.SETTLED
-    if turn.is_unsure:
-        return Stage.UNSURE
     if turn.shown:
-        return Stage.TURNED
+        return Stage.UNSURE if turn.is_unsure else Stage.TURNED
     is_untaught = unit and unit.lesson.text and not (unit.taught or unit.known)
     return Stage.LESSON if sitting.occasion is Occasion.PRACTICE and is_untaught else Stage.ASKING
 
@@ -144,7 +147,8 @@ def report_of(course: Course, sitting: Sitting, cards: Mapping[str, Card], units
     results = [
         Result(turn, card.exercise, is_unverified(course, card))
         for turn in sitting.turns
-        if (turn.settled or turn.is_unsure) and not turn.repeat and (card := cards.get(turn.card))
+        if turn.settled or (turn.is_unsure and turn.shown)
+        if not turn.repeat and (card := cards.get(turn.card))
     ]
     known = [unit.outline.name for unit in units if unit.known and sitting.occasion is Occasion.PLACEMENT]
     return Report(course, sitting, results, known)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from psos.agents.learning.tutor.talk import Talk, is_beside_the_point, talk_in
 from psos.app.learning.paper import Paper
 from psos.app.learning.scene import Report, Scene
 from psos.app.learning.sources import Sources
@@ -67,9 +68,20 @@ class Sittings:
                 paper.advance()
         if paper.sitting.occasion is Occasion.EXAM:
             return self._after(paper, watch)
-        return self._try(
-            paper, Try(answer=text, mark=self._staff.mark(paper.course, paper.card, text, watch)), watch
-        )
+        exercise, is_tutored = paper.card.exercise, paper.sitting.occasion is Occasion.PRACTICE
+        talk = talk_in(exercise, text, was_asked=any(one.move for one in paper.turn.tries))
+        if talk is Talk.WANTS_ANSWER:
+            return self.show(sitting)
+        if talk and is_tutored:
+            return self._try(paper, Try(said=text), watch)
+        if talk is Talk.LOST:
+            return self.advance(sitting, watch)
+        if talk:
+            raise PsosError("There are no hints in a placement test. Answer, or pass the question over.")
+        mark = self._staff.mark(paper.course, paper.card, text, watch)
+        if is_tutored and mark.verdict is Verdict.UNSURE and is_beside_the_point(exercise, text):
+            return self._try(paper, Try(said=text), watch)
+        return self._try(paper, Try(answer=text, mark=mark), watch)
 
     def hint(self, sitting: str, watch: Watch) -> Scene:
         with self._paper(sitting) as paper:
@@ -78,13 +90,16 @@ class Sittings:
         return self._try(paper, Try(), watch)
 
     def show(self, sitting: str) -> Scene:
-        """Gives the answer, which is recorded as help, or turns a flashcard over."""
+        """Gives the answer, which is recorded as help, or turns a flashcard over.
+
+        After an unsure mark, the owner then compares the two and decides.
+        """
         with self._paper(sitting) as paper:
             paper.require(Stage.ASKING)
-            if paper.sitting.occasion is not Occasion.PRACTICE:
+            if paper.sitting.occasion is not Occasion.PRACTICE and not paper.turn.is_unsure:
                 raise PsosError("The answers come at the end.")
             paper.put(paper.turn.but(shown=True))
-            if paper.card.exercise.form is not Form.FLASH:
+            if paper.card.exercise.form is not Form.FLASH and not paper.turn.is_unsure:
                 paper.settle(paper.turn)
         return paper.scene()
 
@@ -118,7 +133,7 @@ class Sittings:
             if not ruled or not ruled.mark or not (card := paper.cards.get(ruled.card)):
                 raise PsosError("There is no mark there to overrule.")
             if ruled.mark.verdict is not verdict:
-                was_in_hand = paper.stage is Stage.UNSURE and ruled == paper.turn
+                was_in_hand = paper.stage in (Stage.ASKING, Stage.UNSURE) and ruled == paper.turn
                 paper.keep(_overruling(card, ruled, ruled.mark, verdict))
                 paper.settle(ruled.marked(Mark(verdict=verdict, by="owner")))
                 if paper.sitting.occasion is Occasion.PLACEMENT:
@@ -158,9 +173,9 @@ class Sittings:
             seen.sitting.occasion is Occasion.PLACEMENT,
             latest.mark and latest.mark.verdict,
         )
+        if verdict is not Verdict.CORRECT and len(seen.turn.tries) >= MOST_TRIES:
+            raise PsosError("That is enough tries for one question. Ask for the answer, or go on.")
         if verdict not in (Verdict.CORRECT, Verdict.UNSURE) and not is_placement:
-            if len(seen.turn.tries) >= MOST_TRIES:
-                raise PsosError("That is enough tries for one question. Ask for the answer, or go on.")
             move = self._staff.tutor(seen.course, seen.card.exercise, (*seen.turn.tries, latest), watch)
             latest = latest.but(move=move)
         with self._paper(seen.sitting.id) as paper:

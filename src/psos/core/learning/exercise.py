@@ -58,5 +58,6 @@ class Try(Record):
     """An answer or, without one, a call for a hint; and what came of it."""
 
     answer: str = ""
+    said: str = ""  # to the tutor, in place of an answer
     mark: Mark | None = None
     move: Move | None = None

@@ -19,7 +19,7 @@ class Stage(StrEnum):
     LESSON = "lesson"
     ASKING = "asking"
     TURNED = "turned"  # a flashcard, which the owner now grades
-    UNSURE = "unsure"  # the owner compares their answer with the key
+    UNSURE = "unsure"  # the owner has chosen to compare their answer with the key
     SETTLED = "settled"
     OVER = "over"
 

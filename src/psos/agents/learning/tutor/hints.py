@@ -155,6 +155,13 @@ def shape(now: Situation) -> Iterator[str]:
         yield from now.say("shape_alone", size=length)
 
 
+def beginning(now: Situation) -> Iterator[str]:
+    """Less than half of the first word."""
+    word = re.match(r"(?i)(?:(?:the|an?) )?([^\W\d_]{5,})", now.exercise.answer.strip())
+    if word and now.exercise.form in (Form.CLOZE, Form.SHORT):
+        yield from now.say("beginning", letters=word[1][: (len(word[1]) - 1) // 2])
+
+
 def smallest_case(now: Situation) -> Iterator[str]:
     if now.exercise.form is Form.PYTHON:
         yield from now.say("smallest_case", call=min(bugs.calls(now.exercise), key=len, default=""))
@@ -167,7 +174,7 @@ def explain_back(now: Situation) -> Iterator[str]:
 STRATEGIES: dict[str, Callable[[Situation], Iterator[str]]] = {
     each.__name__: each
     for each in (
-        *(ask, point, narrow, size, passage, shape, rule_out),
+        *(ask, point, narrow, size, passage, shape, beginning, rule_out),
         *(smaller_numbers, worked_step, smallest_case, explain_back),
     )
 }

@@ -15,10 +15,16 @@ from psos.records import Record
 class Tutoring(Record):
     ladder: tuple[tuple[str, ...], ...]
     other_ways: tuple[str, ...]
+    last_resorts: tuple[str, ...]
     misses_to_stall: int
     longest_quote: int
     borne_out: float
+    preamble: re.Pattern[str]
+    wants_answer: re.Pattern[str]
     lost: re.Pattern[str]
+    wants_help: re.Pattern[str]
+    reason: re.Pattern[str]
+    remark: re.Pattern[str]
     wordings: dict[str, tuple[str, ...]]
 
     def worded(self, name: str, seed: str, **values: str) -> Iterator[str]:

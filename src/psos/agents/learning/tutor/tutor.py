@@ -19,7 +19,7 @@ from psos.text.terms import words
 
 
 def respond(door: Door | None, exercise: Exercise, tries: Sequence[Try]) -> Move:
-    """The last of `tries` is a wrong answer, or an empty one that calls for a hint."""
+    """The last of `tries` is a wrong answer, or one without an answer that calls for a hint."""
     if any(len(each.answer) > MOST_ANSWER_CHARS for each in tries):
         raise PsosError(f"An answer has at most {MOST_ANSWER_CHARS:,} characters.")
     settings = settings_of(door)
@@ -63,10 +63,16 @@ def _fault(door: Door | None, settings: Settings, compared: Comparison, latest: 
     return fault
 
 
+def _is_lost(now: Situation) -> bool:
+    tutoring = now.settings.tutoring
+    latest = (" ".join((each.answer or each.said).split()) for each in now.tries[-1:])
+    return any(tutoring.lost.fullmatch(tutoring.preamble.sub("", said) or said) for said in latest)
+
+
 def _has_stalled(now: Situation, attempts: Sequence[Try]) -> bool:
     """They say that they are lost, give the same answer again, or keep missing."""
     if not attempts or attempts[-1] is not now.tries[-1]:
-        return any(each.answer.strip() for each in now.tries[-1:])
+        return _is_lost(now)
     is_numeric = now.exercise.form is Form.NUMERIC
     *earlier, latest = (
         (is_numeric and conclusion(steps(each.answer), now.compared.given)) or words(each.answer)
@@ -81,6 +87,7 @@ def _hints(now: Situation, stalled: bool) -> Iterator[tuple[str, str]]:
     used = {each.move.strategy for each in now.tries if each.move}
     rungs = [strategy for rung in tutoring.ladder if used.isdisjoint(rung) for strategy in rung]
     order = (*tutoring.other_ways, *rungs) if stalled else (*rungs, *tutoring.other_ways)
+    order += tutoring.last_resorts
     if now.fault and now.fault.kind is Kind.NONE:
         order, used = ("ask",), set()
     for strategy in order:
@@ -92,15 +99,18 @@ def _hints(now: Situation, stalled: bool) -> Iterator[tuple[str, str]]:
 
 
 def _framed(now: Situation, strategy: str, hint: str, stalled: bool) -> Iterator[str]:
-    """With an opening that fits, and at the top of the ladder with the offer of the answer."""
+    """With an opening that fits, and at the top of the ladder with the offer of the answer, once."""
     tutoring, given = now.settings.tutoring, sum(each.move is not None for each in now.tries)
     openings: list[str] = []
-    if stalled and strategy in tutoring.other_ways:
+    if _is_lost(now):
+        openings = list(now.say("reassure"))
+    elif stalled and strategy in (*tutoring.other_ways, *tutoring.last_resorts):
         openings = list(now.say("another_way"))
     elif now.fault and strategy == "ask" and now.fault.began_well:
         openings = list(now.say("began_well"))
     offers = list(now.say("offer")) if given + 1 >= len(tutoring.ladder) or strategy == "encourage" else []
-    offers = offers[given % 2 :] + offers[: given % 2]
+    if any(offer in each.move.reply for offer in offers for each in now.tries if each.move):
+        offers = []
     opening = openings[given % len(openings)] if openings else ""
     for parts in (*((start, hint, offer) for start in (opening, "") for offer in offers or [""]), (hint,)):
         yield " ".join(filter(None, parts))

@@ -111,6 +111,8 @@ class Sheet(QFrame):
         for attempt in self._turn.tries:
             if attempt.answer:
                 yield parts.mine(attempt.answer, self._exercise.form)
+            elif attempt.said:
+                yield parts.mine(attempt.said)
             mark, move = attempt.mark, attempt.move
             is_wrong = bool(mark and mark.verdict is Verdict.INCORRECT)
             if note := f"{'Not yet.' * is_wrong} {mark.why if mark else ''}".strip():
@@ -118,11 +120,13 @@ class Sheet(QFrame):
             if move:
                 is_plain = move.step in move.reply or move.step.strip() == attempt.answer.strip()
                 about = "" if is_plain else f"About “{move.step}”"
-                yield parts.theirs("Tutor" if attempt.answer else "Hint", move.reply, about)
+                yield parts.theirs("Tutor" if attempt.answer or attempt.said else "Hint", move.reply, about)
 
     def _asking(self) -> Iterator[QWidget]:
         moves, form, buttons = self._moves, self._exercise.form, list[QWidget]()
         yield from self._question()
+        if self._scene.is_in_doubt:
+            yield Label("I cannot tell whether that is right. Try again, or compare and decide.", "strong")
         if form is Form.FLASH:
             buttons.append(turn_over := KeyButton("Turn over", "Space", moves.reveal, "primary"))
             self.first = turn_over
@@ -131,7 +135,9 @@ class Sheet(QFrame):
         else:
             self.first = self.box = answer_box(form, moves.draft, partial(setattr, moves, "draft"))
             self.box.setAccessibleDescription(self._asked)
-            if form not in LONG_FORMS and moves.draft.strip() == self._turn.answer.strip():
+            sent = [one.said.strip() for one in self._turn.tries if one.said]
+            sent += [self._turn.answer.strip()] * (form not in LONG_FORMS)
+            if moves.draft.strip() in sent:
                 self.box.selectAll()  # so that the next try replaces it
             yield self.box
             verb = "Answer" if self._scene.occasion is Occasion.EXAM else "Check"
@@ -139,10 +145,11 @@ class Sheet(QFrame):
             buttons.append(self._main(verb, lambda: moves.submit(moves.draft), key))
             bind(self.box, self._on_enter, "Ctrl+Return")
         if self._scene.is_tutored:
-            buttons += [
-                KeyButton("Hint", HINT_KEY, moves.hint),
-                KeyButton("Show answer", SHOW_KEY, moves.reveal),
-            ]
+            buttons.append(KeyButton("Hint", HINT_KEY, moves.hint))
+        if self._scene.is_in_doubt:
+            buttons.append(KeyButton("Compare with the answer", SHOW_KEY, moves.reveal))
+        elif self._scene.is_tutored:
+            buttons.append(KeyButton("Show answer", SHOW_KEY, moves.reveal))
         is_practice = self._scene.occasion is Occasion.PRACTICE
         yield Flow([*buttons, KeyButton("Skip" if is_practice else "I don't know", SKIP_KEY, moves.advance)])
         if self._scene.is_tutored:
@@ -182,9 +189,10 @@ class Sheet(QFrame):
     def _unsure(self) -> Iterator[QWidget]:
         yield from self._question(parts.standing(self._turn))
         yield from self._key()
-        yield Label("I cannot tell whether that is right. Compare the two, and decide.", "strong")
+        yield Label("Compare the two, and decide.", "strong")
         right, wrong = (partial(self._moves.overrule, is_right) for is_right in (True, False))
-        yield Flow([KeyButton("I was right", "Y", right), KeyButton("I was wrong", "N", wrong)])
+        # No bare key rules, since the owner may still be typing.
+        yield Flow([KeyButton("I was right", OVERRULE_KEY, right), KeyButton("I was wrong", SKIP_KEY, wrong)])
 
     def _settled(self) -> Iterator[QWidget]:
         yield from self._question()
@@ -210,7 +218,7 @@ class Sheet(QFrame):
         stage, is_right = self._scene.stage, self._turn.is_right
         if stage is Stage.LESSON or self._scene.occasion is Occasion.EXAM:
             return
-        if self._turn.mark and stage is not Stage.UNSURE:
+        if self._turn.mark and not self._turn.is_unsure:
             overrule = partial(self._moves.overrule, not is_right)
             yield KeyButton("I was wrong" if is_right else "I was right", OVERRULE_KEY, overrule, "quiet")
         if stage is not Stage.ASKING:
