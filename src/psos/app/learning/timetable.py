@@ -94,13 +94,13 @@ class Timetable:
         if occasion is Occasion.PLACEMENT:
             return choosing.for_placement(units, new)
         if course.origin == "anki":  # no lesson has taught its new cards
-            return family.all(Card, "seen", limit=choosing.EXAM_LENGTH)
+            return choosing.exam_of(family.all(Card, "seen", limit=LOOKED_AT))
         placed = {turn.card for sitting in family.all(Sitting) for turn in sitting.turns if turn.began}
         reserved = family.all(Card, "reserved", limit=LOOKED_AT)
         # The owner can read the keys of new cards, so those only fill up an exam that would be too short.
         if len(unseen := choosing.for_exam(units, reserved, [])) < choosing.EXAM_LENGTH // 2:
             unseen = choosing.for_exam(units, reserved, [card for card in new if card.id not in placed])
-        return unseen or family.all(Card, "seen", limit=choosing.EXAM_LENGTH)
+        return unseen or choosing.exam_of(family.all(Card, "seen", limit=LOOKED_AT))
 
     def _new(self, course: Course, units: list[Unit], now: float, more: bool = False) -> list[Card]:
         family, most = self._courses.family(course), course.new_per_day
