@@ -4,6 +4,7 @@ import pytest
 
 from psos.agents.learning.authoring import author
 from psos.agents.learning.authoring.wish import Wish
+from psos.app.learning.growth import Growth, Offer
 from psos.core.learning.card import Card
 from psos.core.learning.course import Unit
 from psos.core.learning.exercise import Exercise
@@ -112,3 +113,11 @@ def test_what_was_written_while_its_source_changed_is_dropped(host, pupil, add, 
     host.courses.family(pupil.course).put(next(iter(pupil.stored(Unit).values())).but(state="drafted"))
     host.school.preparation.finish(pupil.course, Watch())
     assert "310" not in [card.exercise.answer for card in pupil.stored(Card, "new", "reserved").values()]
+
+
+def test_today_in_the_terminal_has_ready_courses_and_offers(host, pupil, psos, monkeypatch):
+    monkeypatch.setattr(Growth, "offers", lambda self: [Offer("filing", "Try filing alone.")])
+    host.close()
+    day, text = psos("today", "--json").json, "\n".join(psos("today").output)
+    assert (day["courses"][0]["course"], day["offers"][0]["text"]) == ("Peaks", "Try filing alone.")
+    assert "Peaks · Start with the placement test" in text and "Try filing alone." in text

@@ -1,10 +1,12 @@
 """Commands for the day: what is due, to-dos, reminders and scheduled tasks."""
 
+import time
 from collections.abc import Iterable
 from typing import Literal
 
 from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path
 from psos.app.cli.commands import memories, task_reports
+from psos.app.cli.commands.courses import ready_as_json
 from psos.app.host import Host
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import local_now
@@ -63,7 +65,8 @@ def today(host: Host, call: Call) -> None:
             host.tasks.resume(task.id, call.watch, task_reports.Narrator(call.console))
         except PsosError as error:  # the task is paused, and the day shows it
             call.console.err(str(error))
-    day = host.today.look()
+    day, offers = host.today.look(), host.growth.offers()
+    courses = [ready for ready in host.school.timetable.all(time.time()) if ready.has_work]
     sections = (
         "All agents are stopped until `psos resume`." if day.stopped else "",
         _section("Problems", day.problems),
@@ -75,6 +78,7 @@ def today(host: Host, call: Call) -> None:
             ),
         ),
         _section("Due", map(_as_text, day.ringing)),
+        _section("Learning", [*(f"{r.course.name} · {r}" for r in courses), *(o.text for o in offers)]),
         _section("To do", map(_as_text, day.todos)),
         _section("Coming up", (_as_text(item) for _, item in day.upcoming)),
         _section("Memories to look at", map(memories.as_text, day.memories)),
@@ -86,6 +90,8 @@ def today(host: Host, call: Call) -> None:
             "problems": day.problems,
             "open_tasks": list(map(task_reports.as_json, day.open_tasks)),
             "due": list(map(_as_json, day.ringing)),
+            "courses": list(map(ready_as_json, courses)),
+            "offers": offers,
             "todos": list(map(_as_json, day.todos)),
             "upcoming": [_as_json(item) for _, item in day.upcoming],
             "memories": list(map(memories.as_json, day.memories)),

@@ -8,6 +8,7 @@ from psos.app.cli.command import Call, Command, option, real_path
 from psos.app.host import Host
 from psos.app.learning import starter
 from psos.app.learning.scene import is_unverified
+from psos.app.learning.timetable import Ready
 from psos.app.wording import place, shortened
 from psos.core.learning.card import Card
 from psos.core.learning.course import Course
@@ -60,13 +61,21 @@ def start(host: Host, call: Call) -> None:
     _describe(host, call, starter.start(host.courses))
 
 
+def ready_as_json(ready: Ready) -> dict[str, object]:
+    course = ready.course
+    return {
+        "course": course.name,
+        "domain": course.domain,
+        "due": ready.due,
+        "new": ready.new,
+        "next": str(ready),
+    }
+
+
 def find(host: Host, call: Call) -> None:
     found = host.school.timetable.all(time.time())
     call.result(
-        [
-            {"course": r.course.name, "domain": r.course.domain, "due": r.due, "new": r.new, "next": str(r)}
-            for r in found
-        ],
+        list(map(ready_as_json, found)),
         "\n".join(f"{ready.course.name} · {ready}" for ready in found)
         or "No courses. Try `psos course starter`, or `psos course create NAME --from PATH`.",
     )
