@@ -3,6 +3,7 @@ import pytest
 from psos.app.conversations import Setup
 from psos.app.tasks import Brief
 from psos.core.learning.card import Card
+from psos.core.learning.course import Unit
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -115,3 +116,27 @@ def test_an_exam_can_be_ended_when_its_documents_domain_is_damaged(candidate, ho
     candidate.sit_at(host := reopen())
     assert candidate.begin("exam").finish(confidence=1).alone == 2
     assert "cannot be opened" in host.school.sources.notices(candidate.course)[0]
+
+
+def test_a_unit_that_fails_its_exam_questions_is_no_longer_known(pupil):
+    assert pupil.begin("placement").finish().known == ["Foothills", "Summits"]
+    pupil.begin("exam").finish(is_right=False, confidence=0.5)
+    assert not any(unit.known for unit in pupil.stored(Unit).values())
+
+
+def test_calibration_says_what_it_leaves_out(candidate):
+    report = candidate.begin("exam").advance().finish(confidence=0.9)
+    assert "leaves out 1 question" in str(report.calibration)
+
+
+def test_missed_cards_are_not_counted_as_recalled(pupil, host):
+    pupil.begin().finish(is_right=False)
+    assert not any(node.retention for node in host.growth.nodes(pupil.now))
+    pupil.now += 2 * DAY
+    pupil.begin().finish()
+    assert any(node.retention for node in host.growth.nodes(pupil.now))
+
+
+def test_an_exam_says_that_it_ends_an_unfinished_session(pupil, psos):
+    pupil.begin().host.close()
+    assert "ends your unfinished practice" in psos("exam", "peaks").errors[0]

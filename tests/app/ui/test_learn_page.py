@@ -430,3 +430,10 @@ def test_today_offers_to_hand_back_a_critical_ability(owner, folder):
     owner.click("Today")
     owner.click("Not now")
     owner.wait(lambda: "critical" not in owner.screen())
+
+
+def test_an_exam_warns_that_it_ends_an_unfinished_session(owner):
+    owner.window.host.school.sittings.begin(course_of(owner, LENGTH), Occasion.PRACTICE, Watch())
+    open_course(owner)
+    owner.click("Exam")
+    owner.sees("This ends your unfinished practice session")

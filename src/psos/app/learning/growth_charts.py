@@ -124,7 +124,7 @@ def _forecast(progress: CourseProgress) -> Chart:
     if not ahead:
         return Chart(title, "Once you have studied some cards, this forecasts how fast they would fade.")
     summary = (
-        f"The scheduler estimates that you would recall {ahead[0].chance:.0%} of your studied cards today, "
+        f"The scheduler estimates that you would recall {ahead[0].chance:.0%} of your learnt cards today, "
         f"and {ahead[-1].chance:.0%} in {ahead[-1].days} days. This is a forecast, not a measurement."
     )
     labels = tuple(f"In {one.days} days" if one.days else "Today" for one in ahead)

@@ -117,6 +117,13 @@ class Paper:
             if (known := is_enough and all(turn.is_right for turn in asked)) != unit.known:
                 self.keep(unit.but(known=known))
 
+    def examine(self) -> None:
+        """A unit is no longer known once half of an exam's questions on it are missed."""
+        for unit in list(self.units.values()):
+            asked = [t for t in self.sitting.turns if t.unit == unit.id and t.settled and not t.is_unsure]
+            if unit.known and asked and 2 * sum(turn.is_right for turn in asked) <= len(asked):
+                self.keep(unit.but(known=False))
+
     def save(self) -> None:
         self.family.put(self.sitting, *self.changed.values())
         self.changed.clear()

@@ -7,6 +7,7 @@ from psos.core.learning.card import Card, Occasion
 from psos.core.learning.course import Course, Lesson, Unit
 from psos.core.learning.exercise import Exercise, Form
 from psos.core.learning.sitting import Sitting, Stage, Turn
+from psos.text.counting import counted
 
 CLOSE_ENOUGH = 0.15  # between mean confidence and the share that was right
 
@@ -85,11 +86,14 @@ class Calibration:
     right: float
     brier: float
     sure_but_wrong: int
+    left_out: int  # passed over, or not yet judged
 
     def __str__(self) -> str:
         gap = self.confidence - self.right
         verdict = "about right" if abs(gap) <= CLOSE_ENOUGH else "too sure" if gap > 0 else "too modest"
-        return f"You were {self.confidence:.0%} sure on average, and {self.right:.0%} right: {verdict}."
+        said = f"You were {self.confidence:.0%} sure on average, and {self.right:.0%} right: {verdict}."
+        rest = f" That leaves out {counted(self.left_out, 'question')} passed over or not yet judged."
+        return said + rest * bool(self.left_out)
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,7 @@ class Report:
             sum(right for _, right in pairs) / len(pairs),
             sum((sure - right) ** 2 for sure, right in pairs) / len(pairs),
             sum(sure >= 0.75 and not right for sure, right in pairs),
+            len(self.results) - len(pairs),
         )
 
     def __str__(self) -> str:

@@ -51,6 +51,14 @@ class Sittings:
             paper.save()
         return paper.scene()
 
+    def warning(self, course: Course, occasion: Occasion) -> str:
+        """What beginning such a sitting would end."""
+        other = self._timetable.unfinished(course)
+        if not other or other.occasion in (occasion, Occasion.EXAM):
+            return ""
+        name = "placement test" if other.occasion is Occasion.PLACEMENT else "practice session"
+        return f"This ends your unfinished {name}. The answers that you gave in it are kept."
+
     def look(self, sitting: str, watch: Watch) -> Scene:
         with self._paper(sitting) as paper:
             pass
@@ -138,6 +146,8 @@ class Sittings:
                 paper.settle(ruled.marked(Mark(verdict=verdict, by="owner")))
                 if paper.sitting.occasion is Occasion.PLACEMENT:
                     (paper.advance if was_in_hand else paper.place)()
+                elif paper.sitting.occasion is Occasion.EXAM:
+                    paper.examine()
         return self._after(paper, watch)
 
     def end(self, sitting: str, watch: Watch) -> Report:
@@ -199,6 +209,8 @@ class Sittings:
             paper.settle(paper.turn)
         if occasion is Occasion.PLACEMENT:
             paper.place()
+        elif occasion is Occasion.EXAM:
+            paper.examine()
         # The units that an exam drew on get new questions for the next one.
         for unit in list(paper.units.values()) if occasion is Occasion.EXAM else ():
             if unit.state == "ready" and paper.course.origin in ("documents", "topic"):

@@ -84,8 +84,10 @@ class Histories:
 
     def _read(self, family: Family, now: float) -> History:
         history, traces, results = self._results(family), defaultdict(list), defaultdict(list)
-        for unit, stability, last in family.fields(Card, ("unit", "recall.stability", "recall.last"), "seen"):
-            for part in {"", unit} if stability and last else ():
+        cards = family.fields(Card, ("unit", "recall.stability", "recall.last", "missed"), "seen")
+        for unit, stability, last, missed in cards:
+            # The scheduler puts any card at 100% on the day that it was seen, even one that was missed.
+            for part in {"", unit} if stability and last and not missed else ():
                 traces[part].append(Trace(stability, last))
         latest = {(result.item, result.source, result.mode): result for result in history}
         for result in history:

@@ -78,7 +78,7 @@ def talk(host: Host, call: Call) -> None:
 def _sit(host: Host, call: Call, course: Course, occasion: Occasion, more: bool = False) -> bool:
     """Whether it was finished."""
     sittings = host.school.sittings
-    for notice in host.school.sources.notices(course):
+    for notice in filter(None, [*host.school.sources.notices(course), sittings.warning(course, occasion)]):
         call.console.err(notice)
     scene = Dialogue(host.school, call).hold(sittings.begin(course, occasion, call.watch, more))
     if scene.total and occasion is Occasion.EXAM:

@@ -24,7 +24,7 @@ from psos.app.ui.widgets import Label, clear, column, frame
 from psos.core.learning.card import Occasion
 from psos.core.learning.course import Course, Unit
 
-EXAM_RULES = (
+EXAM_RULES: tuple[str, ...] = (
     "There are no hints, and you say how sure you are of each answer. The marks come at the end.",
     "Chat and Library close on this subject until you finish the exam or end it, even if you quit.",
 )
@@ -74,17 +74,21 @@ class LearnPage(Usher):
         view.take_focus()
 
     def _offer_sitting(self, course: Course, step: Step) -> None:
-        if step.occasion is Occasion.EXAM and not step.resumes:
-            begin = closing(partial(self._sit, course, step))
-            Form(
-                self.window(),
-                f"Take an exam in “{course.name}”?",
-                [Label(rule) for rule in EXAM_RULES],
-                "Begin the exam",
-                begin,
-            )
+        def offer(warning: str) -> None:
+            if step.occasion is Occasion.EXAM:
+                title, rules, verb = f"Take an exam in “{course.name}”?", EXAM_RULES, "Begin the exam"
+            else:
+                title, rules, verb = f"Begin a new sitting in “{course.name}”?", (), "Begin"
+            if advice := [Label(line) for line in (*rules, warning) if line]:
+                Form(self.window(), title, advice, verb, closing(begin))
+            else:
+                begin()
+
+        begin, sittings = partial(self._sit, course, step), self._classroom.school.sittings
+        if step.resumes:
+            begin()
         else:
-            self._sit(course, step)
+            self._classroom.desk.background.run(lambda _: sittings.warning(course, step.occasion), offer)
 
     def _sit(self, course: Course, step: Step) -> None:
         self._turn_to(self._sitting)
