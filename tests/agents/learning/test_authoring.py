@@ -145,6 +145,9 @@ def test_worked_sums_and_formulas_come_back_with_new_numbers(course):
     assert int(story.answer) == boxes * each - broken != 39 and len(story.solution.split("\n")) == 2
     distance, time = (int(word.strip(",")) for word in formula.question.split() if word[0].isdigit())
     assert int(formula.answer) * time == distance and story.transfer and formula.transfer
+    practised = [exercise for exercise in course().quick() if exercise.solution]
+    assert [exercise.transfer for exercise in practised] == [False, False]
+    assert {story.question, formula.question}.isdisjoint(exercise.question for exercise in practised)
 
 
 @pytest.mark.parametrize(("solved", "count"), [(VOWELS, 1), ("def vowels(text):\n    return 2", 0)])

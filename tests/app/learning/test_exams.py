@@ -1,6 +1,7 @@
 import pytest
 
 from psos.app.conversations import Setup
+from psos.app.learning import starter
 from psos.app.tasks import Brief
 from psos.core.learning.card import Card
 from psos.core.learning.course import Unit
@@ -140,3 +141,12 @@ def test_missed_cards_are_not_counted_as_recalled(pupil, host):
 def test_an_exam_says_that_it_ends_an_unfinished_session(pupil, psos):
     pupil.begin().host.close()
     assert "ends your unfinished practice" in psos("exam", "peaks").errors[0]
+
+
+def test_the_report_gives_the_working_of_a_sum(host, psos):
+    course = starter.start(host.courses)
+    report = Pupil(host, course).begin("exam").finish(is_right=False, confidence=0.5)
+    steps = [step for result in report.results for step in result.exercise.solution.splitlines()]
+    host.close()
+    text = "\n".join(psos("course", "results", course.name).output)
+    assert steps and all(step in text for step in steps)

@@ -93,7 +93,7 @@ class Preparation:
                     asked.add(question)
                     count += 1
                     is_for_exams = exercise.transfer or (
-                        count % RESERVED_EVERY == 0 and not exercise.language
+                        count % RESERVED_EVERY == 0 and not (exercise.language or exercise.solution)
                     )
                     cards.append(
                         Card(

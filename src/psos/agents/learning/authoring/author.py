@@ -41,7 +41,8 @@ def quick_exercises(
     door: StudyDoor, wish: Wish, unit: Outline, taught: Lesson | None = None
 ) -> list[Exercise]:
     """For a topic, giving the lesson that was `taught` saves the model writing it again."""
-    return quick.exercises(door, _material(door, wish, unit, taught))
+    own = _material(door, wish, unit, taught)
+    return [*quick.exercises(door, own), *islice(sums.varied(own, for_exams=False), MOST_SUMS)]
 
 
 def written_exercises(
@@ -57,7 +58,9 @@ def written_exercises(
             yield exercise
 
     most, checkable = own.settings.written, own.tongue.is_english and not own.language
-    yield from kept(chain(islice(sums.varied(own), MOST_SUMS), coding.exercises(door, own)), most)
+    yield from kept(
+        chain(islice(sums.varied(own, for_exams=True), MOST_SUMS), coding.exercises(door, own)), most
+    )
     if checkable:
         yield from kept(questions.written(door, own, made), most)
     yield from kept(quick.reversals(own, made), LEAST_WRITTEN if checkable else most)

@@ -18,26 +18,28 @@ from psos.errors import PsosError
 from psos.text.terms import fold, words
 
 TRIES, SMALL = 200, 12
+_LABEL = re.compile(r"(?i)^(?:worked )?(?:example|problem|exercise): ")
 
 
-def varied(material: Material) -> Iterator[Exercise]:
-    """Worked sums, and then formulas."""
+def varied(material: Material, for_exams: bool) -> Iterator[Exercise]:
+    """Worked sums, and then formulas. Practice and exams get different numbers."""
+    seed = "" if for_exams else "practice"
     for example in examples(material.statements):
-        if exercise := _new_sum(example, material.tongue):
-            yield cited(exercise, example[-1].quote(example[0].start))
+        if exercise := _new_sum(example, material.tongue, seed):
+            yield cited(exercise.but(transfer=for_exams), example[-1].quote(example[0].start))
     for statement in filter(is_worked, material.statements):
-        if (formula := FORMULA.search(statement.text)) and (exercise := _applied(formula, material)):
-            yield cited(exercise, statement.quote())
+        if (formula := FORMULA.search(statement.text)) and (exercise := _applied(formula, material, seed)):
+            yield cited(exercise.but(transfer=for_exams), statement.quote())
 
 
-def _new_sum(example: Sequence[Statement], tongue: Tongue) -> Exercise | None:
+def _new_sum(example: Sequence[Statement], tongue: Tongue, seed: str) -> Exercise | None:
     sums = [found for statement in example for found in SUM.finditer(statement.text)]
     if any(_value(found["work"]) != _number(found["result"]) for found in sums):
         return None  # rounded, or misread
     story = _story(example, tongue)
     if not (free := _free(story, sums)) or not example[0].passage.holds(example[-1].excerpt):
         return None
-    dice = random.Random(story)
+    dice = random.Random(seed + story)
     for _ in range(TRIES):
         new = {number: _near(number, dice) for number in free}
         question, steps = _swapped(story, new), _steps(sums, new)
@@ -58,7 +60,7 @@ def _story(example: Sequence[Statement], tongue: Tongue) -> str:
         told.append(f"{closing[: last.start()]}{last['sign']}{BLANK}{closing[last.end() :]}")
         if earlier or any("?" in text for text in told):
             return ""
-    story = tongue.connective.sub("", " ".join(told))
+    story = tongue.connective.sub("", _LABEL.sub("", " ".join(told)))
     return "" if dangles(told[0], tongue) else story[:1].upper() + story[1:]
 
 
@@ -90,7 +92,7 @@ def _steps(sums: Sequence[re.Match[str]], given: Mapping[str, str]) -> list[str]
     return steps
 
 
-def _applied(formula: re.Match[str], material: Material) -> Exercise | None:
+def _applied(formula: re.Match[str], material: Material, seed: str) -> Exercise | None:
     name = " ".join(
         w for w in formula["name"].split() if len(w) == 1 or fold(w) not in material.tongue.function
     )
@@ -100,7 +102,7 @@ def _applied(formula: re.Match[str], material: Material) -> Exercise | None:
     unknowns = list(dict.fromkeys(re.findall(NAME, re.sub("[²³]", "", work))))
     if not name or not unknowns or work == unknowns[0] or name in unknowns or {"pi", "π"} & set(unknowns):
         return None
-    dice = random.Random(work)
+    dice = random.Random(seed + work)
     for _ in range(TRIES):
         values = {
             unknown: str(
@@ -136,9 +138,7 @@ def _filled(work: str, values: Mapping[str, str]) -> str:
 
 
 def _numeric(question: str, answer: str, steps: Sequence[str]) -> Exercise:
-    return Exercise(
-        form=Form.NUMERIC, question=question, answer=answer, solution="\n".join(steps), transfer=True
-    )
+    return Exercise(form=Form.NUMERIC, question=question, answer=answer, solution="\n".join(steps))
 
 
 def _near(number: str, dice: random.Random) -> str:

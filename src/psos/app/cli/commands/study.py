@@ -120,7 +120,7 @@ def _fields(result: Result) -> dict[str, object]:
         {"question": exercise.question, "answer": turn.answer, "reference": exercise.answer}
         | {"verdict": _verdict(result), "alone": turn.at_once, "shown": turn.shown}
         | {"confidence": turn.confidence, "unseen": turn.unseen, "transfer": turn.transfer}
-        | {"citation": exercise.citation, "unverified": result.unverified}
+        | {"working": exercise.solution, "citation": exercise.citation, "unverified": result.unverified}
     )
 
 
@@ -132,6 +132,7 @@ def _line(number: int, result: Result) -> str:
         f"You: {turn.answer or '(no answer)'} ({_verdict(result)}{sure})",
     ]
     lines += [f"Answer: {result.exercise.answer}{' (unverified)' * result.unverified}"]
+    lines += [f"Working: {'; '.join(steps)}"] if (steps := result.exercise.solution.splitlines()) else []
     lines += [f"{place(citation.source, citation.page)}: “{citation.quote}”"] if citation else []
     return "\n   ".join(lines)
 

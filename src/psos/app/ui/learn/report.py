@@ -63,6 +63,7 @@ class ReportScreen(Screen):
                 fact("You wrote", parts.written(turn.answer, exercise.form), Label(why or "", "small"))
             )
         lines.append(fact("Answer", parts.written(exercise.answer, exercise.form)))
+        lines += [fact("Working", Label(exercise.solution, selectable=True))] if exercise.solution else []
         lines += [parts.quote(self.desk, exercise.citation)] if exercise.citation else []
         heading = led_by(Label(f"Question {number}", "small"), *badges, parts.standing(turn), spacing=6)
         return frame(column(heading, *lines, row(None, *self._rulings(number, result)), margin=18), "card")
