@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psos.agents.learning.authoring import author, checks, material
+from psos.agents.learning.authoring import author, checks, material, questions
 from psos.agents.learning.authoring.author import Wish
 from psos.agents.learning.authoring.settings import Settings
 from psos.core.learning.exercise import BLANK, Exercise, Form
@@ -233,3 +233,40 @@ def test_whatever_the_text_every_quote_is_a_slice_of_it(pieces, language):
     quotes = [*(fact.quote for fact in found.facts), *(entry.statement.quote() for entry in found.entries)]
     assert all(text.startswith(quote.text, quote.start) for quote in quotes)
     assert all(fact.text.startswith(key.text, key.start) for fact in found.facts for key in fact.keys)
+
+
+HEART = """## The heart
+The human heart has four chambers. The right ventricle pumps blood to the lungs. The left ventricle pumps blood
+to the body. The left ventricle has a thicker wall because it must push blood further. Valves stop blood from
+flowing backwards. A resting heart beats about 60 times per minute. White blood cells fight infection.
+"""
+
+
+def test_an_outcome_names_only_terms(course):
+    (unit,) = course(HEART).units
+    assert "left ventricle" in unit.outcome and not any(w in unit.outcome for w in ("thicker", "backwards"))
+
+
+@pytest.mark.parametrize(
+    ("question", "kept"),
+    [
+        ("What do white blood cells fight?", True),
+        ("What do white blood cells do?", False),
+        ("What is the role of white blood cells?", False),
+    ],
+)
+def test_a_noun_is_no_key_to_what_something_does(course, question, kept):
+    made = course(HEART)
+    own = material.of_unit(made.door, made.wish, made.units[0])
+    (fact,) = (fact for fact in own.facts if "infection" in fact.text)
+    assert questions._is_fair(Exercise(question=question, answer="infection"), fact, own) is kept
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Test is on Friday!", "Essay due next Monday.", "Ms Patel's class, week 3.", "Homework: read Orwell."],
+)
+def test_housekeeping_is_neither_taught_nor_asked(course, line):
+    made = course(f"{line}\n\n{LIGHTHOUSE}")
+    assert "Varrow" in made.lesson().text.partition("[1]")[0]
+    assert all(exercise.citation.quote in LIGHTHOUSE for exercise in made.quick())

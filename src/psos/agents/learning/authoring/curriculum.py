@@ -22,6 +22,7 @@ from psos.text.titles import titled
 
 MOST_NEEDS = 2
 GIST_CHARS = 200
+RARE = 2.0  # one word in 100,000
 
 
 class TooThin(PsosError):
@@ -129,9 +130,20 @@ def _subjects(draft: Draft, drafts: Sequence[Draft], besides: str) -> list[str]:
     for subject in sorted(draft.subjects, key=weight, reverse=True):
         tongue = draft.part.tongue
         said = gives_away(besides, subject, tongue) or {*tongue.content(subject)} & {*terms(" ".join(found))}
-        if len(found) < 3 and not said and (" " in subject or lexicon.may_be_noun(subject)):
+        if len(found) < 3 and not said and _is_a_term(subject, draft):
             found.append(subject)
     return found
+
+
+def _is_a_term(subject: str, draft: Draft) -> bool:
+    """Not a turn of phrase, nor an everyday word that comes up in passing."""
+    said, tongue = subject.split(), draft.part.tongue
+    if subject in draft.defined or (len(said) > 1 and subject.istitle()):
+        return True
+    if tongue.is_english and (lexicon.is_comparative(said[0]) or not lexicon.may_be_noun(said[-1])):
+        return False
+    is_rare = max(lexicon.rarity(word, tongue.code) for word in said) >= RARE
+    return is_rare or draft.subjects[subject] > 1
 
 
 def _name(draft: Draft, drafts: Sequence[Draft], wish: Wish, taken: Sequence[str]) -> str:

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 RAREST = 4.0
-_NO_NOUN = re.compile(r".{2,}[^e]ed|.{3,}ly|.{3,}(?:ous|ful|less|[ai]ble|ical|est)")
+_NO_NOUN = re.compile(
+    r".{2,}[^e]ed|.{3,}ly|.{3,}(?:ous|ful|less|[ai]ble|ical|est)|(?:back|for|up|down|in|out|on)ward|.{2,}(?<!re)(?<!ste)(?<!co)wards"
+)
 
 
 @functools.cache
@@ -37,6 +39,11 @@ def may_be_verb(word: str) -> bool:
     bare = re.sub(r"(?<!s)s$|ed$|ing$", "", re.sub(r"ie[sd]$", "y", word.lower().rpartition("-")[2]))
     doing = max(_uses(f"{stem}ing") for stem in (bare, bare.removesuffix("e"), bare + bare[-1:]))
     return doing > 40 and 25 * doing > _uses(word)
+
+
+def is_comparative(word: str) -> bool:
+    """An English word such as "thicker", which has its "thickest"."""
+    return word.endswith("er") and 100 * _uses(f"{word[:-2]}est") > _uses(word)
 
 
 def may_be_noun(word: str) -> bool:

@@ -17,6 +17,10 @@ from psos.core.sources import Labelled
 LEAST_TERMS = 3  # a question with fewer is too vague away from its passage
 LEAST_WORTH = 0.6
 _OF_THE_TEXT = re.compile(r"(?i)\b(?:the (?:text|passage|sentence|answer)|mentioned|you|your)\b")
+# A key is a name, a term or a number, so it cannot say what something does.
+_OF_A_DEED = re.compile(
+    r"(?i)^what (?:(?:do|does|did|can|will) .*\bdo\b|happen|(?:is|was) the (?:\w+ )?(?:function|role|job|purpose) of)"
+)
 
 
 def written(door: Door, material: Material, have: Sequence[Exercise]) -> Iterator[Exercise]:
@@ -76,6 +80,8 @@ def _is_fair(exercise: Exercise, fact: Fact, material: Material) -> bool:
     question, tongue = exercise.question, material.tongue
     asked, said = tongue.content(question), set(tongue.content(fact.whole))
     if not question.endswith("?") or len(asked) < LEAST_TERMS or _OF_THE_TEXT.search(question):
+        return False
+    if _OF_A_DEED.match(question):
         return False
     new = [term for term in asked if term not in said and term not in tongue.trivial]
     particulars = re.findall(r"(?<= )[A-Z\d][\w-]*", question)
