@@ -200,3 +200,12 @@ def test_the_benchmark_scores_the_tutor_beside_a_plain_model(host, engine, tmp_p
 def test_a_hint_points_at_the_subject_and_not_at_the_instruction():
     asked = EXPLAIN.but(question="Explain in your own words what is meant by “Buoyancy”.", citation=None)
     assert "Buoyancy" in respond(None, asked, [Try()]).reply
+
+
+@pytest.mark.parametrize("before", [[], ["4"]], ids=["first", "after a bare answer"])
+@pytest.mark.parametrize("between", [", ", ", then ", " so "])
+def test_the_wrong_one_of_sums_in_a_row_is_named(before, between):
+    share = posed("What is 20% of 80?", "20 / 100 * 80 = 16\n#### 16")
+    *_, asked, hinted = moves(share, *before, f"20/100 = 0.2{between}0.2*80 = 18", "")
+    assert (asked.strategy, asked.step) == ("ask", "0.2*80 = 18")
+    assert "18" in asked.reply and "18" in hinted.reply

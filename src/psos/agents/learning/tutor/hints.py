@@ -52,7 +52,7 @@ def point(now: Situation) -> Iterator[str]:
     if exercise.form is Form.PYTHON:
         yield from now.say("point_call", call=(fault and fault.working) or "".join(bugs.calls(exercise)[:1]))
     elif fault and fault.kind in (Kind.SLIP, Kind.ALGEBRA):
-        yield from now.say(f"point_{fault.kind}", working=fault.working)
+        yield from now.say(f"point_{fault.kind}", working=fault.working, result=fault.result)
     elif exercise.form is Form.NUMERIC and len(slices(exercise.question)) > 1:
         for fact in _facts(now):
             yield from now.say("point_fact", fact=quotable(fact))

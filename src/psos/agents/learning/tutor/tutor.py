@@ -82,9 +82,11 @@ def _has_stalled(now: Situation, attempts: Sequence[Try]) -> bool:
 
 
 def _hints(now: Situation, stalled: bool) -> Iterator[tuple[str, str]]:
-    """Each strategy is used once. A learner who has stalled is taken off the ladder."""
+    """Each strategy is used once, as a rule. A learner who has stalled is taken off the ladder."""
     tutoring = now.settings.tutoring
     used = {each.move.strategy for each in now.tries if each.move}
+    if now.fault and now.fault.working and all(now.fault.step != e.move.step for e in now.tries if e.move):
+        used.discard("ask")  # a wrong step that has not come up before
     rungs = [strategy for rung in tutoring.ladder if used.isdisjoint(rung) for strategy in rung]
     order = (*tutoring.other_ways, *rungs) if stalled else (*rungs, *tutoring.other_ways)
     order += tutoring.last_resorts

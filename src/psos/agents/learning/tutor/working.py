@@ -14,6 +14,8 @@ ANNOTATION = re.compile(r"<<([^<>]*)>>")
 _LABEL = re.compile(r"(?i)^(?:step \d+[:.)]?|\(?\d{1,2}[.)]|[-*•]|#+)(?: +|$)")
 # Stops that `sentences` passes over: after a lone digit, and before a small letter.
 _STOP = re.compile(r"(?:(?<=[ =$][0-9]\.)|(?<=[0-9]{2}\.)|(?<=[a-z]{4}\.)|(?<=;))\s+(?=\w)")
+_BETWEEN_SUMS = re.compile(r"(?:,? (?:and then|and|then|so)|,) ")
+_LETTER = re.compile(r"(?!x ?\d)[^\W\d]")
 _RESTATED = re.compile(r"(?i)\b(?:so|is|or)\b")  # "… = 0.5 hours, which is 30 minutes"
 _LAST_CLOCK = re.compile(r"\b([0-9]{1,2}:[0-9]{2})[^0-9]*$")
 _ANY_UNKNOWN = Fraction(1009, 37)  # two expressions that agree here are taken to be the same
@@ -79,7 +81,7 @@ class Step:
 
 def steps(text: str) -> list[Step]:
     letters, found = unknowns(ANNOTATION.sub("", text)), []
-    for verbatim in slices(text):
+    for verbatim in (piece for line in slices(text) for piece in _listed(line)):
         plain = _plain(verbatim)
         read = [(plain, chain) for chain in chains(plain, letters)]
         sums = [each for said, chain in read for each in _sums(said, chain)]
@@ -139,6 +141,12 @@ def is_same_amount(one: str, other: str) -> bool:
     return any(
         a == b or (1000 % b.denominator and abs(a - b) < Fraction(1, 200)) for a in mine for b in theirs
     )
+
+
+def _listed(line: str) -> list[str]:
+    """Bare sums in a row, as in "20/100 = 0.2, 0.2*80 = 16", are a step each."""
+    pieces = _BETWEEN_SUMS.split(line)
+    return pieces if all("=" in each and not _LETTER.search(each) for each in pieces) else [line]
 
 
 def _plain(verbatim: str) -> str:
