@@ -236,9 +236,9 @@ def test_whatever_the_text_every_quote_is_a_slice_of_it(pieces, language):
 
 
 HEART = """## The heart
-The human heart has four chambers. The right ventricle pumps blood to the lungs. The left ventricle pumps blood
-to the body. The left ventricle has a thicker wall because it must push blood further. Valves stop blood from
-flowing backwards. A resting heart beats about 60 times per minute. White blood cells fight infection.
+The human heart has four chambers. The right ventricle pumps blood to the lungs. The left ventricle pumps
+blood to the body. The left ventricle has a thicker wall because it must push blood further. Valves stop blood
+from flowing backwards. A resting heart beats about 60 times per minute. White blood cells fight infection.
 """
 
 

@@ -86,7 +86,9 @@ def cited_course(owner, write, *exercises):
         sources=frozenset({document.id}),
         digest=document.digest,
     )
-    return course_of(owner, *(exercise.but(citation=cited) for exercise in exercises), unit=unit)
+    # An exam has one question on a sentence, so each quote ends elsewhere.
+    own = (one.but(citation=cited.but(quote=FACT[: len(FACT) - at])) for at, one in enumerate(exercises))
+    return course_of(owner, *own, unit=unit)
 
 
 def stored(owner, course, shape):
@@ -437,3 +439,19 @@ def test_an_exam_warns_that_it_ends_an_unfinished_session(owner):
     open_course(owner)
     owner.click("Exam")
     owner.sees("This ends your unfinished practice session")
+
+
+def test_updating_a_course_clears_the_notice_of_its_changed_source(owner, write):
+    cited_course(owner, write, LENGTH)
+    write("nile.txt", "The Nile is very long indeed.")
+    open_course(owner)
+    owner.click("Update")
+    owner.sees("The course is up to date. A source has changed, so I set aside 1 exercise")
+    assert "Update" not in [button.text() for button in owner.visible(QAbstractButton)]
+
+
+def test_a_new_course_can_be_begun_by_key_from_a_courses_page(owner):
+    course_of(owner, LENGTH)
+    open_course(owner)
+    press(owner, "Ctrl+N")
+    owner.wait(lambda: owner.visible(NewCourse))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from psos.app.cli.command import Call
+from psos.app.cli.lessons import as_text
 from psos.app.learning.scene import Scene
 from psos.app.learning.school import School
 from psos.app.wording import place
@@ -58,7 +59,7 @@ class Dialogue:
         sittings, watch, turn = self.school.sittings, self.call.watch, scene.turn
         assert turn and scene.exercise
         if scene.stage is Stage.LESSON and scene.unit:
-            self._say(f"\n{scene.unit.title}\n{scene.unit.outline.outcome}\n\n{scene.unit.lesson.text}")
+            self._say(f"\n{scene.unit.title}\n{scene.unit.outline.outcome}\n\n{as_text(scene.unit.lesson)}")
             return sittings.advance(scene.sitting, watch)
         if scene.stage is Stage.ASKING:
             return self._answer(scene)

@@ -97,12 +97,13 @@ class Curriculum:
             found += library.under([str(path)], (domain,) if domain else ())
         return list({document.id: document for document in found}.values())
 
-    def update(self, course: Course, watch: Watch) -> None:
-        """Reads its files again, and rewrites what has changed."""
+    def update(self, course: Course, watch: Watch) -> str:
+        """Reads its files again, rewrites what has changed, and says what was set aside."""
         self._courses.require_no_exam(course)
         paths = (Path(path) for document in self._sources.of(course) for path in document.paths)
         self._librarian.add([path for path in paths if path.is_file()], watch)
         self._preparation.draft(course, watch)
+        return self._sources.note_changes(course)
 
     def parts(self, course: Course) -> list[Part]:
         self._courses.require_no_exam(course)

@@ -70,7 +70,7 @@ def shortfall(node: Node) -> str:
 def forgetting(kept: Retention) -> str:
     cards = counted(kept.cards, "card")
     faded = f", and under {FADED_BELOW:.0%} for {kept.faded:,} of them" if kept.faded else ""
-    return f"Recall today is estimated at {kept.chance:.0%} over the {cards} that you last got right alone{faded}."
+    return f"For the {cards} that you last got right, recall today is estimated at {kept.chance:.0%}{faded}."
 
 
 def modes(found: Dependence) -> str:

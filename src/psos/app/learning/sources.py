@@ -36,6 +36,14 @@ class Sources:
                         *(_found_again(card, document, text) for card in cards),
                     )
 
+    def note_changes(self, course: Course) -> str:
+        """Says what was set aside, for the last time."""
+        family = self._courses.family(course)
+        with self._courses.changing:
+            stale = [card.but(noted=True) for card in family.all(Card, "stale") if not card.noted]
+            family.put(*stale)
+        return _set_aside(len(stale)) if stale else ""
+
     def notices(self, course: Course) -> list[str]:
         return list(self._notices(course))
 
@@ -52,11 +60,8 @@ class Sources:
                 f"A source was removed from the library, and took {counted(lost, 'unit')} with it. "
                 "Your review history is kept."
             )
-        if stale := family.count(Card, "stale"):
-            yield (
-                f"A source has changed, so I set aside {counted(stale, 'exercise')} that it no longer "
-                "bears out. Your review history is kept."
-            )
+        if stale := sum(not noted for (noted,) in family.fields(Card, ("noted",), "stale")):
+            yield _set_aside(stale)
         if len(documents := self.of(course)) < len(self._ids(course)):
             yield "A source is in a domain that cannot be opened. The exercises from it are still here."
         for document in documents:
@@ -64,6 +69,13 @@ class Sources:
                 yield f"{document.name} has been deleted or moved. The course uses the library's copy."
             elif all(_differs(file, document, course.made) for file in files):
                 yield f"{document.name} has changed on disk. Update the course to follow it."
+
+
+def _set_aside(count: int) -> str:
+    return (
+        f"A source has changed, so I set aside {counted(count, 'exercise')} that it no longer "
+        "bears out. Your review history is kept."
+    )
 
 
 def _is_behind(unit: Unit, document: Document) -> bool:
@@ -80,7 +92,7 @@ def _found_again(card: Card, document: Document, text: str) -> Card:
     page = sum(first <= start for first in document.pages) or None
     moved = citation.but(document=document.id, start=start, page=page, dated=document.dated)
     state = card.state if card.state != "stale" else "seen" if card.recall.last else "new"
-    return card.but(state=state, exercise=card.exercise.but(citation=moved))
+    return card.but(state=state, noted=False, exercise=card.exercise.but(citation=moved))
 
 
 def _differs(file: Path, document: Document, since: float) -> bool:

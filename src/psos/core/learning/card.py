@@ -34,6 +34,7 @@ class Card(Dossier):
     exercise: Exercise
     recall: Recall = Recall()
     missed: bool = False  # when it was last asked, other than straight after its answer
+    noted: bool = False  # it is stale, and the owner has updated the course since
     edited: bool = False  # by the owner
     # Attachments of the course, by their digests.
     question_images: tuple[str, ...] = ()

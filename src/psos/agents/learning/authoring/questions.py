@@ -19,7 +19,8 @@ LEAST_WORTH = 0.6
 _OF_THE_TEXT = re.compile(r"(?i)\b(?:the (?:text|passage|sentence|answer)|mentioned|you|your)\b")
 # A key is a name, a term or a number, so it cannot say what something does.
 _OF_A_DEED = re.compile(
-    r"(?i)^what (?:(?:do|does|did|can|will) .*\bdo\b|happen|(?:is|was) the (?:\w+ )?(?:function|role|job|purpose) of)"
+    r"(?i)^what (?:(?:do|does|did|can|will) .*\bdo\b|happen"
+    r"|(?:is|was) the (?:\w+ )?(?:function|role|job|purpose) of)"
 )
 
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from psos.agents.learning.authoring.wish import Wish
 from psos.app.cli.command import Call, Command, option, real_path
+from psos.app.cli.lessons import as_text
 from psos.app.host import Host
 from psos.app.learning import starter
 from psos.app.learning.scene import is_unverified
 from psos.app.learning.timetable import Ready
-from psos.app.wording import place, shortened
+from psos.app.wording import shortened
 from psos.core.learning.card import Card
 from psos.core.learning.course import Course
 from psos.errors import PsosError
@@ -90,15 +91,13 @@ def lesson(host: Host, call: Call) -> None:
     if not 0 < call.args.number <= len(parts):
         raise PsosError(f"This course has {counted(len(parts), 'unit')}.")
     unit = parts[call.args.number - 1].unit
-    notes = [f"[{n}] {place(c.source, c.page)}" for n, c in enumerate(unit.lesson.citations, 1)]
-    text = unit.lesson.text or "This unit has no lesson."
-    call.result(
-        {"name": unit.title, **dict(unit.lesson)}, "\n".join([unit.title, "", text, "", *notes]).strip()
-    )
+    text = as_text(unit.lesson) or "This unit has no lesson."
+    call.result({"name": unit.title, **dict(unit.lesson)}, f"{unit.title}\n\n{text}")
 
 
 def update(host: Host, call: Call) -> None:
-    host.school.curriculum.update(course := host.courses.get(call.args.name), call.watch)
+    if notice := host.school.curriculum.update(course := host.courses.get(call.args.name), call.watch):
+        call.console.err(notice)
     host.school.preparation.finish(course, call.watch)
     _describe(host, call, course)
 

@@ -7,7 +7,7 @@ from psos.app.cli.commands.courses import NAME
 from psos.app.cli.dialogue import Dialogue
 from psos.app.host import Host
 from psos.app.learning.scene import Report, Result
-from psos.app.wording import place
+from psos.app.wording import moment, place
 from psos.core.learning.card import Occasion
 from psos.core.learning.course import Course
 from psos.errors import PsosError
@@ -50,7 +50,9 @@ def exam(host: Host, call: Call) -> int:
 
 def results(host: Host, call: Call) -> None:
     sittings, args = host.school.sittings, call.args
-    past = sittings.past(host.courses.get(args.name))
+    past = sittings.past(course := host.courses.get(args.name))
+    if (unfinished := host.school.timetable.unfinished(course)) and sittings.report(unfinished.id).results:
+        past.insert(0, unfinished)
     if not (chosen := [s for s in past if s.occasion is Occasion.EXAM or not args.exam]):
         raise PsosError("There are no results yet.")
     report = sittings.report(chosen[0].id)
@@ -58,7 +60,7 @@ def results(host: Host, call: Call) -> None:
         if not 0 < number <= len(report.results):
             raise PsosError(f"There is no question {number} in those results.")
         sittings.rule(report.sitting.id, report.results[number - 1].turn.review, is_right, call.watch)
-    _tell(call, sittings.report(chosen[0].id))
+    _tell(call, sittings.report(chosen[0].id), in_full=True)
 
 
 def talk(host: Host, call: Call) -> None:
@@ -91,13 +93,12 @@ def _sit(host: Host, call: Call, course: Course, occasion: Occasion, more: bool 
     return not scene.total
 
 
-def _tell(call: Call, report: Report) -> None:
+def _tell(call: Call, report: Report, in_full: bool = False) -> None:
     sitting, calibration = report.sitting, report.calibration
-    lines = (
-        []
-        if sitting.occasion is Occasion.PRACTICE
-        else [_line(n, r) for n, r in enumerate(report.results, 1)]
-    )
+    heading = f"{sitting.title}, {moment(sitting.made)}{' (unfinished)' * (sitting.state != 'ended')}"
+    lines = [heading] * in_full
+    if in_full or sitting.occasion is not Occasion.PRACTICE:
+        lines += [_line(n, r) for n, r in enumerate(report.results, 1)]
     lines += [str(report), *([str(calibration)] if calibration else [])]
     if report.unsure:
         lines.append("Decide with `psos course results NAME --right N` or `--wrong N`.")

@@ -61,9 +61,13 @@ def offer_to_delete(parent: QWidget, classroom: Classroom, course: Course) -> No
 
 
 def update(parent: QWidget, classroom: Classroom, course: Course) -> None:
+    def updated(notice: str) -> None:
+        classroom.documents_added.emit()
+        classroom.course_wanted.emit(course.id, f"The course is up to date. {notice}".strip())
+
     def begin() -> None:
         work = partial(classroom.school.curriculum.update, course)
-        chore.work("Reading its files again", work, lambda _: classroom.documents_added.emit())
+        chore.work("Reading its files again", work, updated)
 
     advice = Label("What has changed is written anew. Your review history is kept.", "muted")
     chore = Chore(parent, classroom.desk, f"Update “{course.name}”", [advice], "Update", begin)

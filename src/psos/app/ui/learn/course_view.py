@@ -18,7 +18,8 @@ from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.course_settings import offer_settings, offer_to_delete, update
 from psos.app.ui.learn.decks import send_out
 from psos.app.ui.learn.history import History
-from psos.app.ui.learn.keys import keeping_focus
+from psos.app.ui.learn.keys import bind, keeping_focus
+from psos.app.ui.learn.new_course import NewCourse
 from psos.app.ui.learn.pane import Pane
 from psos.app.ui.learn.steps import CONTINUE_EXAM, EXAM, PLACEMENT, STUDY, Step, next_step
 from psos.app.ui.learn.units import Units
@@ -48,6 +49,7 @@ class CourseView(Pane[Standing | Gone]):
         self._back = Button("All courses", self._leave, "quiet", "caret-left", "All courses (Esc)")
         self._top, self._sections, self._main = column(), column(), self._back
         self.setLayout(column(row(self._back, None), self.problem, self._top, self._sections, spacing=12))
+        bind(self, lambda: NewCourse(self.window(), classroom), "Ctrl+N")
 
     def take_focus(self) -> None:
         """It passes to the next step, once that is known."""
