@@ -114,3 +114,37 @@ def test_a_folder_may_have_and_in_its_name(do, folder):
     (folder / "Research and Development").mkdir()
     do("move a.txt to Research and Development", 3)
     assert (folder / "Research and Development/a.txt").exists()
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "a.txt should say fresh instead of old. keep the unedited version as b.txt",
+        "The word in a.txt is out of date. Make a copy called b.txt "
+        "and afterwards put fresh wherever a.txt says old.",
+    ],
+)
+def test_a_copy_that_guards_against_an_edit_is_made_before_it(do, folder, request_):
+    do(request_, 3)
+    assert [(folder / name).read_text() for name in ("a.txt", "b.txt")] == ["fresh words\n", "old words\n"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "name", "line"),
+    [
+        (
+            "Can you make me a b.md containing just this line? Keys are with Anna",
+            "b.md",
+            "Keys are with Anna",
+        ),
+        ("In a.txt, write towel underneath everything else.", "a.txt", "towel"),
+        ("Append to a.txt: write to Anna", "a.txt", "write to Anna"),
+    ],
+)
+def test_the_words_that_ask_for_a_line_are_not_part_of_it(do, folder, request_, name, line):
+    do(request_, 3)
+    assert (folder / name).read_text().splitlines()[-1] == line
+
+
+def test_top_level_names_no_file(do, folder):
+    assert do("Sort the top-level files into folders by type", 3).state == "done"

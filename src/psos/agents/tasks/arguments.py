@@ -28,6 +28,11 @@ LEAD_IN = re.compile(  # "a.txt containing milk, eggs and flour"
     r"(?:containing|contains|saying|says|with the (?:text|words|items|line|contents?)):? "
     r"(?!the (?:text|word|line))(.+?)(?: in it| inside)?(?:,? please)?$"
 )
+ANNOUNCED = re.compile(
+    r"(?i)^(?:(?:just|only|exactly) )?(?:this|these|the following)(?: one)?"
+    r"(?: (?:line|text|sentence|words?|note|message))?[?:.,] +"
+)
+WRITING = re.compile(r"(?i)\b(?:write|put|add|append|type|jot|note|say)\w* ")
 TO_KEEP = (
     r",? (?:(?:I|we|are|is|must|should|can|still|want|need|'d|like|have|to|be) )*(?:keep|kept|stay|remain)\b"
 )
@@ -67,6 +72,7 @@ class Filling:
             found["text"] = said[1]
         found |= _quoted(tool, text, found)
         for slot, mend in (
+            ("text", _bare_text),
             ("keep", self._kept),
             ("folders", _listed),
             ("language", self._language),
@@ -218,6 +224,15 @@ def _without_overlap(found: Slots) -> Slots:
     return found
 
 
+def _bare_text(tool: Manifest, text: str, found: Slots) -> str:
+    """Without the words that announce it, or the request's own verb."""
+    words = ANNOUNCED.sub("", found.get("text", ""))
+    verb = WRITING.match(words)
+    is_the_order = verb and tool.name == "append" and len(WRITING.findall(text)) == 1 and ":" not in text
+    is_first = is_the_order and re.search(r"(?:^|, |please )" + re.escape(words), text)
+    return words[verb.end() :] if verb and is_first else words
+
+
 def _listed(tool: Manifest, text: str, found: Slots) -> str:
     """A list of names is taken whole."""
     chosen = found.get("folders", "")
@@ -239,7 +254,10 @@ def _quoted(tool: Manifest, text: str, found: Slots) -> Slots:
     whole = {slot: own[0] for slot, own in quotes.items() if len(own) == 1 and slot != "to"}
     spare = [quote for quote in QUOTE.findall(text) if all(quote not in value for value in found.values())]
     literal = re.search(r":\s+(.+)", text)
-    if tool.name == "write" and not (spare or whole) and literal and not STAND_IN.search(literal[1]):
+    is_dictated = tool.name == "write" or (
+        tool.name == "append" and WRITING.search(text.partition(":")[0]) and NAME.search(text)
+    )
+    if is_dictated and not (spare or whole) and literal and not STAND_IN.search(literal[1]):
         return {"text": literal[1]}
     lacking = [slot for slot, own in quotes.items() if not own and (slot == "text" or not found.get(slot))]
     return whole | (dict(zip(lacking, spare, strict=False)) if tool.name != "email" else {})

@@ -97,6 +97,9 @@ class Grouping:
         lexicon = self.lexicon
         if lexicon.earlier.search(later.text):
             return True
+        ahead = [c.span.text for c in earlier.clauses if c.span.start < later.clauses[0].span.start]
+        if len(ahead) < len(earlier.clauses) and not any(lexicon.is_order(lexicon.bare(t)) for t in ahead):
+            return True  # all that it had said by then was its reason
         if later.tool == "copy" and earlier.tool in EDITING:
             return bool(lexicon.first.search(later.text))
         is_the_aim = earlier.tool == "test" or (earlier.tool == "git" and not lexicon.verb(later.text))

@@ -89,7 +89,8 @@ class Matcher:
             return stem in lexicon.language.function and not (self.strict or token.istitle())
         if stem in SOMETIMES_NAMES and by_name:
             return False
-        return stem in lexicon.language.function or stem in lexicon.plain
+        is_compound = not by_name and lexicon.plain.issuperset(stem.split() or [stem])  # "top-level"
+        return is_compound or stem in lexicon.language.function or stem in lexicon.plain
 
     def _by_ending(self, ending: str, may_be_hidden: bool) -> list[Entry]:
         if found := [e for e in self.pool if fold(e.name).endswith(ending)]:
