@@ -60,7 +60,7 @@ def test_the_ladder_is_climbed_and_ends_with_the_offer_of_the_answer():
     made = moves(CHANGE, WRONG, "", "")
     assert [move.strategy for move in made] == ["ask", "point", "narrow"]
     assert "notebook for $5" in made[1].reply and BLANK in made[2].reply
-    assert [bool(re.search(r"ask for the answer|just ask", move.reply)) for move in made] == [
+    assert [bool(re.search("“show answer”", move.reply)) for move in made] == [
         False,
         False,
         True,
@@ -155,7 +155,9 @@ def test_code_is_asked_about_where_it_fails(attempt, told):
 
 def test_every_strategy_in_the_settings_exists():
     plan = settings_of(None).tutoring
-    assert {*plan.other_ways, *(name for rung in plan.ladder for name in rung)} == set(STRATEGIES)
+    assert {*plan.other_ways, *plan.last_resorts, *(name for rung in plan.ladder for name in rung)} == set(
+        STRATEGIES
+    )
 
 
 def test_the_command_answers_each_line_and_goes_on_after_a_bad_one(psos, made):
@@ -198,3 +200,12 @@ def test_the_benchmark_scores_the_tutor_beside_a_plain_model(host, engine, tmp_p
 def test_a_hint_points_at_the_subject_and_not_at_the_instruction():
     asked = EXPLAIN.but(question="Explain in your own words what is meant by “Buoyancy”.", citation=None)
     assert "Buoyancy" in respond(None, asked, [Try()]).reply
+
+
+@pytest.mark.parametrize("before", [[], ["4"]], ids=["first", "after a bare answer"])
+@pytest.mark.parametrize("between", [", ", ", then ", " so "])
+def test_the_wrong_one_of_sums_in_a_row_is_named(before, between):
+    share = posed("What is 20% of 80?", "20 / 100 * 80 = 16\n#### 16")
+    *_, asked, hinted = moves(share, *before, f"20/100 = 0.2{between}0.2*80 = 18", "")
+    assert (asked.strategy, asked.step) == ("ask", "0.2*80 = 18")
+    assert "18" in asked.reply and "18" in hinted.reply

@@ -86,7 +86,9 @@ def cited_course(owner, write, *exercises):
         sources=frozenset({document.id}),
         digest=document.digest,
     )
-    return course_of(owner, *(exercise.but(citation=cited) for exercise in exercises), unit=unit)
+    # An exam has one question on a sentence, so each quote ends elsewhere.
+    own = (one.but(citation=cited.but(quote=FACT[: len(FACT) - at])) for at, one in enumerate(exercises))
+    return course_of(owner, *own, unit=unit)
 
 
 def stored(owner, course, shape):
@@ -156,8 +158,14 @@ def test_a_whole_session_goes_by_keyboard_alone(owner, write):
     press(owner, "B", on=SEA.question)
     press(owner, "Return", on="Next")
     write_down(owner, "perhaps the rain", "Ctrl+Return")
+    owner.sees("I cannot tell whether that is right")
+    assert WHY.answer not in owner.screen()
+    press(owner, "Ctrl+R")
     owner.sees(WHY.answer)
-    press(owner, "Y")
+    for stray in ("N", "Y", "Space", "Return"):
+        press(owner, stray)
+    assert owner.find(QAbstractButton, "I was wrong") and not stored(owner, course, Overruling)
+    press(owner, "Ctrl+M")
     press(owner, "Return", on="Next")
     write_down(owner, "def miles(km):")
     write_down(owner, "return km / 2", "Ctrl+Return")
@@ -424,3 +432,26 @@ def test_today_offers_to_hand_back_a_critical_ability(owner, folder):
     owner.click("Today")
     owner.click("Not now")
     owner.wait(lambda: "critical" not in owner.screen())
+
+
+def test_an_exam_warns_that_it_ends_an_unfinished_session(owner):
+    owner.window.host.school.sittings.begin(course_of(owner, LENGTH), Occasion.PRACTICE, Watch())
+    open_course(owner)
+    owner.click("Exam")
+    owner.sees("This ends your unfinished practice session")
+
+
+def test_updating_a_course_clears_the_notice_of_its_changed_source(owner, write):
+    cited_course(owner, write, LENGTH)
+    write("nile.txt", "The Nile is very long indeed.")
+    open_course(owner)
+    owner.click("Update")
+    owner.sees("The course is up to date. A source has changed, so I set aside 1 exercise")
+    assert "Update" not in [button.text() for button in owner.visible(QAbstractButton)]
+
+
+def test_a_new_course_can_be_begun_by_key_from_a_courses_page(owner):
+    course_of(owner, LENGTH)
+    open_course(owner)
+    press(owner, "Ctrl+N")
+    owner.wait(lambda: owner.visible(NewCourse))

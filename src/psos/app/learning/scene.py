@@ -7,6 +7,7 @@ from psos.core.learning.card import Card, Occasion
 from psos.core.learning.course import Course, Lesson, Unit
 from psos.core.learning.exercise import Exercise, Form
 from psos.core.learning.sitting import Sitting, Stage, Turn
+from psos.text.counting import counted
 
 CLOSE_ENOUGH = 0.15  # between mean confidence and the share that was right
 
@@ -30,6 +31,11 @@ class Scene:
         """Whether a hint, or the answer, can be asked for."""
         is_typed = bool(self.exercise and self.exercise.form is not Form.FLASH)
         return self.occasion is Occasion.PRACTICE and self.stage is Stage.ASKING and is_typed
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """The last answer could not be marked. The owner may try again, or compare it with the key."""
+        return self.stage is Stage.ASKING and bool(self.turn and self.turn.is_unsure)
 
 
 def scene_of(course: Course, sitting: Sitting, card: Card, unit: Unit | None) -> Scene:
@@ -57,10 +63,8 @@ def stage_of(sitting: Sitting, card: Card, unit: Unit | None) -> Stage:
     turn = sitting.turn
     if turn.settled:
         return Stage.SETTLED
-    if turn.is_unsure:
-        return Stage.UNSURE
     if turn.shown:
-        return Stage.TURNED
+        return Stage.UNSURE if turn.is_unsure else Stage.TURNED
     is_untaught = unit and unit.lesson.text and not (unit.taught or unit.known)
     return Stage.LESSON if sitting.occasion is Occasion.PRACTICE and is_untaught else Stage.ASKING
 
@@ -82,11 +86,14 @@ class Calibration:
     right: float
     brier: float
     sure_but_wrong: int
+    left_out: int  # passed over, or not yet judged
 
     def __str__(self) -> str:
         gap = self.confidence - self.right
         verdict = "about right" if abs(gap) <= CLOSE_ENOUGH else "too sure" if gap > 0 else "too modest"
-        return f"You were {self.confidence:.0%} sure on average, and {self.right:.0%} right: {verdict}."
+        said = f"You were {self.confidence:.0%} sure on average, and {self.right:.0%} right: {verdict}."
+        rest = f" That leaves out {counted(self.left_out, 'question')} passed over or not yet judged."
+        return said + rest * bool(self.left_out)
 
 
 @dataclass(frozen=True)
@@ -119,6 +126,7 @@ class Report:
             sum(right for _, right in pairs) / len(pairs),
             sum((sure - right) ** 2 for sure, right in pairs) / len(pairs),
             sum(sure >= 0.75 and not right for sure, right in pairs),
+            len(self.results) - len(pairs),
         )
 
     def __str__(self) -> str:
@@ -144,7 +152,8 @@ def report_of(course: Course, sitting: Sitting, cards: Mapping[str, Card], units
     results = [
         Result(turn, card.exercise, is_unverified(course, card))
         for turn in sitting.turns
-        if (turn.settled or turn.is_unsure) and not turn.repeat and (card := cards.get(turn.card))
+        if turn.settled or (turn.is_unsure and turn.shown)
+        if not turn.repeat and (card := cards.get(turn.card))
     ]
     known = [unit.outline.name for unit in units if unit.known and sitting.occasion is Occasion.PLACEMENT]
     return Report(course, sitting, results, known)
