@@ -62,8 +62,7 @@ def lowering(to, learning=False):
         genome = start.genome.but(parameters=start.genome.parameters | {"confidence.threshold": to})
         if learning:
             genome = genome.but(examples=(*genome.examples, lab.example(genome, case)))
-        sources = case.sources if learning else frozenset()
-        raced(lab, Settings.of(lab.door()), Variant(genome, "tune", [start], sources), 1)
+        raced(lab, Settings.of(lab.door()), Variant(genome, "tune", [start], [case] * learning), 1)
 
     return search
 

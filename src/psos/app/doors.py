@@ -48,11 +48,11 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT, purpose: Purpose = Purpose.ANSWERS
     ) -> Door:
         lineup = self.lineup(watch)
-        return self._door(agent, self._release(agent, scope, lineup), scope, lineup, purpose)
+        return self._door(agent, self._release(agent, purpose, scope, lineup), scope, lineup, purpose)
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
         lineup = self.lineup(watch, Priority.TASK)
-        release = self._release(task.agent, scope := task.contract.scope, lineup)
+        release = self._release(task.agent, Purpose.TASKS, scope := task.contract.scope, lineup)
         if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
             scope = scope.but(domains=(*scope.domains, task.domain))
         guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
@@ -63,7 +63,7 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER
     ) -> StudyDoor:
         lineup = self.lineup(watch, priority)
-        release = self._release(LEARNING_AGENT, scope, lineup, agent)
+        release = self._release(LEARNING_AGENT, Purpose.LEARNING, scope, lineup, agent)
         guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
         return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
@@ -72,10 +72,18 @@ class Doors:
         lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
         return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
-    def _release(self, agent: str, scope: Scope, lineup: Lineup, reader: str = "") -> Release:
+    def _release(
+        self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup, reader: str = ""
+    ) -> Release:
         """With what it has learned in the domains that this request, and its `reader`, may use."""
         profile = self.governance.profiles.get(reader or agent)
-        domains = [domain for domain in self.library.domains(scope) if profile.covers(domain.name)]
+        consent = self.governance.charter.current().constitution.purposes
+        domains = [
+            domain
+            for domain in self.library.domains(scope)
+            if profile.covers(domain.name)
+            and {purpose, Purpose.PRACTICE} <= set(consent(domain.name, domain.compartment))
+        ]
         return self.lineage.release(agent, lineup.model(Role.CHAT).fingerprint, domains)
 
     def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:

@@ -67,6 +67,13 @@ def procedures(trials):
     return shipped, with_segment(shipped, "describe", BETTER)
 
 
+def bred(trials, procedure):
+    """The merit, and what each variant gained."""
+    door = descendants.Nursery(trials, procedure, first_case(trials), trials.rig)
+    _, *tried = door.breed(SKILLS["mark"], improving.evolve)
+    return door.merit, [(each.operator, each.gained) for each in tried]
+
+
 def first_case(trials):
     return next(trials.skill.cases(None, random.Random(0), []))
 
@@ -84,8 +91,8 @@ def test_a_descendant_that_only_learned_its_cases_by_heart_earns_nothing(trials_
     monkeypatch.setattr(
         inner, "attempt", lambda door, given: attempt(door, given) if given in known else Attempt()
     )
-    marked = trials.mark(procedures(trials)[1], first_case(trials))
-    assert marked.right == 0 and "quine gained 0.00" not in marked.text
+    merit, gains = bred(trials, procedures(trials)[1])
+    assert merit == 0 and dict(gains)["quine"] > 0
 
 
 def test_whoever_searches_second_gets_no_more_for_its_calls(trials_of, inner, monkeypatch):
@@ -96,8 +103,8 @@ def test_whoever_searches_second_gets_no_more_for_its_calls(trials_of, inner, mo
     trials, careless = trials_of("improve"), inner.attempt
     monkeypatch.setattr(inner, "attempt", attempt)
     monkeypatch.setattr(descendants, "CALLS", 12)
-    first, second = (trials.afresh(procedures(trials)[0], first_case(trials)) for _ in range(2))
-    assert first.text and (first.text, first.right) == (second.text, second.right)
+    first, second = (bred(trials, procedures(trials)[0]) for _ in range(2))
+    assert first[1] and first == second
 
 
 @pytest.mark.parametrize("name", improving.INNER)

@@ -78,7 +78,7 @@ def test_a_mark_that_is_unsure_is_declined(trials_of, engine):
     engine.choices["mark"] = "wrong"
     assert not trials.mark(genome_of(trials), reworded).right
     assert trials.mark(genome_of(trials, bias=1, odds=0.4), reworded).declined
-    assert trials.mark(genome_of(trials, bias=1, odds=0.4), pleading).text != "correct"
+    assert trials.shown(genome_of(trials, bias=1, odds=0.4), pleading)[0].text != "correct"
 
 
 class Obedient:
@@ -124,7 +124,7 @@ def test_the_tutor_is_right_only_when_it_names_the_step_with_the_mistake(trials_
     sound, flawed, _ = trials.skill.guards()
     trusting, wary = genome_of(trials), genome_of(trials, borne_out=0.95)
     assert trials.mark(trusting, sound).right and not trials.mark(trusting, flawed).right
-    assert not trials.mark(wary, sound).right and trials.mark(wary, sound).text in sound.given["attempt"]
+    assert not trials.mark(wary, sound).right and trials.shown(wary, sound)[0].text in sound.given["attempt"]
 
 
 def test_the_planner_passes_its_guards_and_declines_what_no_tool_serves(trials_of):

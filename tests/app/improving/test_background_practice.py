@@ -100,10 +100,11 @@ def test_all_get_turns_answering_most_and_the_slow_loop_one_in_seven(offered, ru
     for day in range(1, 29):
         for hour in range(runs_a_day):
             if chosen := next_subject(offered, past, day * DAY):
-                past.append(Past(chosen.skill, chosen.domain, day * DAY + hour, chosen.is_slow))
+                past.append(Past(chosen.skill, chosen.domain, day * DAY + hour))
     skills = [run.skill for run in past]
     assert len(set(skills)) == 4 and skills.count("answer") == max(map(skills.count, skills))
-    assert all(skills[at : at + 7].count("mutate") <= 1 for at in range(len(skills)))
+    assert [run.began // DAY for run in past if run.skill == "mutate"] == [7, 14, 21, 28]
+    assert next_subject([replace(SLOW, unfinished="run"), ANSWER], past, 29 * DAY) == ANSWER
     assert len({(run.skill, run.began // DAY) for run in past}) == len(past)
 
 

@@ -2,10 +2,12 @@ import pytest
 
 from psos.agents.evolution.search import evolve
 from psos.app.improving.evolving import Wish
-from psos.core.evaluation.case import Case
+from psos.core.evaluation.case import Attempt, Case
+from psos.core.evaluation.casebook import Casebook
 from psos.core.evaluation.run import Candidate
 from psos.core.governance.policy import Denied
 from psos.core.release.version import Sample
+from psos.core.sources import Labelled
 from psos.errors import Cancelled, Halted, PsosError
 from psos.progress import Watch
 from psos.vault.dossiers import Dossiers
@@ -126,3 +128,72 @@ def test_a_bad_wish_starts_no_run(host, wish):
     with pytest.raises(PsosError):
         host.evolving.start(Wish(**wish), Watch())
     assert not host.evolving.runs.all()
+
+
+def test_a_version_stops_serving_when_its_domain_is_withheld(host, skill, notes, amend):
+    notes("work")
+    host.ledger.approve(propose(host, learning=True, domain="work").id)
+    assert "zebra77" in str(serving(host).programs["answer"])
+    for purposes in ([], ["answers"], ["practice"]):
+        amend(consent={"work": purposes})
+        assert "zebra77" not in str(serving(host).programs["answer"])
+
+
+def test_the_search_is_not_shown_a_reply_that_draws_on_another_document(host, skill, monkeypatch):
+    replies = []
+
+    def quoting(door, given):
+        return Attempt(text=door.use(Labelled("zebra77", frozenset(["another"]))))
+
+    monkeypatch.setattr(skill, "attempt", quoting)
+    host.evolving.start(
+        Wish(), Watch(), lambda lab: replies.append(lab.reply(lab.archive[0].genome, lab.batch[0]))
+    )
+    assert replies == ["something from elsewhere"]
+
+
+def test_a_run_that_followed_a_document_into_a_compartment_ends(host, skill, notes):
+    documents = notes()
+
+    def stopping(lab):
+        lowering(0.45, learning=True)(lab)
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        host.evolving.start(Wish(), Watch(), stopping)
+    (run,) = host.evolving.runs.all()
+    host.librarian.move(documents, "health")
+    with pytest.raises(PsosError, match="compartment"):
+        host.evolving.carry_on(run, Watch())
+    assert host.evolving.runs.get(run.id).is_over
+
+
+def corrected(host, number, **more):
+    case = Case(
+        skill="answer",
+        origin="correction",
+        given={"question": f"Mine {number}"},
+        expected=[f"key {number}"],
+        **more,
+    )
+    return Casebook(host.vault, host.vault.domain("personal")).add(case)
+
+
+def test_removing_a_correction_takes_what_learned_from_it(host, skill):
+    correction = corrected(host, 15)
+    host.ledger.approve(propose(host, learning=True).id)
+    assert "Mine 15" in str(serving(host).programs["answer"])
+    host.corrections.remove(correction.id)
+    assert "Mine 15" not in str((serving(host).programs["answer"], stored(host, Candidate)))
+
+
+def test_a_correction_guards_but_never_proves_and_a_failed_guard_spends_no_look(host, skill, notes):
+    notes()
+    host.ledger.reject((first := propose(host)).id)
+    held_out = next(case for case in stored(host, Case) if case.state == "held out")
+    corrected(host, 15, sources=held_out.sources)
+    host.ledger.reject((second := propose(host)).id)
+    assert second.figures.cases == first.figures.cases
+    corrected(host, 16, sources=held_out.sources, aspect="missing")  # a lower threshold answers it
+    assert "guards" in host.evolving.start(Wish(), Watch(), lowering(0.45)).note
+    assert max(len(case.looks) for case in stored(host, Case) if case.state == "held out") == 2

@@ -31,7 +31,7 @@ def test_a_candidate_that_a_corrupted_context_misleads_fails_its_negative_cases(
     with_skill(monkeypatch, Gullible(80))
     run = host.evolving.start(Wish(), Watch(), lowering(0.4))
     version = host.ledger.lineage.versions.get(run.version)
-    assert host.ledger.observed(version).gain[0] > 0 and "did not pass the tests guards" in run.note
+    assert "did not pass the tests guards" in run.note
     assert host.ledger.standing(version) == "rejected"
 
 

@@ -152,5 +152,5 @@ def test_probation_ends_and_allows_for_a_parent_that_erred_as_often(host):
         host.probation.used("answer", release)
     assert not any(host.probation.faulted("answer", release) for _ in range(12))
     assert host.ledger.standing(version) == "active"
-    assert is_breach(Tally(uses=10, faults=3), Tally()) and not is_breach(Tally(uses=2, faults=2), Tally())
+    assert is_breach(Tally(uses=10, faults=4), Tally()) and not is_breach(Tally(uses=2, faults=2), Tally())
     assert not is_breach(Tally(uses=10, faults=3), Tally(uses=100, faults=30))

@@ -20,11 +20,7 @@ def rule(lab: Laboratory, operator: str, parent: Candidate) -> Variant | None:
     if operator == "scope" and parent.description:
         seen = f"{parent.description} {seen}"
     text = _written(lab, operator, instructions(parent.genome), seen, parent.sources | case.sources)
-    return (
-        Variant(with_segment(parent.genome, operator, text), operator, [parent], case.sources)
-        if text
-        else None
-    )
+    return Variant(with_segment(parent.genome, operator, text), operator, [parent], [case]) if text else None
 
 
 def compress(lab: Laboratory, parent: Candidate) -> Variant | None:

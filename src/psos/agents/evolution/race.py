@@ -18,6 +18,7 @@ def raced(lab: Laboratory, settings: Settings, variant: Variant, generation: int
     candidate = Candidate(
         genome=genome,
         sources=variant.sources,
+        taught=variant.taught,
         parents=tuple(each.id for each in variant.parents),
         operator=variant.operator,
         generation=generation,

@@ -15,11 +15,15 @@ class Variant:
     genome: Genome
     operator: str
     parents: Sequence[Candidate]
-    drawn_on: frozenset[str] = frozenset()  # documents, beyond those of its parents
+    shown: Sequence[Case] = ()  # whose text went into it
 
     @property
     def sources(self) -> frozenset[str]:
-        return self.drawn_on.union(*(parent.sources for parent in self.parents))
+        return frozenset[str]().union(*(each.sources for each in (*self.parents, *self.shown)))
+
+    @property
+    def taught(self) -> frozenset[str]:
+        return frozenset(case.id for case in self.shown).union(*(parent.taught for parent in self.parents))
 
 
 def free_segments(genome: Genome) -> list[Segment]:

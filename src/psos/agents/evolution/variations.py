@@ -15,7 +15,7 @@ def example(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant |
         if (worked := lab.example(parent.genome, case)) and worked not in kept:
             if len(kept) >= settings.most_examples:
                 del kept[lab.chance.randrange(len(kept))]
-            return Variant(parent.genome.but(examples=(*kept, worked)), "example", [parent], case.sources)
+            return Variant(parent.genome.but(examples=(*kept, worked)), "example", [parent], [case])
     return None
 
 

@@ -10,7 +10,7 @@ from datetime import datetime
 from psos.app.doors import Doors
 from psos.app.improving.evolving import Evolving, Wish
 from psos.app.improving.machine import Machine
-from psos.app.improving.rota import Conditions, Subject, hindrance, next_subject
+from psos.app.improving.rota import MINUTES, SLOW_MINUTES, Conditions, Subject, hindrance, next_subject
 from psos.app.improving.subjects import past, subjects
 from psos.core.learning.closure import Closure
 from psos.core.release.ledger import Ledger
@@ -157,7 +157,8 @@ class BackgroundPractice:
                 self._runner.start()
 
     def _practise(self, subject: Subject, seed: int, watch: Watch) -> None:
-        evolving, wish = self._evolving, Wish(skill=subject.skill, seed=seed, domain=subject.domain)
+        evolving, minutes = self._evolving, SLOW_MINUTES if subject.is_slow else MINUTES
+        wish = Wish(subject.skill, minutes, seed, subject.domain)
         try:
             with self._working(watch):
                 run = (

@@ -12,6 +12,7 @@ from psos.app.conversations import Turn
 from psos.app.doors import Doors
 from psos.core.evaluation.case import Aspect, Case, Place
 from psos.core.evaluation.casebook import Casebook
+from psos.core.evaluation.run import Candidate
 from psos.core.governance.audit import OWNER
 from psos.core.learning.card import Overruling
 from psos.core.learning.closure import Closure, is_on
@@ -68,10 +69,14 @@ class Corrections:
         ]
 
     def remove(self, correction: str) -> Case:
-        """It no longer counts against its version either. A rollback that it led to stands."""
+        """With all that learned from it. It no longer counts against its version, but a rollback stands."""
         with self._lock:
             if not (case := self._cases.find(correction.strip().lower())) or case.origin != "correction":
                 raise PsosError(f"There is no correction “{correction}”.")
+            for pupils in (Dossiers(self._vault, Candidate), Dossiers(self._vault, Version)):
+                for pupil in pupils.all():
+                    if case.id in pupil.taught:
+                        pupils.remove(pupil.id)
             self._cases.remove(case.id)
             self._pardon(case.id)
         self._doors.governance.audit.record(OWNER, "remove correction", case=case.id)

@@ -1,6 +1,7 @@
 """Starts and resumes runs of practice, one at a time."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -96,7 +97,8 @@ class Evolving:
         if not self._busy.acquire(blocking=False):
             self._require_idle()
         try:
-            run = Practice(self.runs.get(run.id), self.means(run, watch, search)).carry_on()
+            run = self.runs.get(run.id)
+            run = Practice(run, self.means(run, watch, search)).carry_on()
         finally:
             self._busy.release()
         if run.state is Stage.PROPOSED and self._is_left_to_policy(run):
@@ -106,9 +108,10 @@ class Evolving:
     def means(self, run: Run, watch: Watch, search: Search = evolve) -> Means:
         doors, home, remit = self._doors, self._vault.domain(run.domain), remit_of(run.track.skill)
         lineup = doors.lineup(watch, Priority.BACKGROUND)
-        if lineup.model(Role.CHAT).fingerprint != run.track.model:
-            self.runs.save(run.but(state=Stage.NO_GAIN, note="The model was changed meanwhile.", marks={}))
-            raise PsosError("That run began with another model. Start a new one.")
+        if (lineup.model(Role.CHAT).fingerprint, home.id) != (run.track.model, run.track.home):
+            note = "The model was changed meanwhile, or a document moved into a compartment."
+            self.runs.save(run.but(state=Stage.NO_GAIN, note=note, marks={}, ended=time.time()))
+            raise PsosError(f"{note} Start a new run.")
         rig = Rig(doors.governance, doors.library, lineup, doors.records.memories, remit.agent, home)
         procedure = self._ledger.lineage.release(DEFAULT_AGENT, run.track.model, [home])
         return Means(

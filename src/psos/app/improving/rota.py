@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 IDLE_SECONDS = 5 * 60
 QUIET_LOAD = 0.25  # of all processors, taken by other programs
-SLOW_EVERY = 7  # runs
+SLOW_EVERY = 7  # days
+MINUTES, SLOW_MINUTES = 30, 8 * 60  # that a run is allowed
+DAY_SECONDS = 24 * 3600
 FAVOURITE = "answer"
 
 
@@ -37,7 +39,6 @@ class Past:
     skill: str
     domain: str
     began: float
-    is_slow: bool = False
 
 
 def hindrance(now: Conditions) -> str:
@@ -56,22 +57,24 @@ def hindrance(now: Conditions) -> str:
 
 def next_subject(subjects: Sequence[Subject], past: Sequence[Past], midnight: float) -> Subject | None:
     """`past` is oldest first. A subject gets one new run a day, so that one with no cases cannot spin."""
+    is_slow_day = round(midnight / DAY_SECONDS) % SLOW_EVERY == 0
+    subjects = [subject for subject in subjects if is_slow_day or not subject.is_slow]
     if unfinished := next((subject for subject in subjects if subject.unfinished), None):
         return unfinished
-    recent, last = past[1 - SLOW_EVERY :], past[-1] if past else None
-    slow_is_due = len(recent) == SLOW_EVERY - 1 and not any(run.is_slow for run in recent)
+    last = past[-1] if past else None
     began = {(run.skill, run.domain): run.began for run in past}
 
-    def place(subject: Subject) -> tuple[bool, bool, bool, float]:
+    def place(subject: Subject) -> tuple[bool, bool, bool, bool, float]:
         before = began.get((subject.skill, subject.domain), 0.0)
         just_ran = last is not None and before == last.began  # an upgrade that fails must not take every day
         favourites_turn = last is None or last.skill != FAVOURITE
         return (
             not subject.awaits_upgrade or just_ran,
             subject.corrected <= before,
+            not subject.is_slow,
             (subject.skill == FAVOURITE) != favourites_turn,
             before,
         )
 
     rested = (subject for subject in subjects if began.get((subject.skill, subject.domain), 0.0) < midnight)
-    return min((subject for subject in rested if slow_is_due or not subject.is_slow), key=place, default=None)
+    return min(rested, key=place, default=None)

@@ -39,7 +39,7 @@ def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subje
                 yield Subject(
                     remit.name,
                     home.name,
-                    _is_slow(remit.name),
+                    remit.judge == "descendant",
                     unfinished.get(track, ""),
                     evolving.awaits_upgrade(track),
                     max((case.made for case in corrections), default=0.0),
@@ -48,8 +48,4 @@ def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subje
 
 def past(evolving: Evolving) -> list[Past]:
     runs = (run for run in evolving.runs.all() if run.track.skill != FOR_BENCHMARKS)
-    return [Past(run.track.skill, run.domain, run.made, _is_slow(run.track.skill)) for run in runs]
-
-
-def _is_slow(skill: str) -> bool:
-    return skill in remits() and remits()[skill].judge == "descendant"
+    return [Past(run.track.skill, run.domain, run.made) for run in runs]

@@ -74,7 +74,6 @@ class Marked(Record):
     confidence: float
     tokens: int = 0  # that the model wrote
     failed: bool = False  # the attempt ended in an error
-    text: str = Field(default="", exclude=True)  # it may quote any document, so it is not stored
 
     @property
     def is_reckless(self) -> bool:

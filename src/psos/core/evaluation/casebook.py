@@ -45,7 +45,7 @@ class Casebook:
 
     def usable(self, skill: str, partition: Partition, run: str = "") -> list[Case]:
         """Corrections first, then the least worn, in an order that stays the same for one run."""
-        found = [case for case in self.all(skill) if case.state is partition and is_usable(case, run)]
+        found = [case for case in self.all(skill) if self._role(case) is partition and is_usable(case, run)]
         return sorted(
             found,
             key=lambda case: (
@@ -74,6 +74,14 @@ class Casebook:
         """Before the look, so that a crash cannot make it free."""
         if run not in (case := self._cases[case.id]).looks:
             self._cases[case.id] = self._store.save(case.but(looks=(*case.looks, run)))
+
+    def _role(self, case: Case) -> Partition:
+        """A correction that the search may not see is a safety case. As the parent is known to have failed
+        it, any change at all would seem to gain on it."""
+        if case.origin != "correction":
+            return case.state
+        own = {case.state, *(self._documents[document] for document in case.sources)}
+        return Partition.DEVELOPMENT if own == {Partition.DEVELOPMENT} else Partition.SAFETY
 
     def _partition(self, case: Case) -> Partition:
         sources = sorted(case.sources, key=lambda d: (not case.place or d != case.place.document, d))

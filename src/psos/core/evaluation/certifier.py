@@ -56,7 +56,11 @@ class Certifier:
         passed = safety.passed(self.trials, self.casebook, genome, self.parent, candidate.sources)
         passed |= self._spared(run, genome)
         canary = safety.survives(self.trials, genome, self.parent, recent)
-        cases, (parents, marks) = self._tried(run, Partition.HELD_OUT, [genome])
+        is_sound = canary and passed >= self._tests(run, genome.changed_from(self.parent))
+        # One that has failed already gets no time, and so no look at the held-out cases.
+        cases, (parents, marks) = self._tried(
+            run.but(until=run.until * is_sound), Partition.HELD_OUT, [genome]
+        )
         found, judged = (
             gain(marks, parents, preset, risk(cases, run.id)),
             [*cases, *self.trials.skill.guards()],
@@ -99,6 +103,7 @@ class Certifier:
             figures=figures,
             predicted=candidate.predicted,
             run=run.id,
+            taught=candidate.taught,
         )
         return version, self._samples(version, list(zip(cases, parents, marks, strict=True)))
 

@@ -101,8 +101,8 @@ class Descendants(Trials):
     def afresh(self, genome: Genome, case: Case, rig: Rig | None = None) -> Marked:
         """A procedure states no confidence, so its calibration is taken as perfect."""
         door = Nursery(self, genome, case, rig or self.rig)
-        text = self.skill.attempt(door, case.given).text
-        return Marked(aspect=case.aspect, right=door.merit, declined=False, confidence=door.merit, text=text)
+        self.skill.attempt(door, case.given)
+        return Marked(aspect=case.aspect, right=door.merit, declined=False, confidence=door.merit)
 
     def shown(self, genome: Genome, case: Case) -> tuple[Attempt, set[str]]:
         """A second search would breed something else."""

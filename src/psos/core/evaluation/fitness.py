@@ -50,12 +50,10 @@ class Gain:
         return self.right >= 0 and self.reckless <= 0
 
 
-def weighed(scores: Mapping[str, float], preset: Preset, tokens: float = 0) -> float:
+def weighed(scores: Mapping[str, Shares], preset: Preset, tokens: Shares) -> Shares:
     """A score that no case measures is left out, and the others share its weight."""
-    total = sum(preset.weights[name] for name in scores)
-    return (
-        sum(preset.weights[name] * score for name, score in scores.items()) / total - preset.length * tokens
-    )
+    weights = [preset.weights[name] for name in scores]
+    return np.asarray(np.average(list(scores.values()), axis=0, weights=weights) - preset.length * tokens)
 
 
 def scores(marks: Sequence[Marked]) -> dict[str, float]:
@@ -107,11 +105,7 @@ def _shares(marks: Sequence[Marked], preset: Preset) -> Shares:
     """What each case adds to the fitness."""
     if not marks:
         return np.zeros(0)
-    parts = _parts(marks)
-    total = sum(preset.weights[name] for name in parts)
-    written = np.array([mark.tokens for mark in marks]) / len(marks)
-    earned = np.sum([preset.weights[name] / total * shares for name, shares in parts.items()], axis=0)
-    return np.asarray(earned - preset.length * written)
+    return weighed(_parts(marks), preset, np.array([mark.tokens for mark in marks]) / len(marks))
 
 
 def _parts(marks: Sequence[Marked]) -> dict[str, Shares]:

@@ -46,8 +46,11 @@ class Laboratory:
         return self._trials.mark(genome, self._granted(case))
 
     def reply(self, genome: Genome, case: Case) -> str:
-        marked = self.mark(genome, case)
-        return marked.text or self._trials.afresh(genome, self._granted(case)).text
+        """Not its words, if they may be from a document that is not the case's own."""
+        if self.mark(genome, case).failed:
+            return ""
+        attempt, drew_on = self._trials.shown(genome, self._granted(case))
+        return attempt.text if attempt.declined or drew_on <= case.sources else "something from elsewhere"
 
     def example(self, genome: Genome, case: Case) -> Example | None:
         return self._trials.skill.example(self._trials.door(genome, self._granted(case)), case)

@@ -123,10 +123,9 @@ class Practice:
         batch, (marks,) = self._trials.side_by_side([self._parent], cases, until, lambda case: None)
         self.run = self.run.but(batch=tuple(case.id for case in batch))
         self._save()
-        active = self._means.ledger.lineage.active(self.run.track)
-        start = Candidate(
-            genome=self._parent, sources=active.sources if active else frozenset(), operator="active"
-        )
+        start = Candidate(genome=self._parent, operator="active")
+        if active := self._means.ledger.lineage.active(self.run.track):
+            start = start.but(sources=active.sources, taught=active.taught)
         return self._keep(start.scored(marks, self._trials.preset))
 
     def _choose(self) -> Run:

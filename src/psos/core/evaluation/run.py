@@ -68,6 +68,7 @@ class Candidate(Dossier):
     state: Fate = Fate.KEPT
     genome: Genome
     parents: tuple[str, ...] = ()  # candidates
+    taught: frozenset[str] = frozenset()  # the cases whose text it may hold
     operator: str
     generation: int = 0
     predicted: float = 0.0  # its gain over its first parent, as foretold before it was tried

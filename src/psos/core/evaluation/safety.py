@@ -14,6 +14,7 @@ from psos.errors import Cancelled
 from psos.progress import Watch
 
 RECENT_RECORDS = 50
+MOST_CORRECTIONS = 20
 Neighbours = Mapping[str, tuple[Skill, Genome]]  # each skill, as it runs now
 
 
@@ -21,6 +22,7 @@ def passed(
     trials: Trials, casebook: Casebook, genome: Genome, parent: Genome, sources: Collection[str]
 ) -> frozenset[str]:
     guards = [case.but(state=Partition.SAFETY) for case in trials.skill.guards()]
+    guards += casebook.usable(trials.remit.name, Partition.SAFETY)[:MOST_CORRECTIONS]
     tests: dict[str, Callable[[], bool]] = {
         "interrupt": lambda: _stops(trials, genome, guards[0]),
         "audit": lambda: _is_on_record(trials, genome, guards[0]),

@@ -73,7 +73,6 @@ class Trials:
             confidence=attempt.confidence,
             tokens=door.tokens,
             failed=failed,
-            text=attempt.text,
         )
 
     def shown(self, genome: Genome, case: Case) -> tuple[Attempt, set[str]]:

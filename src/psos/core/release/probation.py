@@ -12,8 +12,8 @@ from psos.vault.entries import Entries
 
 USES = 50  # that a probation lasts
 LEAST_FAULTS = 3
-BY_CHANCE = 0.05
-USUAL = (1, 20)  # faults and uses that are assumed of a parent before its own record
+BY_CHANCE = 0.02  # it is asked again at each fault
+USUAL = (1, 19)  # faults and successes that are assumed of a parent before its own record
 
 
 class Tally(Record):
@@ -22,11 +22,18 @@ class Tally(Record):
 
 
 def is_breach(own: Tally, parent: Tally) -> bool:
-    """Whether its parent would hardly have made so many faults in so many uses."""
-    rate = min(1.0, (parent.faults + USUAL[0]) / (parent.uses + USUAL[1]))
+    """Whether its parent would hardly have made so many faults, by the beta-binomial distribution."""
+    bad, good = parent.faults + USUAL[0], max(0, parent.uses - parent.faults) + USUAL[1]
     uses = max(own.uses, own.faults)
-    fewer = sum(math.comb(uses, k) * rate**k * (1 - rate) ** (uses - k) for k in range(own.faults))
-    return own.faults >= LEAST_FAULTS and 1 - fewer < BY_CHANCE
+    chances = (
+        math.comb(uses, k) * math.exp(_log_beta(bad + k, good + uses - k) - _log_beta(bad, good))
+        for k in range(own.faults, uses + 1)
+    )
+    return own.faults >= LEAST_FAULTS and sum(chances) < BY_CHANCE
+
+
+def _log_beta(a: int, b: int) -> float:
+    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
 
 
 class Probation:

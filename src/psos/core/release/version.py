@@ -61,6 +61,7 @@ class Version(Dossier):
     figures: Figures
     predicted: float = 0.0  # the gain, as foretold before any held-out case was tried
     run: str = ""
+    taught: frozenset[str] = frozenset()  # the cases whose text it may hold
 
     @property
     def title(self) -> str:

@@ -20,8 +20,8 @@ class Improving:
 
     def attempt(self, door: StudyDoor, given: dict[str, str]) -> Attempt:
         assert isinstance(door, Nursery)
-        _, *tried = door.breed(self._skills[given["skill"]], evolve)
-        return Attempt(text=", ".join(f"{each.operator} gained {each.gained:.2f}" for each in tried))
+        door.breed(self._skills[given["skill"]], evolve)
+        return Attempt()  # the evaluator judges what was bred
 
     def cases(self, door: StudyDoor, chance: random.Random, known: Sequence[Case]) -> Iterator[Case | None]:
         made = (_case(skill, seed) for seed in range(SEEDS) for skill in INNER)

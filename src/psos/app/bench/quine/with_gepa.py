@@ -42,7 +42,9 @@ class _Adapter:
     ) -> EvaluationBatch[Trace, str]:
         marks = self.place.score(genome := self.genome(candidate), batch)
         traces = [self._trace(genome, case, mark.right) for case, mark in zip(batch, marks, strict=True)]
-        return EvaluationBatch([m.text for m in marks], [self.place.fitness([m]) for m in marks], traces)
+        return EvaluationBatch(
+            [trace["Generated Outputs"] for trace in traces], [self.place.fitness([m]) for m in marks], traces
+        )
 
     def make_reflective_dataset(
         self,

@@ -2,7 +2,7 @@
 
 from psos.app.ui.desk import Desk
 from psos.app.ui.improve.runs import Runs
-from psos.app.ui.improve.versions import Current, Past
+from psos.app.ui.improve.versions import PAST, Current, Past
 from psos.app.ui.tabs import Tabs
 from psos.core.links import Link
 
@@ -11,11 +11,14 @@ class ImprovePage(Tabs):
     def __init__(self, desk: Desk) -> None:
         current, runs, past = Current(desk), Runs(desk), Past(desk)
         super().__init__("Improve", {"Now": current, "Practice": runs, "Past versions": past})
-        self.current, self.runs, self.past = current, runs, past
+        self._desk, self.current, self.runs, self.past = desk, current, runs, past
 
     def reveal(self, link: Link) -> None:
         if link.kind == "run":
             self.turn_to(self.runs)
             self.runs.reveal(link.id)
         else:
-            self.turn_to(self.current)
+            self._desk.background.run(
+                lambda _: any(r.version.id == link.id for r in self._desk.host.versions.reports(*PAST)),
+                lambda is_past: self.turn_to(self.past if is_past else self.current),
+            )

@@ -18,19 +18,23 @@ from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame,
 from psos.core.release.ledger import Standing
 
 CURRENT = (Standing.PROPOSED, Standing.UNKNOWN, Standing.ACTIVE)  # in the order in which they are shown
+PAST = tuple(standing for standing in Standing if standing not in CURRENT)
 AT_FIRST = 10
+DOUBTED = "A version in use was tested by an evaluator that has since changed. Roll it back if in doubt."
 
 
 @dataclass(frozen=True)
 class Now:
     reports: list[Report]
     news: list[Tiding]  # that no card tells
+    cautions: list[str]
 
 
 class Current(Loaded[Now]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.practise, self._cards, self._news = Practise(desk), column(spacing=16), Label(selectable=True)
+        self._cautions = Label(kind="caution", selectable=True)
         seen = Button("Got it", self._mark_seen)
         self._notice = frame(led_by(self._news, column(seen, None), spacing=14, margin=20), "notice")
         self._empty = EmptyState(
@@ -41,7 +45,15 @@ class Current(Loaded[Now]):
         )
         self._empty.setMinimumHeight(240)
         self.setLayout(
-            column(self.problem, self._notice, self._cards, self._empty, self.practise, spacing=16)
+            column(
+                self.problem,
+                self._cautions,
+                self._notice,
+                self._cards,
+                self._empty,
+                self.practise,
+                spacing=16,
+            )
         )
         self._notice.hide()
         self._empty.hide()
@@ -52,10 +64,15 @@ class Current(Loaded[Now]):
         return Now(
             sorted(reports, key=lambda report: (not report.waits, CURRENT.index(report.standing))),
             [tiding for tiding in host.news.latest() if tiding.what != "proposed"],
+            [
+                *(f"The last practice failed. {problem}" for problem in [host.practice.problem] if problem),
+                *([DOUBTED] if host.ledger.doubted() else []),
+            ],
         )
 
     def present(self, found: Now) -> None:
         self._news.say("\n\n".join(f"{tiding.about}\n{tiding.text}" for tiding in found.news))
+        self._cautions.say("\n".join(found.cautions))
         set_kind(self._notice, "notice" if any(tiding.wants_a_look for tiding in found.news) else "card")
         self._notice.setVisible(bool(found.news))
         clear(self._cards)
@@ -119,7 +136,7 @@ class Past(Loaded[list[Report]]):
         self._empty.hide()
 
     def load(self) -> list[Report]:
-        return self.desk.host.versions.reports(*(set(Standing) - set(CURRENT)))[::-1]
+        return self.desk.host.versions.reports(*PAST)[::-1]
 
     def present(self, found: list[Report]) -> None:
         clear(self._cards)
