@@ -33,12 +33,17 @@ ANNOUNCED = re.compile(
     r"(?: (?:line|text|sentence|words?|note|message))?[?:.,] +"
 )
 WRITING = re.compile(r"(?i)\b(?:write|put|add|append|type|jot|note|say)\w* ")
+THAT_NAME = re.compile(r"(?i)\b(that|the|his|her|their) (sur)?name\b")
+PROPER_NAME = re.compile(r"\b[A-Z][\w'-]+(?: [A-Z][\w'-]+)*")
+# "the photos and put", "the logs erase"
+ITS_VERB = re.compile(r"(?i)(?: and| then| please)* (?:put|move|erase|delete|remove|bring|transfer)(?=,|$)")
 TO_KEEP = (
     r",? (?:(?:I|we|are|is|must|should|can|still|want|need|'d|like|have|to|be) )*(?:keep|kept|stay|remain)\b"
 )
-UNWANTED = r"(?i)(don't|not|longer) (need|want) "
+UNWANTED = r"(?i)(don'?t|not|longer) (need|want|keep) (any of )?"
 WANTED = re.compile(
-    r"(?i)\b(keep\w*|need|want|spar\w+|stays?|remains?|survives?|only one|important|except\w*|but|not)\b"
+    r"(?i)\b(keep\w*|need|want|spar\w+|stays?|remains?|survives?|only one|the only"
+    r"|important|except\w*|but|not)\b"
 )
 
 
@@ -72,7 +77,7 @@ class Filling:
             found["text"] = said[1]
         found |= _quoted(tool, text, found)
         for slot, mend in (
-            ("text", _bare_text),
+            ("text", self._bare_text),
             ("keep", self._kept),
             ("folders", _listed),
             ("language", self._language),
@@ -122,6 +127,18 @@ class Filling:
             and not any(span in value or value in span for value in found.values() if value)
         }
 
+    def _bare_text(self, tool: Manifest, text: str, found: Slots) -> str:
+        """Without the words that announce it or place it, or the request's own verb."""
+        words = ANNOUNCED.sub("", found.get("text", ""))
+        if tool.name == "search" and THAT_NAME.search(text) and (name := PROPER_NAME.search(words)):
+            return name[0]
+        if tool.name != "append" or re.search(r":\s+" + re.escape(words), text):
+            return words
+        words = self.lexicon.placing.sub("", words)
+        is_the_order = len(WRITING.findall(text)) == 1 and ":" not in text
+        is_first = is_the_order and re.search(r"(?:^|, |please )" + re.escape(words), text)
+        return words[verb.end() :] if is_first and (verb := WRITING.match(words)) else words
+
     def _language(self, tool: Manifest, text: str, found: Slots) -> str:
         return next(
             (word for word in reversed(re.findall(r"\w+", text)) if word.lower() in self.lexicon.languages),
@@ -166,6 +183,7 @@ class Filling:
             *(words for words in spared if NAME.search(words) or words not in files),
         ]
         if tool.name == "delete":
+            spared = [words for words in spared if not re.search(UNWANTED + re.escape(words), text)]
             spared += [
                 part
                 for part in files.split(", ")
@@ -198,7 +216,8 @@ class Filling:
             places = (rf"(?i)\b(in|inside|under) (the |my )?{re.escape(name)}\b" for name in self.folders)
             conditions += [match[0] for place in places if (match := re.search(place, rest))]
         names = [name for name in NAME.findall(rest) if name not in " ".join(conditions)]
-        return ", ".join(filter(None, [" ".join([files, *conditions]).strip(", "), *dict.fromkeys(names)]))
+        described = ITS_VERB.sub("", " ".join([files, *conditions]).strip(", "))
+        return ", ".join(filter(None, [described, *dict.fromkeys(names)]))
 
 
 def _best(marks: list[Mark], tool: Manifest) -> Slots:
@@ -222,15 +241,6 @@ def _without_overlap(found: Slots) -> Slots:
         elif into and slot in ("files", "keep"):
             found[slot] = value.replace(into, "").strip(", ")
     return found
-
-
-def _bare_text(tool: Manifest, text: str, found: Slots) -> str:
-    """Without the words that announce it, or the request's own verb."""
-    words = ANNOUNCED.sub("", found.get("text", ""))
-    verb = WRITING.match(words)
-    is_the_order = verb and tool.name == "append" and len(WRITING.findall(text)) == 1 and ":" not in text
-    is_first = is_the_order and re.search(r"(?:^|, |please )" + re.escape(words), text)
-    return words[verb.end() :] if verb and is_first else words
 
 
 def _listed(tool: Manifest, text: str, found: Slots) -> str:

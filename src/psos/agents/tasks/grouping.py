@@ -15,6 +15,7 @@ EDITING = ("replace", "append", "fix", "lines", "set")
 FAIR, SURE_ALONE = 0.55, 0.8  # the chance that a step needs without a cue: as an order, and as none
 PLAIN = 0.9  # the chance at which a clause is what it seems by itself, whatever stands around it
 NEW, FILE, QUOTE = re.compile(r"\bnew\d"), re.compile(r"\bfile\d"), re.compile(r'"text\d')
+NAMELESS_FOLDER = re.compile(r"(?i)\b(a|new|own) (sub-?)?(folder|directory)$")
 # A clause for the same tool is a step of its own if it fills all of these anew.
 TELLING = {
     "move": {"to", "files"},
@@ -173,8 +174,13 @@ class Grouping:
             return False
         if not leads and self._says_where(group, host):
             return True
+        if not leads and group.tool == "rename" and NAMELESS_FOLDER.search(host.text):
+            return not (NEW.search(group.text) or FILE.search(group.text))
         if NEW.search(group.text) and NEW.search(host.text):
             return leads and bool(lexicon.introduces.match(bare[0]))
+        is_cued = own and own.cues.search(" ".join(bare).lower())
+        if leads and group.tool == "delete" and not is_cued and lexicon.pronoun.search(host.text):
+            return True  # "It has no business here. Put it in Old."
         if not NEW.search(group.text):
             if group.tool in lexicon.absorbs.get(host.tool, ()):
                 return not (
@@ -184,7 +190,6 @@ class Grouping:
                 return not (group.tool == "replace" and group.chance > SURE_ALONE)
         if re.match(r"(?i)(and )?(then|after)", group.clauses[0].span.text) and lexicon.verb(bare[0]):
             return False
-        is_cued = own and own.cues.search(" ".join(bare).lower())
         return not is_cued and group.chance < (FAIR if is_order else SURE_ALONE)
 
     def _says_where(self, group: Group, host: Group) -> bool:

@@ -25,6 +25,7 @@ class Lexicon(Record):
     courtesy: Pattern
     statement: Pattern
     wish: Pattern
+    entreaty: Pattern
     question: Pattern
     explaining: Pattern
     undoing: Pattern
@@ -34,6 +35,7 @@ class Lexicon(Record):
     first: Pattern
     earlier: Pattern
     negated: Pattern
+    denial: Pattern
     musing: Pattern
     report: Pattern
     afterwards: Pattern
@@ -41,6 +43,7 @@ class Lexicon(Record):
     fact: Pattern
     condition: Pattern
     points_back: Pattern
+    placing: Pattern
     introduces: Pattern
     exception: Pattern
     narrowing: Pattern
@@ -82,6 +85,9 @@ class Lexicon(Record):
         bare = self.bare(clause)
         return bool(self.verb(bare) or self.wish.search(bare) or self.question.match(bare))
 
+    def is_remark(self, clause: str) -> bool:
+        return not (self.is_order(clause) or self.entreaty.search(clause))
+
     def only_tells(self, clauses: Sequence[str]) -> bool:
         """Whether these report something or wonder about it, and none of them asks for it."""
         bare = [self.bare(clause) for clause in clauses]
@@ -90,7 +96,7 @@ class Lexicon(Record):
             for text in bare
         ]
         return any(idle) and not any(
-            self.is_order(text) for text, is_idle in zip(bare, idle, strict=True) if not is_idle
+            not self.is_remark(text) for text, is_idle in zip(clauses, idle, strict=True) if not is_idle
         )
 
     def suffixes(self, stem: str) -> frozenset[str]:

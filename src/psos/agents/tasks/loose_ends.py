@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.request import Request
@@ -53,7 +54,19 @@ def loose_ends(lexicon: Lexicon, request: Request, steps: Sequence[Step]) -> Ite
     if tools & {*SLOTS_ONLY, "sort", "fix"}:
         orders = (clause.text.rstrip(".,!? ") for clause in clauses(rest) if lexicon.verb(clause.text))
         yield from (found[0] for order in orders if (found := lexicon.afterwards.search(order)))
+    yield from _beyond_the_tools(lexicon, steps)
     if tools.isdisjoint(("", "todo", "draft", "lookup", "email", "shell", "python")):
         for served_by, call in lexicon.calls.items():
-            if tools.isdisjoint(served_by.split()) and (found := call.search(rest)):
-                yield request.restored(found[0])
+            if tools.isdisjoint(served_by.split()):
+                meant = (m[0] for m in call.finditer(rest) if not lexicon.denial.search(rest, 0, m.start()))
+                yield from map(request.restored, islice(meant, 1))
+
+
+def _beyond_the_tools(lexicon: Lexicon, steps: Sequence[Step]) -> Iterator[str]:
+    """Orders such as "…and buy it", which a step that changes files has taken in without a use for them."""
+    for step in steps:
+        if step.tool in ("move", "copy", "sort", "delete", "rename", "folder"):
+            for clause in clauses(step.words)[1:]:
+                verb = lexicon.verb(clause.text)
+                if verb in lexicon.other_verbs and verb not in " ".join(step.arguments.values()).lower():
+                    yield lexicon.bare(clause.text)

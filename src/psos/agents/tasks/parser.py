@@ -16,7 +16,7 @@ from psos.core.door import Door
 from psos.core.tasks.manifest import Manifest
 from psos.text.chains import Chain
 
-VERSION = 2  # raise it whenever the features or the fitting change, so that a kept fit is not used
+VERSION = 3  # raise it whenever the features or the fitting change, so that a kept fit is not used
 COMBINATIONS = 700
 
 

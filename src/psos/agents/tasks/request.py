@@ -27,11 +27,14 @@ NAME = re.compile(
 )
 WHOLE_NAME = re.compile(rf"(?:[^\s*?:]+ ){{0,7}}[^\s*?]*[\w)]{_SUFFIX}")
 # "Save it as grand total.txt": the name reaches back to the word that introduces it.
-INTRODUCED = re.compile(r"(?i)\b(?:called|named|name|as|to|into|in|it|file)\s((?:[^\s.,;:!?\"]+\s){1,3})$")
+INTRODUCED = re.compile(
+    r"(?i)\b(?:called|named|name|as|to|into|in|it|file|(?:copy|backup|summary) of)"
+    r"\s((?:[^\s.,;:!?\"]+\s){1,3})$"
+)
 NO_PART_OF_A_NAME = re.compile(
     r"(?i)\b(an?|the|my|our|new|one|this|that|it|them|and|or|of|in|on|to|into|as|at|for|from|with|per|up|out"
     r"|under|is|be|should|must|will|becomes?|called|named|name|file|folder|document|table|spreadsheet"
-    r"|workbook|please|there|here|then|instead)\b"
+    r"|workbook|please|there|here|then|instead|by)\b"
 )
 BARE_NAME = re.compile(
     r"(?i)\b(?:file|document|note) (?:called|named) ([\w-]+)"
@@ -124,7 +127,7 @@ def _candidates(typed: str, paths: Collection[str]) -> Iterator[tuple[int, int, 
 
 def _reach(typed: str, start: int, opener: str) -> int:
     """Where an unquoted name begins, which may be some words before the one with the dot."""
-    for begin in reversed([word.start() for word in re.finditer(r"\S+", typed[:start])][-4:]):
+    for begin in reversed([word.start() for word in re.finditer(r"\S+", typed[:start])][-5:]):
         found = INTRODUCED.match(typed[:start], begin)
         if found and re.match(rf"(?i)({opener})\b", found[0]) and not NO_PART_OF_A_NAME.search(found[1]):
             return found.start(1)

@@ -15,6 +15,11 @@ STOP = "".join(rf"(?<!\b{form})" for form in SHORT_FORMS) + r"(?<!^\d)(?<!\s\d)[
 JOINT = re.compile(
     rf"(?i){STOP}|\s*\n\s*|[,:]\s+|\s+[-–—]+\s+|\s+(?=\(?\d[.)]\s+\D)|(?<=\d)[.?!]\s+(?=(?-i:[A-Z]))"
     r"|(?<!\band)(?<!\bbut)(?<!\bonly)\s+(?=(?:and|but|so|then|plus|after|afterwards|before|once|&)\s)"
+    r"|\s+\+\s+(?!file\d|new\d|\"text)(?=[a-z]+\s)"  # "fix it + run the tests"
+    r"|\s+(?=(?:while|whilst) \w+ing |keeping the |\((?:back|cop|but|keep|then))"
+    r"|(?:(?<=\d\.[a-z]{2})|(?<=\d\.[a-z]{3})|(?<=\d\.[a-z]{4}))"
+    r"[\s/]+(?=(?:rename|move|delete|copy) (?:it|to)\b)"
+    r"|\s+(?=(?:that|which|in which) (?:replac|chang|swap|turn|switch)\w+ )"
 )
 SORTS = {
     "table": ".csv .tsv .xlsx",

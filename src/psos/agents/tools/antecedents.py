@@ -39,6 +39,13 @@ def pointed_back_at(job: Job, text: str, always: bool = False) -> list[Entry] | 
     return [entry for entry in job.entries if entry.path in paths] or None
 
 
+def just_changed(job: Job) -> list[Entry] | None:
+    """The file that "…and live in Sent" leaves unsaid, after a step that renamed or edited just one."""
+    if not job.earlier or job.earlier_steps[-1].tool not in ("rename", "append", "replace", "write"):
+        return None
+    return pointed_back_at(job, "", always=True) if len(job.earlier.paths) == 1 else None
+
+
 def the_original(job: Job) -> str:
     """The one file that the latest copy or result was made from, if the step speaks of it."""
     if not job.says(THE_ORIGINAL):

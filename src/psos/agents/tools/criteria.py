@@ -32,7 +32,7 @@ AT_THE_START = (
 # "whose names start with IMG"
 STARTING = rf"{_WHOSE}(?:(?:start|begin)(?:s|n?ing)?(?: with)?|prefixed(?: with)?) {_WORD}"
 # "ending in _old"
-ENDING = rf"{_WHOSE}end(?:s|ing)? (?:with|in) {_WORD}"
+ENDING = rf"(?:{_WHOSE}end(?:s|ing)? (?:with|in)|with (?:the )?(?:ending|suffix)) {_WORD}"
 # "with draft in the name"
 IN_THE_NAME = (
     rf"(?:with|(?:that|which) ha(?:ve|s)|having|containing) {_WORD} in (?:the|their|its) (?:{_NAMES}|titles?)"

@@ -18,6 +18,10 @@ PART_OF_A_FILE = re.compile(
 THROWN_INTO = re.compile(
     r"(?i)\b(?:chuck|toss|throw|dump|bin|sweep)\b.*\b(?:in|into|to) (?:the |my )?([\w-]+)"
 )
+THROWN_THERE = re.compile(
+    r"(?i)\b(?:chuck|toss|throw|dump|sweep|drop)\b(?!.*\b(?:out|away)\b)"
+    r".*\b(?:(?:in|into|inside) (?:it|that)|there|inside|in\W*$|into\b)"
+)
 # "some of the photos", "the last logs", "the copies of the PDFs"
 NOT_ALL_OF_THEM = re.compile(r"(?i)((some|a few|one) of|the last|(the )?copies of)\b")
 # Singular in form only: "the temp junk".
@@ -34,6 +38,8 @@ def delete(job: Job) -> Work:
         raise Misfit("I can delete files, but not parts of one. Ask me to replace the text instead.")
     if (place := THROWN_INTO.search(text)) and folder_named(job, place[1]):
         raise Misfit(f"I cannot tell whether to delete them, or to move them to {place[1]}.")
+    if job.says(THROWN_THERE) and not job.says(DELETING):
+        raise Misfit("I cannot tell whether to delete them, or to move them.")
     entries = _without_backups(job, several(job, deep=job.says(ALL)))
     if len(entries) > 1 and _may_mean_fewer(job):
         raise Unclear(f"“{job.given('files')}” fits {listed(entries)}. Which should be deleted?", "files")

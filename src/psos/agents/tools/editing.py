@@ -21,6 +21,12 @@ DICTATED = re.compile(r"(?i):|\b(say|note|writ)")
 LEAD_IN = re.compile(r"(?i):|\b(say|read|contain|with the)")
 # "a file with my passwords"
 DESCRIBED = re.compile(r"(?i)\b(with|of|from|about)\b")
+# "the names of the files that mention…"
+OF_OTHER_FILES = re.compile(
+    r"(?i)\bfile ?names\b|\bper line\b.*\b(files|documents)\b|\bmention(s|ing)?\b.*\b(files|documents)\b"
+    r"|\b(files|documents|(each|every|any|which\w*) (file|document)) "
+    r"(that|which|whose|where|with|ha(s|ve|ving)|contain\w*|mention\w*)\b"
+)
 # "a.txt should say only…" leaves no doubt that what it says now is to go.
 NOTHING_ELSE = re.compile(r"(?i)\b(only|nothing but|should (say|read))\b")
 # "Create a.txt…" may come from someone who forgot that there is one.
@@ -57,6 +63,8 @@ def append(job: Job) -> Work:
 
 
 def _text(job: Job) -> str:
+    if OF_OTHER_FILES.search(job.without("text").text) and not job.is_reply("text"):
+        raise Misfit("I cannot tell whether those are the words to write, or words to look for.")
     if _is_to_be_empty(job):
         return ""
     if not job.given("text") and job.says(DESCRIBED):

@@ -114,7 +114,9 @@ def _copy_beside(job: Job, source: Entry) -> Work:
 def _copied(job: Job, sources: list[Entry], edits: list[Edit], outcome: Outcome) -> Work:
     """After a backup, "it" is still the original."""
     inputs = tuple(source.path for source in sources)
-    paths = tuple(edit.to for edit in edits) if ON_THE_COPY.search(job.whole_request.text) else inputs
+    text = job.whole_request.text
+    goes_on = any(not job.lexicon.denial.search(text, 0, said.start()) for said in ON_THE_COPY.finditer(text))
+    paths = tuple(edit.to for edit in edits) if goes_on else inputs
     return Work(outcome.but(paths=paths, inputs=inputs), edits)
 
 

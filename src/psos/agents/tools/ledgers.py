@@ -25,11 +25,14 @@ ALL_OF_THEM = re.compile(
 )
 RECEIPTS = re.compile(r"(?i)\b(receipts|invoices|bills|pdfs)\b")
 JUST_RECEIPTS = re.compile(r"(?i)((all|of|the|my|our|these) )*(receipts|invoices|bills)")
+# After "except": "the scan a.pdf", but not "rent in a.csv"
+OF_FILES = re.compile(r"(?i)((?!(in|from|of) )\w+ ){0,4}file\d")
 MOST_TABLES = 36
 
 
 def figures_meant(job: Job) -> tuple[list[Entry], Sheet]:
-    excepted = job.request.values("file", within="".join(EXCEPT.split(job.request.text, maxsplit=1)[1:]))
+    exception = "".join(EXCEPT.split(job.request.text, maxsplit=1)[1:])
+    excepted = job.request.values("file", within=exception) if OF_FILES.match(exception) else []
     named = [
         existing(job, path) for path in job.phrase("files").values("file", "new") if path not in excepted
     ]

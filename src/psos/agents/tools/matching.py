@@ -70,6 +70,8 @@ class Matcher:
         by_name = self._by_name(word, stem, anywhere=is_quoted or "-" in word or "_" in word)
         if not is_quoted and self._is_filler(token, stem, by_name):
             return None
+        if stem == "text" and not self.strict and not following.startswith(("file", "doc", "note")):
+            return None  # "in their text"
         if following in FOLDER:  # one that exists has been taken out of the phrase
             return self._unknown(f"{token} {following}", stem)
         kind = lexicon.suffixes(stem)

@@ -18,7 +18,7 @@ from psos.text.counting import counted
 
 # "in all my notes", "across the project", "*.md"
 MANY = re.compile(
-    r"(?i)\b((all|every|any|each)( of)?( the| my| these)?( \S+)? (files?|documents?|docs|notes)"
+    r"(?i)\b((all|every|any|each|no|none)( of)?( the| my| these)?( \S+)? (files?|documents?|docs|notes)"
     r"|folder|files|documents|project)\b|\*\."
 )
 WHEREVER = re.compile(r"(?i)\bwherever\b")

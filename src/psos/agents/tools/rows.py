@@ -32,6 +32,7 @@ DROPPING = re.compile(
     r"(?i)\b(remove|delete|drop(?! (them|it|those))|strip|exclude|get rid|skip|omit|ignore"
     r"|(leave|take) out)\b(?! (the )?dup)"
 )
+SUMMING = re.compile(r"(?i)\b(add|sum|tot|total|average) (them|those|these|up)\b(?! (to|into|in) )")
 FILTER_OUT = re.compile(r"(?i)\bfilter out\b")
 SHOWN_ROWS = 50
 
@@ -72,6 +73,8 @@ def _key(sheet: Sheet, by: str) -> Column:
 
 
 def _require_plain(job: Job, sheet: Sheet, reading: Reading, is_rearranged: bool) -> None:
+    if job.says(SUMMING) and not any(s.tool == "total" for s in (*job.earlier_steps, *job.later_steps)):
+        raise Misfit("I cannot tell whether you want those rows, or their total.")
     if not (reading.conditions or is_rearranged):
         raise Misfit(f"I cannot tell which rows of {sheet.source.name} you mean, or in what order.")
     if reading.conditions and job.says(FILTER_OUT):

@@ -3,7 +3,8 @@
 import re
 
 from psos.agents.tasks.request import Request
-from psos.agents.tools.antecedents import dealt_with, own_words, pointed_back_at
+from psos.agents.tasks.wording import clauses
+from psos.agents.tools.antecedents import dealt_with, just_changed, own_words, pointed_back_at
 from psos.agents.tools.job import Job, NoneFit
 from psos.agents.tools.phrases import meant, within_reach
 from psos.agents.tools.sparing import THE_REST, without_kept
@@ -15,6 +16,13 @@ from psos.text.counting import counted
 EXCEPT = re.compile(r"(?i)\b(?:but not|but|except(?: for)?|apart from|other than)\s+(?=\S)")
 # "all that is not a PDF", which a search for known words alone would turn round.
 NEGATED = re.compile(r"(?i)\b(is|are)( not|n't) (?!need|want|use|requir|necess)|\bnon-|\bother than\b")
+# "the files that aren't in a folder yet", which are the ones that are meant in any case
+_THAT_ARE_NOT, _IN_A_FOLDER = (
+    r" (that|which) (is|are)( not|n'?t)",
+    r"( yet)? in (a |any )?(sub-?)?folders?( yet)?",
+)
+UNFILED = re.compile(rf"(?i){_THAT_ARE_NOT}{_IN_A_FOLDER}\b(?! called| named)")
+UNFILED_AS_MARKED = re.compile(rf"(?i){_THAT_ARE_NOT}({_IN_A_FOLDER})?$")
 # "the empty folders", but not "the PDFs in all folders"
 FOLDERS_AS_SUCH = re.compile(
     r"(?i)^((the|my|all|any|every|these|those|of|old) )*(empty (sub-?)?(folder|directory)\b"
@@ -39,14 +47,18 @@ def several(job: Job, deep: bool = False, otherwise_all: bool = False) -> list[E
     """`deep` looks into subfolders without being told to. `otherwise_all`: if no files are told apart."""
     wanted, *excepted = EXCEPT.split(job.phrase("files").text, maxsplit=1)
     names = job.phrase("files").names
+    if job.says(UNFILED):
+        wanted = UNFILED_AS_MARKED.sub("", wanted)
     if job.step.tool == "sort":
         wanted = ASPECT.sub(" ", wanted.replace(job.phrase("folders").text, ""))
-    phrase = Request(wanted, names)
+    phrase = Request(_without_remarks(job, wanted), names)
     if FOLDERS_AS_SUCH.match(phrase.text):
         raise PsosError("I can choose files by their kind, but a folder only by its name.")
     exception = Request(excepted[0], names) if excepted else None
     is_keeping = bool(exception or job.given("keep"))
     found = _chosen(job, phrase, deep, is_keeping)
+    if found is None and job.step.tool == "move" and not phrase.text:
+        found = just_changed(job)
     if found is None:
         if not (otherwise_all or _means_everything(job, phrase)):
             raise job.question("files")
@@ -67,6 +79,23 @@ def unfolded(job: Job, chosen: list[Entry]) -> list[Entry]:
 
 def listed(entries: list[Entry]) -> str:
     return entries[0].path if len(entries) == 1 else counted(len(entries), "file")
+
+
+def _without_remarks(job: Job, wanted: str) -> str:
+    """In "My tutor is waiting, so move the PDFs", the tutor is no file, since none is called so."""
+    lexicon, parts = job.lexicon, wanted.split(", ")
+    remarks = [clause.text for clause in clauses(job.request.text) if lexicon.is_remark(clause.text)]
+
+    def is_idle(part: str) -> bool:
+        if not any(part in remark and len(remark.split()) > len(part.split()) + 1 for remark in remarks):
+            return False
+        try:
+            meant(job, Request(part, job.phrase("files").names), deep=True)
+        except NoneFit:
+            return True
+        return False
+
+    return ", ".join(part for part in parts if len(parts) == 1 or not is_idle(part)) or wanted
 
 
 def _chosen(job: Job, phrase: Request, deep: bool, is_keeping: bool) -> list[Entry] | None:

@@ -24,8 +24,10 @@ WAYS = {
     "month": r"\bmonth|\bdates?\b",
     "year": r"\byear",
     "letter": r"\b(first letter|alphabet\w*|initial)",
-    "content": r"\b(contents?|topics?|subjects?|categor\w+|inside|what they|what's in|kind of document)",
-    "type": r"\b(types?|extensions?|formats?|kinds?|endings?|suffix\w*)\b",
+    "content": r"^(?!.*\b(file ?(type|format)|extension))"
+    r".*\b(contents?|topics?|subjects?|categor\w+|(is|'s|look\w*|read\w*) inside|what they|what's in"
+    r"|kind of document)",
+    "type": r"\b((file)?types?|extensions?|(file)?formats?|kinds?|endings?|suffix\w*)\b",
 }
 # "Tidy this up", "File these"
 TIDYING = re.compile(r"(?i)\b(tidy|clean|arrange|mess|(?<!every )file)\b")
@@ -44,12 +46,14 @@ SURE = 0.4
 def sort(job: Job) -> Work:
     entries = [entry for entry in several(job, otherwise_all=True) if not entry.is_folder]
     named = _named(job)
+    if not job.is_cued("sort") and job.given("folders"):
+        _require_a_choice(job, named)
     way, assumed = "content" if named else _way_in(job.request.text) or _way_in(job.given("by")), []
     if not way:
         way = _usual_way(job, entries)
         assumed.append(f"You did not say how, so I sorted by {way}.")
     edits, left = _moves(job, entries, _labeller(job, way, named))
-    if not edits:
+    if not edits or (not named and way == "content" and all(_folder_of(edit) == OTHER for edit in edits)):
         raise PsosError(f"I could not tell where any of the {counted(len(entries), 'file')} belongs.")
     if left:
         more = " and more" if len(left) > MOST_NAMED else ""
@@ -59,8 +63,21 @@ def sort(job: Job) -> Work:
     return Work(Outcome(said=said, paths=tuple(edit.to for edit in edits), assumed=tuple(assumed)), edits)
 
 
+def _folder_of(edit: Edit) -> str:
+    return posixpath.basename(posixpath.dirname(edit.to))
+
+
 def _way_in(text: str) -> str:
     return next((way for way, cue in WAYS.items() if re.search(cue, text, re.IGNORECASE)), "")
+
+
+def _require_a_choice(job: Job, named: list[str]) -> None:
+    """A list of things is no list of folders, unless there is word of files or one of them exists."""
+    if len(names_in(job.typed("folders"))) == 1 and not _way_in(job.request.text):
+        raise Misfit("That names only one folder to choose from.")
+    is_about_files = job.given("files") or job.says(job.lexicon.everything) or job.says(TIDYING)
+    if named and not is_about_files and job.taken.isdisjoint(name.casefold() for name in named):
+        raise Misfit(f"I have no tool for “{job.step.words}”, or did not understand it.")
 
 
 def _usual_way(job: Job, entries: list[Entry]) -> str:

@@ -1,6 +1,7 @@
 """The calculator: arithmetic, units and dates. Where it cannot read a sum, the model may set it up."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from itertools import product
 
@@ -17,6 +18,9 @@ QUOTATION = re.compile(r'"text\d+"')
 NEEDLESS = re.compile(r"(?i)\b(expressed|converted|measured) ")
 # "My run was 5 miles. What is that in km?"
 MEASURE = re.compile(r"(\d[\d.,]* ?[^\W\d]+(?: [CF]\w+)?)\b.*\b(?:in|to|into) ([^\W\d]+)(?![\w.]*\d)")
+AMOUNT = re.compile(
+    r"(?<![\w.,])-?\d[\d.,]* ?(?:degrees? |° ?|fluid |fl |nautical )?[^\W\d]+\b(?!/| per\b| an\b)"
+)
 # Dropping one of these from around a sum would change it.
 OPERATIVE = re.compile(
     r"(?i)\b(half|third|quarter|double\w*|twice|triple\w*|square\w*|cube\w*|root|round\w*|plus|minus|less"
@@ -25,12 +29,19 @@ OPERATIVE = re.compile(
 )
 BESIDE_A_DAY = re.compile(r"(?=\b([A-Za-z]+) \d\d?\b|\b\d\d?(?:st|nd|rd|th)? (?:of )?([A-Za-z]+))")
 DATE_OR_TIME = re.compile(r"(?i)\b(\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d? ?[ap]m|on the \d\d?(st|nd|rd|th))\b")
+ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+SPAN = re.compile(
+    r"(?i)\b(?P<length>\d+ (?:day|week|month|year)s?) "
+    r"(?:(?P<back>before|earlier|prior|back)|after|later|ahead|forward)\b"
+    r"(?! (?:today|now|tomorrow|yesterday))"
+)
 REACH = 8  # words on either side of the numbers
 
 
 def calculate(job: Job) -> Work:
     text = QUOTATION.sub(lambda found: job.request.names[found[0]].value, job.request.text)
-    if found := reckoned(text) or _converted(text) or _in_one_sentence(text):
+    found = reckoned(text) or _converted(text) or _in_one_sentence(text)
+    if found := found or _between_units(job, text) or _from_a_date(text):
         return Work(Outcome(said=found.working, result=found.value))
     numbers = _numbers(text)
     if len(numbers) < 2 or job.request.values("file") or _has_a_date(job, text):
@@ -70,6 +81,31 @@ def _numbers(text: str) -> list[str]:
 def _converted(text: str) -> Reckoning | None:
     measure = MEASURE.search(text)
     return reckoned(f"{measure[1]} in {measure[2]}") if measure and len(_numbers(text)) == 1 else None
+
+
+def _between_units(job: Job, text: str) -> Reckoning | None:
+    """One measure, and just one other unit of its kind, wherever that stands in the request."""
+    whole = STAND_IN.sub(" ", job.whole_request.text)
+    measure = AMOUNT.search(text)
+    if not measure or len(_numbers(text)) != 1 or OPERATIVE.search(whole) or _has_a_date(job, text):
+        return None
+    today, found = datetime.now().astimezone().date(), dict[str, Reckoning]()
+    for word in set(re.findall(r"(?<!')\b[^\W\d]{2,}", whole.replace(measure[0], " "))):
+        if job.lexicon.language.content(word):
+            with suppress(PsosError):  # it measures something else
+                if result := reckon(f"convert {measure[0]} to {word}", today):
+                    found[result.value] = result
+    others = [result for value, result in found.items() if _numbers(value) != _numbers(text)]
+    return others[0] if len(others) == 1 else None
+
+
+def _from_a_date(text: str) -> Reckoning | None:
+    """One date, and a span that says which way it runs from there."""
+    day, span = ISO_DATE.search(text), SPAN.search(text)
+    rest = SPAN.sub("", ISO_DATE.sub("", text, count=1), count=1)
+    if not (day and span) or _numbers(rest) or OPERATIVE.search(rest):
+        return None
+    return reckoned(f"{span['length']} {'before' if span['back'] else 'after'} {day[0]}")
 
 
 def _in_one_sentence(text: str) -> Reckoning | None:
