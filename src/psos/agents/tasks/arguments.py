@@ -23,6 +23,7 @@ TRAILING = re.compile(
 ITEM = r'(?:"text\d+"|[A-Z]\w+)'
 NAMES_LISTED = re.compile(rf"(?<!^)(?<![.!?] )\b{ITEM}(?:, {ITEM})*,? (?:and|or) {ITEM}")
 NEW_FIRST = r"(?i){0},? (?:instead of|in (?:the )?place of|rather than|not) {1}|substitute {0} for {1}"
+INSTEAD_OF = r",? (?:instead of|in place of|rather than) (?!it\b|that\b|this\b)(\w+)(?=$|[,;]|\. )"
 LEAD_IN = re.compile(  # "a.txt containing milk, eggs and flour"
     r"(?i)\bnew\d+\.\w+,? (?:that |which )?"
     r"(?:containing|contains|saying|says|with the (?:text|words|items|line|contents?)):? "
@@ -78,6 +79,7 @@ class Filling:
         found |= _quoted(tool, text, found)
         for slot, mend in (
             ("text", self._bare_text),
+            ("old", _displaced),
             ("keep", self._kept),
             ("folders", _listed),
             ("language", self._language),
@@ -241,6 +243,12 @@ def _without_overlap(found: Slots) -> Slots:
         elif into and slot in ("files", "keep"):
             found[slot] = value.replace(into, "").strip(", ")
     return found
+
+
+def _displaced(tool: Manifest, text: str, found: Slots) -> str:
+    """The one word that closes "…fresh instead of stale", however ordinary it is."""
+    said = re.search(re.escape(found.get("new") or "\0") + INSTEAD_OF, text)
+    return found.get("old") or (said[1] if said else "")
 
 
 def _listed(tool: Manifest, text: str, found: Slots) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from itertools import product
 
 from psos.agents.tasks.request import STAND_IN
@@ -40,8 +40,7 @@ REACH = 8  # words on either side of the numbers
 
 def calculate(job: Job) -> Work:
     text = QUOTATION.sub(lambda found: job.request.names[found[0]].value, job.request.text)
-    found = reckoned(text) or _converted(text) or _in_one_sentence(text)
-    if found := found or _between_units(job, text) or _from_a_date(text):
+    if found := reckoned(text) or _converted(text) or _in_one_sentence(text) or _between_units(job, text):
         return Work(Outcome(said=found.working, result=found.value))
     numbers = _numbers(text)
     if len(numbers) < 2 or job.request.values("file") or _has_a_date(job, text):
@@ -65,7 +64,7 @@ def reckoned(text: str) -> Reckoning | None:
         is_whole = "|" not in inside and not OPERATIVE.search(" ".join(words[:start] + words[end:]))
         if is_whole and (found := reckon(inside.strip(".,?!"), today)):
             return found
-    return None
+    return _from_a_date(STAND_IN.sub("|", text), today)
 
 
 def _has_a_date(job: Job, text: str) -> bool:
@@ -99,13 +98,13 @@ def _between_units(job: Job, text: str) -> Reckoning | None:
     return others[0] if len(others) == 1 else None
 
 
-def _from_a_date(text: str) -> Reckoning | None:
+def _from_a_date(text: str, today: date) -> Reckoning | None:
     """One date, and a span that says which way it runs from there."""
     day, span = ISO_DATE.search(text), SPAN.search(text)
     rest = SPAN.sub("", ISO_DATE.sub("", text, count=1), count=1)
     if not (day and span) or _numbers(rest) or OPERATIVE.search(rest):
         return None
-    return reckoned(f"{span['length']} {'before' if span['back'] else 'after'} {day[0]}")
+    return reckon(f"{span['length']} {'before' if span['back'] else 'after'} {day[0]}", today)
 
 
 def _in_one_sentence(text: str) -> Reckoning | None:
