@@ -1,8 +1,9 @@
 """Questions that the model writes on the owner's documents, some of them with their passage withheld."""
 
 import random
-from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from psos.agents.learning.authoring import material, questions
 from psos.agents.learning.authoring.checks import holds
@@ -12,6 +13,7 @@ from psos.core.evaluation.case import Aspect, Case, Place
 from psos.core.learning.door import StudyDoor
 from psos.core.sources import Excerpt, Source
 
+T = TypeVar("T")
 MOST_DOCUMENTS = 60  # in one run
 WITHHELD_SHARE = 0.6
 PASSAGES_SEARCHED = 6  # for the key, before a question is taken to have no answer left
@@ -21,8 +23,7 @@ def cases(door: StudyDoor, chance: random.Random, known: Sequence[Case]) -> Iter
     """The documents take turns. No sentence is asked about twice."""
     sources, asked = door.sources(), {case.place for case in known}
     chosen = chance.sample(sources, min(MOST_DOCUMENTS, len(sources)))
-    turns = zip_longest(*(_on_document(door, source, chance, asked) for source in chosen), fillvalue=())
-    for made in chain.from_iterable(turns):
+    for made in _in_turn(_on_document(door, source, chance, asked) for source in chosen):
         yield from made
         yield None
 
@@ -39,8 +40,17 @@ def _on_document(
     """First one question on each passage, then a second, and so on."""
     passages = door.passages(source)
     shuffled = chance.sample(passages, len(passages))
-    turns = zip_longest(*(_on_passage(door, passage, chance, asked) for passage in shuffled))
-    return (made for made in chain.from_iterable(turns) if made is not None)
+    yield from _in_turn(_on_passage(door, passage, chance, asked) for passage in shuffled)
+
+
+def _in_turn(makers: Iterable[Iterator[T]]) -> Iterator[T]:
+    """One from each. Unlike `zip`, it makes none before it is wanted."""
+    waiting = deque(makers)
+    while waiting:
+        for made in (maker := waiting.popleft()):
+            yield made
+            waiting.append(maker)
+            break
 
 
 def _on_passage(
@@ -64,6 +74,7 @@ def _on_passage(
             sources=frozenset([place.document]),
         )
         yield [case, *([_withheld(case)] if _only_there(door, case, passage, chance) else [])]
+    yield ()  # so that passages with nothing to ask also give way to Stop and the clock
 
 
 def _only_there(door: StudyDoor, case: Case, passage: Excerpt, chance: random.Random) -> bool:

@@ -1,0 +1,35 @@
+import random
+from itertools import islice
+
+import pytest
+
+from psos.agents.evolution.skills import library_questions
+from psos.agents.evolution.skills.answering import Answering
+from psos.app.improving.evolving import Wish
+from psos.core.evaluation.door import TrialDoor
+from psos.progress import Watch
+
+QUESTION = "Who designed the Skerry Light?"
+
+
+@pytest.fixture
+def door(host, add, engine):
+    engine.spans, engine.replies["author_question"] = ["Alma Torvik"], QUESTION
+    add("light.txt", "The Skerry Light was designed by Alma Torvik.")
+    means = host.evolving.means(host.evolving.open(Wish(), Watch()), Watch())
+    return lambda case=None: TrialDoor(means.rig, means.procedure, case)
+
+
+def test_a_question_is_answered_with_its_passage_and_declined_without(door):
+    made = (library_questions.cases(door(), random.Random(seed), []) for seed in range(8))
+    asked = next(case for cases in made for case in cases if case)
+    assert (asked.title, asked.expected) == (QUESTION, ("Alma Torvik",))
+    assert Answering().attempt(door(asked), asked.given).text == "Alma Torvik"
+    assert Answering().attempt(door(asked.but(aspect="missing")), asked.given).declined
+
+
+def test_no_question_is_written_before_it_is_wanted(door, add, engine):
+    facts = (f"The Olm bridge number {n} was designed by Ilse Maren in 19{n}. " * 8 for n in range(10, 30))
+    add("bridges.txt", "\n\n".join(facts))
+    list(islice(Answering().cases(door(), random.Random(0), []), 2))
+    assert 0 < len(engine.prompts("author_question")) <= 2
