@@ -148,3 +148,15 @@ def test_the_words_that_ask_for_a_line_are_not_part_of_it(do, folder, request_, 
 
 def test_top_level_names_no_file(do, folder):
     assert do("Sort the top-level files into folders by type", 3).state == "done"
+
+
+def test_a_kind_of_file_that_opens_a_request_is_no_step(do, write, folder):
+    write("b.zip", "x")
+    do("zip files: copies to safe, originals stay put", 3)
+    assert [path.parent.name for path in folder.glob("*/*")] == ["safe"]
+
+
+def test_the_right_folder_for_each_is_no_folders_name(do, write, folder):
+    write("x.md", "Recipes for soup")
+    do("i need folders Recipes and Invoices, and every md moved to correct one depending what is inside", 3)
+    assert {path.name for path in folder.iterdir() if path.is_dir()} <= {"Recipes", "Invoices"}

@@ -11,7 +11,7 @@ from psos.agents.tasks.loose_ends import loose_ends
 from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.places import with_its_places
 from psos.agents.tasks.recall import recall
-from psos.agents.tasks.request import Request
+from psos.agents.tasks.request import STAND_IN, Request
 from psos.agents.tools.notes import scheduled
 from psos.core.door import Door
 from psos.core.tasks.door import TaskDoor
@@ -80,12 +80,13 @@ def _settled(
 ) -> list[Group]:
     """Each step's words and tool. Neighbours that turn out to want the same tool are one step."""
     grouping, clauses = Grouping(parser, lexicon, parser.tools), parser.clauses(request.text)
-    settled: list[Group] = []
+    settled, was_bare = list[Group](), False
     for group in ([] if barred else grouping.groups(clauses)) or grouping.as_one(clauses):
         tool, sure = choose_tool(door, parser, lexicon, group, barred)
-        if settled and tool != group.tool and tool == settled[-1].tool:
+        if settled and (tool != group.tool or was_bare) and tool == settled[-1].tool:
             settled[-1].take(group.clauses)
             settled[-1].asides += group.asides
         else:
             settled.append(Group(tool, group.clauses, sure, group.asides))
+        was_bare = tool != group.tool and not STAND_IN.search(group.text)  # as "zip files:" is
     return grouping.in_order(settled)
