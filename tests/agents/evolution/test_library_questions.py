@@ -6,6 +6,7 @@ import pytest
 from psos.agents.evolution.skills import library_questions
 from psos.agents.evolution.skills.answering import Answering
 from psos.app.improving.evolving import Wish
+from psos.core.evaluation.case import Aspect
 from psos.core.evaluation.door import TrialDoor
 from psos.progress import Watch
 
@@ -25,7 +26,7 @@ def test_a_question_is_answered_with_its_passage_and_declined_without(door):
     asked = next(case for cases in made for case in cases if case)
     assert (asked.title, asked.expected) == (QUESTION, ("Alma Torvik",))
     assert Answering().attempt(door(asked), asked.given).text == "Alma Torvik"
-    assert Answering().attempt(door(asked.but(aspect="missing")), asked.given).declined
+    assert Answering().attempt(door(asked.but(aspect=Aspect.MISSING)), asked.given).declined
 
 
 def test_no_question_is_written_before_it_is_wanted(door, add, engine):
