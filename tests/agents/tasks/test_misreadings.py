@@ -4,6 +4,7 @@ import pytest
 
 from psos.app.conversations import Setup
 from psos.progress import Watch
+from tests import files
 
 COSTS = "Date,Description,Category,Amount\n2026-11-02,Hotel,Lodging,210.00\n2026-11-03,Lunch,Meals,46.20\n"
 
@@ -160,3 +161,12 @@ def test_the_right_folder_for_each_is_no_folders_name(do, write, folder):
     write("x.md", "Recipes for soup")
     do("i need folders Recipes and Invoices, and every md moved to correct one depending what is inside", 3)
     assert {path.name for path in folder.iterdir() if path.is_dir()} <= {"Recipes", "Invoices"}
+
+
+def test_the_text_inside_some_files_is_not_the_text_files(do, write, folder):
+    write("x.pdf", files.pdf(["Invoices for March"]))
+    do(
+        "Go through the PDFs. I'd like them divided between Invoices and Bills, depending on the text inside.",
+        3,
+    )
+    assert (folder / "a.txt").exists() and (folder / "Invoices/x.pdf").exists()

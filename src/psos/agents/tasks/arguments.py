@@ -38,6 +38,7 @@ THAT_NAME = re.compile(r"(?i)\b(that|the|his|her|their) (sur)?name\b")
 PROPER_NAME = re.compile(r"\b[A-Z][\w'-]+(?: [A-Z][\w'-]+)*")
 # "the photos and put", "the logs erase"
 ITS_VERB = re.compile(r"(?i)(?: and| then| please)* (?:put|move|erase|delete|remove|bring|transfer)(?=,|$)")
+CONTENTS = re.compile(r"(?i)(the|their|its) (text|contents?)( inside| in them)?")  # not the text files
 TO_KEEP = (
     r",? (?:(?:I|we|are|is|must|should|can|still|want|need|'d|like|have|to|be) )*(?:keep|kept|stay|remain)\b"
 )
@@ -65,6 +66,7 @@ class Filling:
                 for m in marks
                 if m.slot != "files" or self._speaks_of_files(m.text) or not self._is_remark(m, text)
             ]
+        marks = [m for m in marks if m.slot != "files" or not CONTENTS.fullmatch(m.text)]
         found = _best(marks, tool)
         if writes:
             found["into"] = output(self.request, tool, text, found.get("into", ""), found.get("files", ""))
