@@ -171,9 +171,8 @@ def test_a_course_is_made_from_a_document_and_its_exam_closes_the_subject(machin
     assert all(card["citation"]["quote"] in notes.read_text() for card in cards)
     with machine.start("exam", "Lights") as left:
         left.communicate("")
-    assert (
-        left.returncode == 3
-        and "exam" in machine.run("chat", "say", "Who designed the Skerry Light?")[0]["note"]
-    )
+    with machine.start("chat", "say", "Who designed the Skerry Light?") as refused:
+        output, _ = refused.communicate("")
+    assert (left.returncode, refused.returncode) == (3, 1) and "exam" in json.loads(output)["note"]
     assert machine.run("exam", "Lights", "--end")[0]["finished"]
     assert "Torvik" in machine.run("ask", "Who designed the Skerry Light?")[0]["answer"]

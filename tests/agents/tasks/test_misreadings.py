@@ -166,7 +166,7 @@ def test_the_right_folder_for_each_is_no_folders_name(do, write, folder):
 def test_the_text_inside_some_files_is_not_the_text_files(do, write, folder):
     write("x.pdf", files.pdf(["Invoices for March"]))
     do(
-        "Go through the PDFs. I'd like them divided between Invoices and Bills, depending on the text inside.",
+        "Read the PDFs. I want them divided between Invoices and Bills, depending on the text inside.",
         3,
     )
     assert (folder / "a.txt").exists() and (folder / "Invoices/x.pdf").exists()
