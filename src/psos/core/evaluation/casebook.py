@@ -43,15 +43,15 @@ class Casebook:
     def all(self, skill: str) -> list[Case]:
         return [case for case in self._cases.values() if case.skill == skill]
 
-    def usable(self, skill: str, partition: Partition, run: str = "") -> list[Case]:
-        """Corrections first, then the least worn, in an order that stays the same for one run."""
+    def usable(self, skill: str, partition: Partition, run: str = "", seed: int = 0) -> list[Case]:
+        """Corrections first, then the least worn, in an order that the seed decides."""
         found = [case for case in self.all(skill) if self._role(case) is partition and is_usable(case, run)]
         return sorted(
             found,
             key=lambda case: (
                 case.origin != "correction",
                 len(set(case.looks) - {run}),
-                random.Random(f"{run} {case.content}").random(),
+                random.Random(f"{seed} {case.content}").random(),
             ),
         )
 

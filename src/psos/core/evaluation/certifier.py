@@ -110,7 +110,7 @@ class Certifier:
     def _tried(
         self, run: Run, partition: Partition, genomes: Sequence[Genome]
     ) -> tuple[list[Case], list[list[Marked]]]:
-        cases = self.casebook.usable(run.track.skill, partition, run.id)
+        cases = self.casebook.usable(run.track.skill, partition, run.id, run.seed)
         return self.trials.side_by_side(
             [self.parent, *genomes], cases, run.until, lambda case: self.casebook.charge(case, run.id)
         )

@@ -105,7 +105,7 @@ class Practice:
 
     def _search(self) -> Run:
         archive = self._candidates.all(parent=self.run.id)
-        cases = self._casebook.usable(self.run.track.skill, Partition.DEVELOPMENT, self.run.id)
+        cases = self._casebook.usable(self.run.track.skill, Partition.DEVELOPMENT, self.run.id, self.run.seed)
         with self._allowance.until(self.run.until):
             archive = archive or [self._start(cases)]
             if len(batch := [case for case in cases if case.id in self.run.batch]) >= LEAST_CASES:
