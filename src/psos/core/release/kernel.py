@@ -216,7 +216,7 @@ def _merit(contract: Contract, seen: Observation, terms: Terms) -> Found:
             yield "gain", "It does worse on held-out cases."
     else:
         if not low > 0:
-            yield "gain", "Its gain on held-out cases could be chance."
+            yield "gain", "Held-out cases do not show it to be better."
         if not seen.right >= 0:
             yield "accuracy", "It gets fewer held-out cases right."
         if seen.reckless > 0:
