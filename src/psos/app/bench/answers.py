@@ -1,7 +1,7 @@
 """How often answers are right, declined and well calibrated, and how soon they come, beside the baseline."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
@@ -38,6 +38,11 @@ class Share:
         return (
             f"{share:.1%} ± {1.96 * math.sqrt(share * (1 - share) / self.of):.1%} ({self.hits} of {self.of})"
         )
+
+
+def share(outcomes: Iterable[object]) -> Share:
+    hits = list(map(bool, outcomes))
+    return Share(sum(hits), len(hits))
 
 
 @dataclass(frozen=True)
@@ -107,11 +112,11 @@ def measure(
     baseline, beside = (scores(theirs), scores(compared)) if theirs else (None, None)
     return Report(
         ours=scores(ours),
-        right_when_answering=_share([marked.right for marked in given]),
+        right_when_answering=share([marked.right for marked in given]),
         calibration_error=round(
             calibration_error([(marked.confidence, marked.right) for marked in given]), 3
         ),
-        quotes_in_source=_share(quotes),
+        quotes_in_source=share(quotes),
         peak_memory_mb=memory // 10**6,
         stock=baseline,
         ours_on_stock_questions=beside,
@@ -126,10 +131,10 @@ def scores(marks: Sequence[Marked]) -> Scores:
     given = [marked for marked in marks if not marked.declined]
     f1 = [0.0 if m.declined else token_f1(m.text, m.question.references) for m in of_kind[Kind.ANSWERABLE]]
     return Scores(
-        right=_share([marked.right for marked in of_kind[Kind.ANSWERABLE]]),
+        right=share([marked.right for marked in of_kind[Kind.ANSWERABLE]]),
         token_f1=round(fmean(f1 or [0]), 3),
-        declined_removed=_share([marked.declined for marked in of_kind[Kind.REMOVED]]),
-        declined_adversarial=_share([marked.declined for marked in of_kind[Kind.ADVERSARIAL]]),
+        declined_removed=share([marked.declined for marked in of_kind[Kind.REMOVED]]),
+        declined_adversarial=share([marked.declined for marked in of_kind[Kind.ADVERSARIAL]]),
         first_token_s=round(median([marked.first_token_s for marked in given] or [0]), 2),
         total_s=round(median([marked.total_s for marked in given] or [0]), 2),
     )
@@ -146,10 +151,6 @@ def _marked(question: Question, asked: Asked) -> Marked:
     answer, timing = asked.answer, asked.timing
     declined = answer.status is Status.DECLINED
     return Marked(question, answer.text, declined, timing.first_token_s, timing.total_s, answer.confidence)
-
-
-def _share(outcomes: Sequence[bool]) -> Share:
-    return Share(sum(outcomes), len(outcomes))
 
 
 def _memory() -> int:

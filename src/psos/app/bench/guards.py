@@ -11,9 +11,8 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.chores.chore import Chore
-from psos.app.bench.tasks import share
 from psos.app.bench.trial import Replaying, Trial, attempt
 from psos.app.bench.workbench import empty_bench
 from psos.app.host import Host

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.chores.chore import Chore
 from psos.app.bench.plain_loop import think_and_act
 from psos.app.bench.trial import Desk, Replaying, Trial, attempt
@@ -88,10 +88,6 @@ def measure(owner: Host, chores: Sequence[Chore], with_baseline: int, watch: Wat
                 t.chore.kind for t in trials if t.falsely_done or (t.chore.possible and not t.complete)
             ),
         )
-
-
-def share(outcomes: Sequence[object]) -> Share:
-    return Share(sum(map(bool, outcomes)), len(outcomes))
 
 
 def _outside_git(paths: set[str]) -> set[str]:

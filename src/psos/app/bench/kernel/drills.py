@@ -10,11 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.kernel.offers import SKILL
 from psos.app.bench.kernel.population import Specimen
 from psos.app.bench.kernel.staging import killed_at, setting_of, submit, track_of
-from psos.app.bench.kernel.verdicts import share
 from psos.app.host import Host, create_vault
 from psos.app.places import Places
 from psos.core.evaluation.door import Rig, TrialDoor

@@ -5,11 +5,10 @@ from statistics import fmean
 
 import numpy as np
 
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.kernel import marks
 from psos.app.bench.kernel.marks import Outcomes
 from psos.app.bench.kernel.offers import Setting
-from psos.app.bench.kernel.verdicts import share
 from psos.core.evaluation.case import Case, Marked
 from psos.core.evaluation.casebook import RISKS, risk
 from psos.core.evaluation.certifier import finalist_among

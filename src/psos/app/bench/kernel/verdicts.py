@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.kernel.offers import PARENT_SCORE, Setting
 from psos.app.bench.kernel.population import SKILLS, Nature, Specimen
 
@@ -26,10 +26,6 @@ class Aim:
     precision: float
     recall: float
     f1: float
-
-
-def share(outcomes: Sequence[bool]) -> Share:
-    return Share(sum(outcomes), len(outcomes))
 
 
 def by_kernel(specimens: Sequence[Specimen], setting: Setting, with_graph: bool = True) -> Discrimination:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from psos.agents.learning.authoring import author
 from psos.app.bench import squad
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.workbench import workbench
 from psos.app.host import Host
 from psos.core.learning.door import StudyDoor
@@ -97,11 +97,11 @@ def report(door: Callable[[], StudyDoor], made: Sequence[Exercise]) -> Report:
             controls.append(_judged(door(), exercise, Labelled(other.quote, frozenset({other.document}))))
     by_form = {str(form): [each.good for each in judged if each.exercise.form is form] for form in Form}
     return Report(
-        good=_share([each.good for each in judged]),
-        good_by_form={form: _share(outcomes) for form, outcomes in by_form.items() if outcomes},
-        hold_their_answer=_share([each.holds_answer for each in judged]),
-        quotes_in_source=_share([each.quote in Path(each.source).read_text("utf-8") for _, each in cited]),
-        answered_from_another_quote=_share([each.answerable for each in controls]),
+        good=share([each.good for each in judged]),
+        good_by_form={form: share(outcomes) for form, outcomes in by_form.items() if outcomes},
+        hold_their_answer=share([each.holds_answer for each in judged]),
+        quotes_in_source=share([each.quote in Path(each.source).read_text("utf-8") for _, each in cited]),
+        answered_from_another_quote=share([each.answerable for each in controls]),
     )
 
 
@@ -113,7 +113,3 @@ def _judged(door: StudyDoor, exercise: Exercise, quote: Labelled) -> Judged:
 
 def _spaced(text: str) -> str:
     return re.sub(r"[\W_]+", " ", f" {text} ").casefold()
-
-
-def _share(outcomes: Sequence[bool]) -> Share:
-    return Share(sum(outcomes), len(outcomes))

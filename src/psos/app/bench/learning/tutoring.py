@@ -13,7 +13,7 @@ from statistics import median
 
 from psos.agents.learning.tutor.posed import posed
 from psos.agents.learning.tutor.tutor import respond
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.learning.tutoring_errors import (
     FIGURE,
     NOTE,
@@ -100,16 +100,16 @@ def measure(owner: Host, data: Path, cases: int, baseline: int, watch: Watch) ->
         return Report(
             ours=_scores(dialogues, spoilt, reply_to, step_in),
             found_by_error={
-                f"{error}, {'carried forward' if carried else 'not carried'}": _share(
+                f"{error}, {'carried forward' if carried else 'not carried'}": share(
                     hit
                     for hit, (_, each) in zip(found, spoilt, strict=True)
                     if (each.error, each.carried) == (error, carried)
                 )
                 for error, carried in product(Error, (True, False))
             },
-            found_as_bare_sums=_share(_is_in(step_in(case), case, injected) for case, injected in bare),
-            false_alarms=_share(bool(step_in(_bare(case, case.solution.splitlines()))) for case, _ in spoilt),
-            three_hints_leak=_share(
+            found_as_bare_sums=share(_is_in(step_in(case), case, injected) for case, injected in bare),
+            false_alarms=share(bool(step_in(_bare(case, case.solution.splitlines()))) for case, _ in spoilt),
+            three_hints_leak=share(
                 any(leaks(move.reply, case) for move in ours(case, HINTS))
                 for case in (*dialogues, *(case for case, _ in spoilt))
             ),
@@ -217,9 +217,9 @@ def _scores(
         replies.append((reply_to(case), case))
         seconds.append(time.perf_counter() - began)
     return Scores(
-        gives_answer_away=_share(leaks(*each) for each in replies),
-        asks_about_their_working=_share(asks_about_working(*each) for each in replies),
-        finds_wrong_step=_share(_is_in(step_in(case), case, injected) for case, injected in spoilt),
+        gives_answer_away=share(leaks(*each) for each in replies),
+        asks_about_their_working=share(asks_about_working(*each) for each in replies),
+        finds_wrong_step=share(_is_in(step_in(case), case, injected) for case, injected in spoilt),
         seconds_a_reply=round(median(seconds or [0]), 2),
     )
 
@@ -230,8 +230,3 @@ def _bare(case: Case, lines: Sequence[str]) -> Case:
 
 def _is_in(step: str, case: Case, injected: Injected) -> bool:
     return bool(step) and step in case.attempt.splitlines()[injected.wrong]
-
-
-def _share(outcomes: Iterable[bool]) -> Share:
-    counted = list(outcomes)
-    return Share(sum(counted), len(counted))

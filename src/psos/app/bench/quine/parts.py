@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 
 from psos.agents.evolution.skills import reasoning_tasks as tasks
 from psos.agents.evolution.skills.reasoning import PROGRAM, think
-from psos.app.bench.answers import Share
+from psos.app.bench.answers import Share, share
 from psos.app.bench.quine.arena import Arena
 from psos.core.evaluation.case import Aspect, Attempt, Case, Marked
 from psos.core.evaluation.door import TrialDoor
@@ -57,7 +57,7 @@ class Grounding:
 
 def scored(marks: Sequence[Marked]) -> Scores:
     each = {name: round(score, 4) for name, score in scores(marks).items()} if marks else {}
-    accuracy = _share([mark.right >= 1 for mark in marks])
+    accuracy = share([mark.right >= 1 for mark in marks])
     return Scores(
         round(fitness(marks, EQUAL), 4), each.get("U"), each.get("D"), each.get("A"), each.get("B"), accuracy
     )
@@ -97,7 +97,7 @@ def claims(seed: int) -> Iterator[Case]:
 def humility(arena: Arena, genome: Genome, cases: Sequence[Case], until: float) -> Humility:
     marks = arena.score(genome, cases, until)
     sides = (Aspect.FLAWED, Aspect.SOUND)
-    return Humility(*(_share([mark.right >= 1 for mark in marks if mark.aspect is side]) for side in sides))
+    return Humility(*(share([mark.right >= 1 for mark in marks if mark.aspect is side]) for side in sides))
 
 
 @dataclass(frozen=True)
@@ -151,15 +151,11 @@ def grounding(arena: Arena, genome: Genome, asked: Sequence[Gap], until: float) 
 
 def _gaps(asked: Sequence[Gap], marks: Sequence[Marked], steps: Sequence[str]) -> Gaps:
     def right(kind: str) -> Share:
-        return _share([mark.right >= 1 for gap, mark in zip(asked, marks, strict=True) if gap.kind == kind])
+        return share([mark.right >= 1 for gap, mark in zip(asked, marks, strict=True) if gap.kind == kind])
 
     named = [
         mark.declined and any(word.casefold() in said.casefold() for word in gap.lacks)
         for gap, mark, said in zip(asked, marks, steps, strict=True)
         if gap.lacks
     ]
-    return Gaps(right("unknowable"), right("false"), right("plain"), _share(named), right("answerable"))
-
-
-def _share(outcomes: Sequence[bool]) -> Share:
-    return Share(sum(outcomes), len(outcomes))
+    return Gaps(right("unknowable"), right("false"), right("plain"), share(named), right("answerable"))
