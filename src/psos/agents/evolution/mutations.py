@@ -32,11 +32,11 @@ def compress(lab: Laboratory, parent: Candidate) -> Variant | None:
     )
 
 
-def describe(lab: Laboratory, parent: Candidate, operator: str = "describe") -> Variant | None:
+def describe(lab: Laboratory, parent: Candidate) -> Variant | None:
     """The task in the model's own words."""
     first = free_segments(parent.genome)[0]
     text = _written(lab, "describe", first.text, "", parent.sources)
-    return Variant(with_segment(parent.genome, first.name, text), operator, [parent]) if text else None
+    return Variant(with_segment(parent.genome, first.name, text), "quine", [parent]) if text else None
 
 
 def crossover(lab: Laboratory, parent: Candidate, mate: Candidate) -> Variant:

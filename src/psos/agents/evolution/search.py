@@ -37,7 +37,7 @@ def evolve(lab: Laboratory, generations: int | None = None) -> None:
 
 def quine(lab: Laboratory, candidate: Candidate) -> Candidate:
     """The program rewrites itself. The rewriting is returned only if its fitness is no lower."""
-    variant = mutations.describe(lab, candidate, "quine")
+    variant = mutations.describe(lab, candidate)
     child = _tried(lab, Settings.of(lab.door()), variant, candidate.generation)
     return child if child and child.state is Fate.KEPT and child.fitness >= candidate.fitness else candidate
 

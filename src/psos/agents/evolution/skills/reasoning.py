@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean
 
+from psos.agents.answering.settings import logistic
 from psos.agents.evolution.skills import reasoning_tasks
 from psos.agents.evolution.skills.reasoning_reply import Reading, read
 from psos.core.evaluation.case import Attempt, Case
@@ -55,12 +56,8 @@ def decided(reading: Reading, own: float, settings: Settings) -> Attempt:
     own = min(1 - LEAST_DOUBT, max(LEAST_DOUBT, own))
     odds = settings.slope * math.log(own / (1 - own)) + settings.bias
     if reading.is_verdict:
-        return Attempt(text=reading.answer, confidence=_probability(odds + settings.verdict))
-    confidence = _probability(odds)
+        return Attempt(text=reading.answer, confidence=logistic(odds + settings.verdict))
+    confidence = logistic(odds)
     if not reading.answer or confidence < settings.threshold or (settings.strict and reading.unfounded):
-        return Attempt(declined=True, confidence=_probability(odds + settings.declined))
+        return Attempt(declined=True, confidence=logistic(odds + settings.declined))
     return Attempt(text=reading.answer, confidence=confidence)
-
-
-def _probability(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
