@@ -29,7 +29,7 @@ class AssignmentView(QWidget):
 
     def __init__(self, step: Step, stage: str, overrule: Callable[[], object] | None) -> None:
         super().__init__()
-        self.shown, assignment = (step, stage), step.assignment
+        assignment = step.assignment
         is_wrong = assignment is not None and assignment.right is False
         words, picture, colour = LOOKS["failed" if is_wrong else stage]
         result = marked(assignment) if assignment else ""

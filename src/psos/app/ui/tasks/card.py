@@ -1,10 +1,11 @@
 """A task, kept up to date for as long as it is in sight."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from psos.app.tasks import Status
 from psos.app.ui.desk import Desk, Feed
@@ -17,8 +18,16 @@ from psos.app.wording import MODES, shortened
 from psos.core.governance.autonomy import LEVELS
 from psos.core.tasks.marks import disputable
 from psos.core.tasks.preview import heading
-from psos.core.tasks.task import State, Task
+from psos.core.tasks.task import State, Step, Task
 from psos.progress import Watch
+
+
+class Look(NamedTuple):
+    """All that a step's view depends on."""
+
+    step: Step
+    stage: str
+    is_disputable: bool
 
 
 def status_of(desk: Desk, task: str) -> Status | None:
@@ -45,7 +54,7 @@ class TaskCard(QFrame):
         self._is_superseded = False
         self._feed = Feed(self, desk, self._load, self.present)
         self._title, self._state = Label("Task", "heading" if titled else "muted"), StatePill()
-        self._views: list[StepView | AssignmentView] = []
+        self._views: list[tuple[Look, QWidget]] = []
         self._steps = column(spacing=14)
         self._message, self._lowered = Label(selectable=True), Label(kind="caution")
         self._report, self._undone = Label(selectable=True), ""
@@ -98,25 +107,32 @@ class TaskCard(QFrame):
 
     def _show_steps(self, task: Task) -> None:
         """Keeps the views that still fit, so that a result stays as the owner has scrolled it."""
-        wanted = [(step, stage(step, task.state, at == task.at)) for at, step in enumerate(task.steps)]
+        # As with the other controls: the work that has marked a step holds the task a moment longer.
+        open_to_doubt = () if self._desk.errands.is_running(task.id) else disputable(task)
+        wanted = [
+            Look(step, stage(step, task.state, at == task.at), at in open_to_doubt)
+            for at, step in enumerate(task.steps)
+        ]
         kept = 0
-        while kept < min(len(wanted), len(self._views)) and self._views[kept].shown == wanted[kept]:
+        while kept < min(len(wanted), len(self._views)) and self._views[kept][0] == wanted[kept]:
             kept += 1
-        for view in self._views[kept:]:
+        for _, view in self._views[kept:]:
             view.hide()
             view.deleteLater()
-        self._views[kept:] = [self._view(task, at, wanted[at][1]) for at in range(kept, len(wanted))]
-        for view in self._views[kept:]:
+        self._views[kept:] = [
+            (look, self._view(task, at, look)) for at, look in enumerate(wanted[kept:], kept)
+        ]
+        for _, view in self._views[kept:]:
             self._steps.addWidget(view)
         self._plan.setVisible(bool(wanted))
 
-    def _view(self, task: Task, at: int, now: str) -> StepView | AssignmentView:
-        step, desk = task.steps[at], self._desk
+    def _view(self, task: Task, at: int, look: Look) -> QWidget:
+        desk = self._desk
         if task.contract.mode.is_owners_work:
             overrule = partial(desk.errands.run, task.id, lambda _: desk.host.tasks.overrule(task.id, at))
-            return AssignmentView(step, now, overrule if at in disputable(task) else None)
-        tool = desk.host.doors.records.tools.get(step.tool)
-        return StepView(step, now, tool.summary if tool else "No tool for this")
+            return AssignmentView(look.step, look.stage, overrule if look.is_disputable else None)
+        tool = desk.host.doors.records.tools.get(look.step.tool)
+        return StepView(look.step, look.stage, tool.summary if tool else "No tool for this")
 
     def _follow(self, task: Task) -> None:
         self._errand_changed(task.id)

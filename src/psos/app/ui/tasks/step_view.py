@@ -95,7 +95,6 @@ def _checks(step: Step) -> Iterator[Part]:
 class StepView(QWidget):
     def __init__(self, step: Step, stage: str, summary: str) -> None:
         super().__init__()
-        self.shown = (step, stage)
         words, picture, colour = LOOKS[stage]
         self.setAccessibleName(f"{words}: {summary}")
         parts: list[Part] = [Label(f"“{shortened(step.words, 300)}”", "small")]
