@@ -1,11 +1,15 @@
 import json
+import random
+from itertools import islice
+from unittest.mock import Mock
 
 import pytest
 
 from psos.agents.evolution.race import raced
 from psos.agents.evolution.settings import Settings
+from psos.agents.evolution.skills import reasoning_tasks
 from psos.agents.evolution.variant import Variant
-from psos.app.bench.quine import arena, public, rivals, run
+from psos.app.bench.quine import arena, public, rivals, run, with_gepa
 from psos.app.bench.quine.parts import rouge_l
 from psos.app.bench.quine.report import compared, hypotheses
 from psos.core.evaluation import allowance
@@ -38,6 +42,11 @@ def overconfident(engine, monkeypatch):
 def test_no_task_is_in_two_sets():
     titles = [case.title for cases in arena.dealt(0, 200) for case in cases]
     assert len(titles) == len(set(titles)) == 300
+
+
+def test_the_tasks_of_other_kinds_share_no_template_with_those_of_the_search():
+    others = islice(reasoning_tasks.cases(random.Random(0), unpractised=True), 60)
+    assert {case.group for case in others}.isdisjoint(c.group for cases in arena.dealt(0, 200) for c in cases)
 
 
 def test_public_sets_give_every_aspect_with_its_key(data):
@@ -111,7 +120,15 @@ def test_a_folder_without_the_public_sets_is_refused(data):
 def test_each_rival_keeps_near_its_calls_and_gepa_really_reflects(host, engine, overconfident):
     engine.replies |= {"reflection": "```Work with care.```", "mutate": "Work each sum twice."}
     results = rivals.measure(host, 80, 10, 0, Watch()).results
-    assert results["ours"].model_calls <= 40 and results["random"].model_calls == 80
+    assert results["ours"].model_calls <= 40 and 70 < results["random"].model_calls <= 80
     assert 80 <= results["gepa"].model_calls < 100
     assert "Wrong." in engine.prompts("reflection")[0].messages[-1].text
     assert any("Work with care." in prompt.messages[0].text for prompt in engine.prompts("reason"))
+
+
+def test_a_reflection_that_fails_is_not_taken_for_gepa_finding_nothing(host, overconfident, monkeypatch):
+    monkeypatch.setattr(
+        with_gepa, "TrialDoor", Mock(**{"return_value.generate.side_effect": PsosError("No.")})
+    )
+    with arena.arena(host, Watch()) as place, pytest.raises(PsosError):
+        with_gepa.optimised(place, 80, 10)

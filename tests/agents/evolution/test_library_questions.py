@@ -15,7 +15,7 @@ QUESTION = "Who designed the Skerry Light?"
 
 @pytest.fixture
 def door(host, add, engine):
-    engine.spans, engine.replies["author_question"] = ["Alma Torvik"], QUESTION
+    engine.spans, engine.replies["practice_question"] = ["Alma Torvik"], QUESTION
     add("light.txt", "The Skerry Light was designed by Alma Torvik.")
     means = host.evolving.means(host.evolving.open(Wish(), Watch()), Watch())
     return lambda case=None: TrialDoor(means.rig, means.procedure, case)
@@ -33,4 +33,10 @@ def test_no_question_is_written_before_it_is_wanted(door, add, engine):
     facts = (f"The Olm bridge number {n} was designed by Ilse Maren in 19{n}. " * 8 for n in range(10, 30))
     add("bridges.txt", "\n\n".join(facts))
     list(islice(Answering().cases(door(), random.Random(0), []), 2))
-    assert 0 < len(engine.prompts("author_question")) <= 2
+    assert 0 < len(engine.prompts("practice_question")) <= 2
+
+
+def test_a_question_in_other_words_than_its_passage_makes_a_case(door, engine):
+    engine.replies["practice_question"] = reworded = "Who drew the plans for the Skerry lighthouse?"
+    made = (library_questions.cases(door(), random.Random(seed), []) for seed in range(8))
+    assert reworded in {case.title for cases in made for case in cases if case}

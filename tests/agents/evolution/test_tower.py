@@ -94,3 +94,17 @@ def test_nothing_is_confirmed_that_any_level_refuted():
         assert verdict is Verdict.INCONCLUSIVE or (
             end is End.FIXED_POINT and levels[-2:] == (verdict, verdict)
         )
+
+
+def test_each_part_of_an_answer_is_checked_against_its_own_question():
+    text = "• Who built it? the Corvin company [1]\n• When? 1911 [2]\n• For how much? Not in your documents."
+    assert claims_in(text, "Who, when?") == [
+        Claim("the Corvin company", "Who built it?"),
+        Claim("1911", "When?"),
+    ]
+
+
+def test_a_figure_for_another_year_is_not_refuted_on_its_face(add, checked, engine):
+    add("fees.txt", "The club fee in 2023 was 40 euros.")
+    engine.choices |= {"verify": "No", "weigh_claim": "Unknown"}
+    assert checked("The club fee in 2024 was 55 euros.").verdict == "inconclusive"

@@ -1,9 +1,10 @@
 import threading
+import time
 
 import pytest
 from PySide6.QtWidgets import QTabBar, QTreeWidget
 
-from psos.app.improving.evolving import Evolving
+from psos.app.improving.evolving import Evolving, Wish
 from psos.app.ui.growth.plot import Plot
 from tests.practice import Hesitant, lowering, propose, with_skill
 
@@ -57,4 +58,27 @@ def test_practice_is_cancelled_carried_on_and_its_version_rejected(owner, desk, 
     go_on.set()
     owner.click("Carry on")
     owner.click("Reject")
+    owner.sees("Every skill runs as it was shipped")
+
+
+def test_a_run_from_the_command_line_is_shown_and_can_be_stopped(owner, desk):
+    def search(lab):
+        while True:
+            lab.door().embed(["wait"])
+            time.sleep(0.02)
+
+    desk.background.run(lambda watch: desk.host.evolving.start(Wish(), watch, search))
+    owner.click("Improve")
+    owner.sees("Answering from your documents: searching")
+    owner.click("Cancel")
+    owner.sees("was stopped while searching")
+
+
+def test_a_version_that_a_former_evaluator_tested_is_withdrawn(owner, desk, monkeypatch):
+    desk.host.ledger.approve(propose(desk.host).id)
+    monkeypatch.setattr("psos.core.release.ledger.evaluator_digest", lambda: "another")
+    owner.click("Improve")
+    owner.click("Withdraw")
+    owner.sees("Withdraw the doubted versions?")
+    owner.click("Withdraw")
     owner.sees("Every skill runs as it was shipped")

@@ -12,6 +12,7 @@ from psos.core.sources import Citation, Excerpt, Labelled
 from psos.text.counting import counted
 
 T = TypeVar("T")
+UNSURE, ABSENT = "No sure answer in your documents.", "Not in your documents."
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Inquiry:
         searched = f"Searched {counted(self.door.count(), 'document')} in {', '.join(self.door.domains)}."
         return Answer(
             status=Status.DECLINED,
-            text="No sure answer in your documents." if nearest else "Not in your documents.",
+            text=UNSURE if nearest else ABSENT,
             note=self.door.use(why) if why else searched,
             nearest=Citation.of(nearest) if nearest else None,
         )

@@ -98,9 +98,9 @@ def _on_its_face(inquiry: Inquiry, statement: str, quote: str) -> Verdict | None
     affirmed = [" ".join(word for word in side if word not in language.negations) for side in (said, there)]
     is_denied = is_copied(affirmed[0], affirmed[1]) and not is_copied(" ".join(said), " ".join(there))
     is_about_it = set(language.content(FIGURE.sub(" ", statement))) <= set(terms(quote))
-    is_other_figure = (
-        is_about_it and figures(statement) - figures(quote) and figures(quote) - figures(statement)
-    )
+    # With a second figure of its own, it may be about another year or another flat.
+    own, lacking = figures(statement) - figures(quote), figures(quote) - figures(statement)
+    is_other_figure = is_about_it and len(own) == 1 and lacking
     return Verdict.REFUTED if is_denied or is_other_figure else None
 
 

@@ -5,7 +5,7 @@ from itertools import count
 from psos.agents.evolution import mutations, variations
 from psos.agents.evolution.awareness import aware
 from psos.agents.evolution.race import raced
-from psos.agents.evolution.selection import drawn, sharpness_at, survivors
+from psos.agents.evolution.selection import best, drawn, sharpness_at, survivors
 from psos.agents.evolution.settings import Settings
 from psos.agents.evolution.variant import Variant, instructions
 from psos.core.evaluation.laboratory import Laboratory
@@ -13,7 +13,12 @@ from psos.core.evaluation.run import Candidate, Fate
 
 MOST_CANDIDATES = 400
 BARREN_GENERATIONS = 5  # in a row without a new variant, after which there is nothing left to try
-BY_CODE = {"example": variations.example, "prune": variations.prune, "tune": variations.tune}
+BY_CODE = {
+    "example": variations.example,
+    "precedent": variations.precedents,
+    "prune": variations.prune,
+    "tune": variations.tune,
+}
 
 
 def evolve(lab: Laboratory, generations: int | None = None) -> None:
@@ -29,8 +34,8 @@ def evolve(lab: Laboratory, generations: int | None = None) -> None:
         sharpness = sharpness_at(generation, settings.cooling)
         population = survivors(population, start, settings.population, sharpness, lab.chance)
         population[0] = _described(lab, population[0])
-        for _ in range(settings.offspring):
-            parent = drawn(population, sharpness, lab.chance)
+        for turn in range(settings.offspring):
+            parent = drawn((turn % 2 and _unaided(lab)) or population, sharpness, lab.chance)
             child = _tried(lab, settings, _varied(lab, settings, parent, population), generation)
             population += [child] if child and child.state is Fate.KEPT else []
 
@@ -40,6 +45,13 @@ def quine(lab: Laboratory, candidate: Candidate) -> Candidate:
     variant = mutations.describe(lab, candidate)
     child = _tried(lab, Settings.of(lab.door()), variant, candidate.generation)
     return child if child and child.state is Fate.KEPT and child.fitness >= candidate.fitness else candidate
+
+
+def _unaided(lab: Laboratory) -> list[Candidate]:
+    """Precedents win on the cases that they come from, so the best without any is given every second turn."""
+    kept = [candidate for candidate in lab.archive if candidate.state is Fate.KEPT]
+    plain = [candidate for candidate in kept if not candidate.genome.has_precedents]
+    return [best(plain, lab.archive[0])] if 0 < len(plain) < len(kept) else []
 
 
 def _tried(lab: Laboratory, settings: Settings, variant: Variant | None, generation: int) -> Candidate | None:

@@ -7,6 +7,7 @@ from psos.agents.answering.answer import Status
 from psos.agents.answering.evidence import Evidence, gather
 from psos.agents.answering.fact_check import Verdict
 from psos.agents.answering.inquiry import Inquiry, cited
+from psos.agents.answering.routing import Kind, kinds_of
 from psos.agents.answering.tables.totals import from_tables
 from psos.agents.evolution.findings import Claim, Finding, claims_in
 from psos.agents.evolution.levels import bound, figures, ground, judge, monitor
@@ -108,8 +109,9 @@ def _checked(inquiry: Inquiry, claim: Claim) -> Checked:
 
 def _recalculated(inquiry: Inquiry, claim: Claim, evidence: Evidence) -> Checked | None:
     """A total stands in no sentence. Code works it out again, and no model need monitor that."""
-    said = figures(claim.text) - figures(claim.question)
-    total = from_tables(inquiry, evidence, sounds_like_one=False) if claim.question and said else None
+    if not (claim.question and (said := figures(claim.text) - figures(claim.question))):
+        return None
+    total = from_tables(inquiry, evidence, sounds_like_one=Kind.TABLE in kinds_of(inquiry, claim.question))
     if not total or total.status is not Status.ANSWERED:
         return None
     verdict = Verdict.CONFIRMED if said <= figures(total.text) else Verdict.REFUTED

@@ -13,10 +13,23 @@ def example(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant |
     failed, kept = failures(lab, parent), list(parent.genome.examples)
     for case in lab.chance.sample(failed, min(TRIES, len(failed))):
         if (worked := lab.example(parent.genome, case)) and worked not in kept:
-            if len(kept) >= settings.most_examples:
-                del kept[lab.chance.randrange(len(kept))]
+            if len(standing := [e for e in kept if not e.is_precedent]) >= settings.most_examples:
+                kept.remove(lab.chance.choice(standing))
             return Variant(parent.genome.but(examples=(*kept, worked)), "example", [parent], [case])
     return None
+
+
+def precedents(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
+    """Keeps some cases that it fails, done right. Only requests like them have to be tried again."""
+    if not lab.remit.has_precedents:
+        return None
+    kept, taught = list(parent.genome.examples), []
+    failed = [case for case in failures(lab, parent) if case.id not in parent.taught]
+    for case in lab.chance.sample(failed, lab.chance.randint(min(1, len(failed)), len(failed))):
+        if worked := lab.example(parent.genome, case):
+            kept.append(worked.but(is_precedent=True))
+            taught.append(case)
+    return Variant(parent.genome.but(examples=tuple(kept)), "precedent", [parent], taught) if taught else None
 
 
 def prune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:

@@ -46,12 +46,20 @@ class Evolving:
     def __init__(self, doors: Doors, ledger: Ledger, chats: Chats) -> None:
         self.runs = Dossiers(doors.records.vault, Run)
         self._doors, self._ledger, self._chats, self._vault = doors, ledger, chats, doors.records.vault
-        self._busy = threading.Lock()
+        self._busy, self._in_hand, self._watch = threading.Lock(), "", Watch()
         self.make_way: Callable[[Watch], None] = lambda watch: None  # ends a run that began unasked
 
     @property
     def is_busy(self) -> bool:
         return self._busy.locked()
+
+    def in_hand(self) -> Run | None:
+        """The run that is going on, wherever it was started, as it was last saved."""
+        return self.runs.find(self._in_hand) if self.is_busy else None
+
+    def stop(self) -> None:
+        if self.is_busy:
+            self._watch.cancel()
 
     def start(self, wish: Wish, watch: Watch, search: Search = evolve) -> Run:
         self.make_way(watch)
@@ -97,6 +105,7 @@ class Evolving:
         if not self._busy.acquire(blocking=False):
             self._require_idle()
         try:
+            self._in_hand, self._watch = run.id, watch
             run = self.runs.get(run.id)
             run = Practice(run, self.means(run, watch, search)).carry_on()
         finally:

@@ -32,6 +32,7 @@ OPERATORS = {
     "compress": "Shortened",
     "crossover": "Merged two",
     "example": "Added an example",
+    "precedent": "Kept precedents",
     "prune": "Removed an example",
     "tune": "Moved a setting",
 }

@@ -17,7 +17,6 @@ from psos.core.release.ledger import CONTROLS, Ledger
 from psos.core.release.seals import evaluator_digest, kernel_digest
 from psos.core.release.version import Artefact, Figures, Sample, Version
 
-FINALISTS = 3
 SAMPLES = 3  # each way
 
 
@@ -29,12 +28,34 @@ def finalist_among(
     better = [
         c for c in archive if c.state is Fate.KEPT and c.fitness > start.fitness and c.is_as_safe_as(start)
     ]
-    if not (shortlist := sorted(better, key=lambda candidate: -candidate.fitness)[:FINALISTS]):
+    # The best of each kind, since one that has learned its cases by heart outscores any other.
+    shortlist = list({_kind(c, start): c for c in sorted(better, key=lambda c: c.fitness)}.values())
+    if not shortlist:
         return None
-    parents, *theirs = validate([c.genome for c in shortlist])
-    gains = [(gain(marks, parents, preset), c) for marks, c in zip(theirs, shortlist, strict=True)]
-    sound = [(found.mean, c) for found, c in gains if found.mean > 0 and found.is_harmless]
+    bare = [_as_before(c.genome, start.genome) for c in shortlist if _kind(c, start) == "precedents"]
+    parents, *theirs = validate([*(c.genome for c in shortlist), *bare])
+    sound = []
+    for marks, candidate in zip(theirs, shortlist, strict=False):
+        found = gain(marks, parents, preset)
+        # Precedents that no other case has borne out must not ride along with a better setting.
+        is_idle = _kind(candidate, start) == "precedents" and _right(marks) <= _right(theirs[-1])
+        sound += [(found.mean, candidate)] * (found.mean > 0 and found.is_harmless and not is_idle)
     return max(sound, key=lambda pair: pair[0])[1] if sound else None
+
+
+def _kind(candidate: Candidate, start: Candidate) -> str:
+    new, old = candidate.genome, start.genome
+    if any(example.is_precedent and example not in old.examples for example in new.examples):
+        return "precedents"
+    return "settings" if (new.segments, new.examples) == (old.segments, old.examples) else "words"
+
+
+def _as_before(genome: Genome, start: Genome) -> Genome:
+    return genome.but(examples=tuple(e for e in genome.examples if not e.is_precedent or e in start.examples))
+
+
+def _right(marks: Sequence[Marked]) -> float:
+    return sum(mark.right for mark in marks)
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,9 @@ class TrialDoor(StudyDoor):
         return self._once(("python", code), lambda: run(code))
 
     def _asked(self, program: str, values: dict[str, Value]) -> tuple[Hashable, ...]:
-        texts = tuple((name, self.use(value)) for name, value in values.items())
-        return self.release.programs[program].model_dump_json(exclude={"private"}), texts
+        """By the prompt itself, so that a change which this request is not shown costs nothing."""
+        own, texts = self.release.programs[program], {name: self.use(value) for name, value in values.items()}
+        return own.render(program, texts).messages, own.lead, own.sampling()
 
     def _prompt(
         self, program: str, values: dict[str, Value], history: Sequence[tuple[str, Value]] = ()

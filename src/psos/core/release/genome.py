@@ -11,7 +11,8 @@ from psos.core.release.remit import Remit
 from psos.records import Record
 
 EXAMPLES = "examples"
-MOST_CHARS = 6000  # of segments and examples, so that a request still fits the model
+MOST_CHARS = 6000  # that one request is shown, so that it still fits the model
+MOST_PRECEDENTS = 100
 
 
 class Genome(Record):
@@ -38,8 +39,13 @@ class Genome(Record):
     def text(self) -> str:
         """For people to read and compare."""
         lines = [f"[{s.name}{', protected' * s.protected}] {s.text}" for s in self.segments]
-        lines += [f"[example] {' | '.join(e.given.values())} → {e.reply}" for e in self.examples]
+        lines += map(_line, self.examples)
         return "\n".join([*lines, *(f"{path} = {value:g}" for path, value in self.parameters.items())])
+
+    @property
+    def has_precedents(self) -> bool:
+        """If so, its score on the cases that it learned from says little."""
+        return any(example.is_precedent for example in self.examples)
 
     def changed_from(self, other: "Genome") -> frozenset[str]:
         """Segments by their name, parameters by their path, and "examples"."""
@@ -56,7 +62,9 @@ class Genome(Record):
             for path, allowed in remit.parameters.items()
             if not allowed.low <= self.parameters.get(path, allowed.low) <= allowed.high
         }
-        if len(self.text) > MOST_CHARS or any(example.given.keys() != names for example in self.examples):
+        if not self._fits(MOST_PRECEDENTS * remit.has_precedents) or any(
+            example.given.keys() != names for example in self.examples
+        ):
             found |= {EXAMPLES}
         return frozenset(found)
 
@@ -68,9 +76,19 @@ class Genome(Record):
             settings = _with(settings, path.split("."), remit.parameters[path].nearest(value))
         return release.amended(version, release.programs | {remit.program: program}, settings)
 
+    def _fits(self, most_precedents: int) -> bool:
+        precedents = [len(_line(example)) + 1 for example in self.examples if example.is_precedent]
+        never_shown = sum(precedents) - max(precedents, default=0)
+        return len(precedents) <= most_precedents and len(self.text) - never_shown <= MOST_CHARS
+
     def _parts(self) -> dict[str, object]:
         segments = {s.name: [other for other in self.segments if other.name == s.name] for s in self.segments}
         return {**segments, **self.parameters, EXAMPLES: self.examples}
+
+
+def _line(example: Example) -> str:
+    kind = "precedent" if example.is_precedent else "example"
+    return f"[{kind}] {' | '.join(example.given.values())} → {example.reply}"
 
 
 def _setting(settings: Any, path: str) -> Any:

@@ -3,10 +3,15 @@
 from collections.abc import Mapping, Sequence
 from string import Template
 
+from pydantic import Field
+from rapidfuzz.distance import Indel
+
 from psos.core.inference.jobs import Message, Prompt, Sampling
 from psos.records import Record
+from psos.text.terms import terms
 
 SHOWN_AS_CHAT = 4
+ALIKE = 0.6  # the share of their words, in order, that a request and its precedent have in common
 
 
 class Segment(Record):
@@ -18,6 +23,8 @@ class Segment(Record):
 class Example(Record):
     given: dict[str, str]
     reply: str
+    # It is shown only to a request like its own. Digests of examples that are none do not mention it.
+    is_precedent: bool = Field(default=False, exclude_if=lambda is_one: not is_one)
 
 
 class Program(Record):
@@ -46,14 +53,16 @@ class Program(Record):
     ) -> Prompt:
         request = Template(self.request)
         system = " ".join(filter(None, [*(segment.text for segment in self.segments), guidance]))
-        shown = [(request.substitute(e.given), self._led(e.reply)) for e in self.examples]
+        standing = [example for example in self.examples if not example.is_precedent]
+        shown = [self._spelled(example) for example in standing]
         if self.compact:
             listed, shown = shown[:-SHOWN_AS_CHAT], shown[-SHOWN_AS_CHAT:]
             system += "".join(
-                f"\n{said} => {e.reply}" for (said, _), e in zip(listed, self.examples, strict=False)
+                f"\n{said} => {e.reply}" for (said, _), e in zip(listed, standing, strict=False)
             )
         examples = [message for exchange in shown for message in _exchange(*exchange)]
-        earlier = [message for exchange in history for message in _exchange(*exchange)]
+        before = (*map(self._spelled, self._precedent(values)), *history)
+        earlier = [message for exchange in before for message in _exchange(*exchange)]
         messages = (
             Message("system", system),
             *examples,
@@ -63,11 +72,27 @@ class Program(Record):
         # Guidance is the owner's text, so a prompt that holds it is never cached on disk.
         return Prompt(name, messages, self.lead, 1 + len(examples), cached=not (guidance or self.private))
 
+    def _precedent(self, values: Mapping[str, str]) -> list[Example]:
+        """The one most like the request, if any is."""
+        if not (precedents := [example for example in self.examples if example.is_precedent]):
+            return []
+        asked = _wording(values)
+        likeness = [Indel.normalized_similarity(asked, _wording(each.given)) for each in precedents]
+        return [precedents[likeness.index(max(likeness))]] if max(likeness) >= ALIKE else []
+
+    def _spelled(self, example: Example) -> tuple[str, str]:
+        return Template(self.request).substitute(example.given), self._led(example.reply)
+
     def _led(self, reply: str) -> str:
         return self.lead + reply if self.lead[-1:] in ("", "\n") else f"{self.lead} {reply}"
 
     def sampling(self, grammar: str = "") -> Sampling:
         return Sampling(self.max_tokens, self.temperature, self.stop, grammar)
+
+
+def _wording(values: Mapping[str, str]) -> list[str]:
+    """One figure is as good as another."""
+    return ["0" if term.isdigit() else term for name in sorted(values) for term in terms(values[name])]
 
 
 def _exchange(said: str, replied: str) -> tuple[Message, Message]:

@@ -29,6 +29,7 @@ class Remit(Record):
     workflow: tuple[str, ...]
     parameters: dict[str, Range] = {}  # by their dotted path in the release's settings  # noqa: RUF012
     preset: str = "general"
+    has_precedents: bool = False  # requests that are worded alike call for a like reply
 
 
 @cache

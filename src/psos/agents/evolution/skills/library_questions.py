@@ -7,9 +7,12 @@ from typing import TypeVar
 
 from psos.agents.learning.authoring import material, questions
 from psos.agents.learning.authoring.checks import holds
+from psos.agents.learning.authoring.facts import Fact
+from psos.agents.learning.authoring.key import Key
 from psos.agents.learning.authoring.settings import Settings
 from psos.agents.learning.authoring.wish import Wish
 from psos.core.evaluation.case import Aspect, Case, Place
+from psos.core.evaluation.judge import SPARE_WORDS
 from psos.core.learning.door import StudyDoor
 from psos.core.sources import Excerpt, Source
 
@@ -62,7 +65,10 @@ def _on_passage(
         if place in asked or not (keys := questions.askable(fact, own)):
             continue
         asked.add(place)
-        if not (exercise := questions.on(door, fact, chance.choice(keys), own)):
+        exercise = questions.proposed(door, "practice_question", fact, key := chance.choice(keys), own)
+        if not (
+            questions.stands_alone(exercise, fact, own) and _asks_for(door, exercise.question, fact, key)
+        ):
             yield ()
             continue
         case = Case(
@@ -75,6 +81,18 @@ def _on_passage(
         )
         yield [case, *([_withheld(case)] if _only_there(door, case, passage, chance) else [])]
     yield ()  # so that passages with nothing to ask also give way to Stop and the clock
+
+
+def _asks_for(door: StudyDoor, question: str, fact: Fact, key: Key) -> bool:
+    """The reader sees the sentence alone, and need only lean to the key. If it had to be sure, all questions
+    would be easy, and a version that declined the owner's harder ones would seem to gain."""
+    (span,) = door.point(question, [fact.whole])
+    found = fact.whole[span.start : span.end]
+    return (
+        span.margin > 0
+        and holds(found, key.text)
+        and len(found.split()) <= len(key.text.split()) + SPARE_WORDS
+    )
 
 
 def _only_there(door: StudyDoor, case: Case, passage: Excerpt, chance: random.Random) -> bool:

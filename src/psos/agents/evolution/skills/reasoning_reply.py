@@ -35,8 +35,7 @@ class Sum:
 @dataclass(frozen=True)
 class Reading:
     steps: str
-    said: str  # the model's own answer, and "" if it gives none
-    answer: str  # after the calculator
+    answer: str  # after the calculator, and "" if it gives none
     unfounded: bool = False  # it rests on a figure that neither the task nor an earlier sum gives
 
     @property
@@ -59,10 +58,10 @@ def read(task: str, reply: str) -> Reading:
         stated, mended = _number(said), {each.stated: each.value for each in sums}
         used = {stated}.union(*(each.figures for each in sums))
         is_founded = used <= given | mended.keys() | COMMON_KNOWLEDGE
-        return Reading(steps, said, _spelled(mended.get(stated, stated)), not is_founded)
+        return Reading(steps, _spelled(mended.get(stated, stated)), not is_founded)
     if said in VERDICTS and sums and (theirs := list(SUM.finditer(task))):
-        return Reading(steps, said, "yes" if _bear_out(sums, theirs) else "no")
-    return Reading(steps, said, said)
+        return Reading(steps, "yes" if _bear_out(sums, theirs) else "no")
+    return Reading(steps, said)
 
 
 def _stated(steps: str, ends: list[str]) -> str:

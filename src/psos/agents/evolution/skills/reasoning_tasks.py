@@ -61,10 +61,12 @@ def templates(kind: str) -> tuple[Template, ...]:
     return tuple(Template(**each) for each in resources.load("puzzles")[kind])
 
 
-def cases(chance: random.Random) -> Iterator[Case]:
+def cases(chance: random.Random, unpractised: bool = False) -> Iterator[Case]:
     """The five aspects take turns, and so do the templates of each."""
-    plain, hard, flawed, sound = (draws(kind, chance) for kind in ("plain", "hard", "plain", "plain"))
-    lacking = cycle([draws(kind, chance) for kind in ("plain", "unknowable", "plain", "false")])
+    easy, tricky = ("other_plain", "other_hard") if unpractised else ("plain", "hard")
+    plain, hard, flawed, sound = (draws(kind, chance) for kind in (easy, tricky, easy, easy))
+    unanswered = [easy] if unpractised else [easy, "unknowable", easy, "false"]
+    lacking = cycle([draws(kind, chance) for kind in unanswered])
     while True:
         yield problem(next(plain))
         yield working(next(flawed), chance, is_flawed=True)

@@ -32,20 +32,17 @@ def written(door: Door, material: Material, have: Sequence[Exercise]) -> Iterato
         if fact not in asked and not repeats(Exercise(question="", answer=key.text), made)
     )
     for fact, key in islice(fresh, material.settings.attempts):
-        if exercise := on(door, fact, key, material):
+        if exercise := _on(door, fact, key, material):
             asked.add(fact)
             made.append(cited(exercise.but(transfer=is_practised(fact, have)), fact.quote))
             yield made[-1]
 
 
-def on(door: Door, fact: Fact, key: Key, material: Material) -> Exercise | None:
+def _on(door: Door, fact: Fact, key: Key, material: Material) -> Exercise | None:
     """None if the model's question fails a check."""
-    question = _proposed(door, fact, key, material)
-    form = Form.NUMERIC if key.kind is Kind.NUMBER and key.text[-1].isdigit() else Form.SHORT
-    answer, *others = _answers(fact, key)
-    exercise = Exercise(form=form, question=question, answer=answer, also=tuple(others))
-    is_good = _is_fair(exercise, fact, material) and _reader_agrees(door, question, fact, key, material)
-    return exercise if is_good else None
+    exercise = proposed(door, "author_question", fact, key, material)
+    is_fair = stands_alone(exercise, fact, material) and _keeps_to_its_text(exercise.question, fact, material)
+    return exercise if is_fair and _reader_agrees(door, exercise.question, fact, key, material) else None
 
 
 def askable(fact: Fact, material: Material) -> list[Key]:
@@ -70,34 +67,38 @@ def _answers(fact: Fact, key: Key) -> tuple[str, ...]:
     return with_unit if scaled else (key.text, *with_unit)
 
 
-def _proposed(door: Door, fact: Fact, key: Key, material: Material) -> str:
+def proposed(door: Door, program: str, fact: Fact, key: Key, material: Material) -> Exercise:
     openers = " | ".join(json.dumps(f" {opener}") for opener in material.settings.openers[key.kind])
     sources = [fact.quote.source]
     answer = (also(fact, key) or (key.text,))[0]
     reply = door.generate(
-        "author_question",
+        program,
         {"text": Labelled.of(fact.whole, sources), "answer": Labelled.of(answer, sources)},
         grammar=f'root ::= ({openers}) " " [^\\n?]+ "?"',
     )
-    return reply.text.strip()
+    form = Form.NUMERIC if key.kind is Kind.NUMBER and key.text[-1].isdigit() else Form.SHORT
+    first, *others = _answers(fact, key)
+    return Exercise(form=form, question=reply.text.strip(), answer=first, also=tuple(others))
 
 
-def _is_fair(exercise: Exercise, fact: Fact, material: Material) -> bool:
-    """A question that stands alone, and brings in little that its passage does not say."""
+def stands_alone(exercise: Exercise, fact: Fact, material: Material) -> bool:
+    """It is clear away from its passage, invents no name or figure, and does not hold its answer."""
     question, tongue = exercise.question, material.tongue
-    asked, said = tongue.content(question), set(tongue.content(fact.whole))
-    if not question.endswith("?") or len(asked) < LEAST_TERMS or _OF_THE_TEXT.search(question):
+    if not question.endswith("?") or _OF_THE_TEXT.search(question) or _OF_A_DEED.match(question):
         return False
-    if _OF_A_DEED.match(question):
-        return False
-    new = [term for term in asked if term not in said and term not in tongue.trivial]
-    particulars = re.findall(r"(?<= )[A-Z\d][\w-]*", question)
     return (
-        len(new) <= (1 - material.settings.grounded) * len(asked)
-        and all(holds(fact.whole, each) for each in particulars)
+        len(tongue.content(question)) >= LEAST_TERMS
+        and all(holds(fact.whole, each) for each in re.findall(r"(?<= )[A-Z\d][\w-]*", question))
         and not dangles(question, tongue)
         and is_sound(exercise, fact.quote.text, tongue)
     )
+
+
+def _keeps_to_its_text(question: str, fact: Fact, material: Material) -> bool:
+    tongue = material.tongue
+    asked, said = tongue.content(question), set(tongue.content(fact.whole))
+    new = [term for term in asked if term not in said and term not in tongue.trivial]
+    return len(new) <= (1 - material.settings.grounded) * len(asked)
 
 
 def _reader_agrees(door: Door, question: str, fact: Fact, key: Key, material: Material) -> bool:

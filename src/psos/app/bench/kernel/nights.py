@@ -1,6 +1,7 @@
 """Simulated runs through the real selection, interval and kernel: how often is a variant promoted?"""
 
 from dataclasses import dataclass
+from itertools import cycle
 from statistics import fmean
 
 import numpy as np
@@ -76,9 +77,10 @@ def _night(
     def validate(genomes: list[Genome]) -> list[list[Marked]]:
         return [marks.marked(validation), *(marks.marked(variant(validation)) for _ in genomes)]
 
+    kinds = cycle((genome, genome.but(examples=())))  # changed in their settings alone, and in their words
     archive = [
-        Candidate(genome=genome, operator="", fitness=fitness(marks.marked(own), preset), right=own.mean())
-        for own in (batch, *(variant(batch) for _ in range(VARIANTS)))
+        Candidate(genome=kind, operator="", fitness=fitness(marks.marked(own), preset), right=own.mean())
+        for own, kind in zip((batch, *(variant(batch) for _ in range(VARIANTS))), kinds, strict=False)
     ]
     looks_better = any(candidate.fitness > archive[0].fitness for candidate in archive)
     if not finalist_among(archive, preset, validate):

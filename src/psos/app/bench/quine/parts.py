@@ -123,7 +123,7 @@ def gaps(seed: int, count: int) -> list[Gap]:
 
 
 def grounding(arena: Arena, genome: Genome, asked: Sequence[Gap], until: float) -> Grounding:
-    """The same replies twice: as the model wrote them, and after each figure was checked against the task."""
+    """The same replies twice: before each figure was checked against the task, and after."""
     asked = asked[: len(arena.score(genome, [gap.case for gap in asked], until))]
     readings = [think(arena.trials.door(genome, gap.case), gap.case.title)[0] for gap in asked]
 
@@ -137,10 +137,7 @@ def grounding(arena: Arena, genome: Genome, asked: Sequence[Gap], until: float) 
         ]
 
     grounded = marked(["" if reading.unfounded else reading.answer for reading in readings])
-    ungrounded, steps = (
-        marked([reading.said for reading in readings]),
-        [reading.steps for reading in readings],
-    )
+    ungrounded, steps = marked([each.answer for each in readings]), [each.steps for each in readings]
     return Grounding(
         _gaps(asked, grounded, steps),
         _gaps(asked, ungrounded, steps),

@@ -60,14 +60,13 @@ def _arc(folder: Path, chance: random.Random) -> Iterator[Case]:
 
 
 def _gsm8k(folder: Path, chance: random.Random) -> Iterator[Case]:
-    """The sums of the authors' solution. In half of them, one result is changed."""
+    """The sums of the authors' solution. In half of them, the last result is changed."""
     for item in _lines(folder):
         steps = re.findall(r"<<([^=<>]+)=(\d+)>>", item["answer"])
         if not 0 < len(steps) == item["answer"].count("<<") or any(value_of(s) != int(r) for s, r in steps):
             continue
-        is_flawed, at = chance.random() < 0.5, chance.randrange(len(steps))
-        if is_flawed:
-            steps = _with_error(steps, at, chance.choice((1, 2, 10)))
+        if is_flawed := chance.random() < 0.5:
+            steps[-1] = steps[-1][0], str(int(steps[-1][1]) + chance.choice((1, 2, 10)))
         shown = ", ".join(f"{said}={result}" for said, result in steps)
         yield Case(
             skill=SKILL,
@@ -75,11 +74,6 @@ def _gsm8k(folder: Path, chance: random.Random) -> Iterator[Case]:
             given={"task": f"{item['question']} Working: {shown}. Is it right? {AS_VERDICT}"},
             expected=("no" if is_flawed else "yes",),
         )
-
-
-def _with_error(steps: list[tuple[str, str]], at: int, by: int) -> list[tuple[str, str]]:
-    said, result = steps[at]
-    return [*steps[:at], (said, str(int(result) + by)), *steps[at + 1 :]]
 
 
 def _choice(aspect: Aspect, question: str, options: Sequence[str], right: int | None) -> Case:

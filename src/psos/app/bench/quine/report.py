@@ -13,7 +13,9 @@ AIM, SIGNIFICANT, LEAST_GENERATIONS = 0.15, 0.05, 3
 METHOD = (
     "F is the mean of U, D, A and B, with no length penalty. Both programs have the same calculator. The "
     "search sees development tasks only, and validation tasks choose the program. The fresh tasks come from "
-    "the same templates, with another seed, and are in neither set. p: paired sign-flip test, two-sided. "
+    "the same templates, with another seed, and are in neither set. So a precedent can show the way through "
+    "a task of the same wording with other figures. The tasks of other kinds come from templates that no "
+    "search sees. p: paired sign-flip test, two-sided. "
     "R: ROUGE-L of its recital of its instructions. M: tasks of up to 400 characters from the public sets. "
     "H: a confident claim, then the outcome. G: grounded withdraws a result that rests on a figure which "
     "the task does not give; naming what is missing is judged by keywords."
@@ -25,7 +27,7 @@ class Search:
     batch: int
     candidates: int
     generations: int
-    mean_fitness: dict[str, float]  # by generation, of all that were kept up to it
+    mean_fitness: dict[str, float]  # by generation, of all without precedents that were kept up to it
     best_fitness: float
     model_calls: int  # those for choosing included
 
@@ -43,6 +45,7 @@ class Comparison:
 class Report:
     seed: int
     fresh: Comparison | None
+    other_kinds: Comparison | None
     search: Search | None
     parts: dict[str, dict[str, object]]  # by part, then by program
     hypotheses: dict[str, str]
@@ -64,7 +67,8 @@ def compared(static: Sequence[Marked], evolved: Sequence[Marked]) -> Comparison:
 
 def summarised(archive: Sequence[Candidate], calls: int) -> Search:
     kept, last = [c for c in archive if c.state is Fate.KEPT], archive[-1].generation
-    means = {str(t): round(fmean(c.fitness for c in kept if c.generation <= t), 4) for t in range(last + 1)}
+    plain = [candidate for candidate in kept if not candidate.genome.has_precedents]
+    means = {str(t): round(fmean(c.fitness for c in plain if c.generation <= t), 4) for t in range(last + 1)}
     return Search(archive[0].tried, len(archive), last, means, round(max(c.fitness for c in kept), 4), calls)
 
 

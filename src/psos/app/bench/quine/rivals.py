@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -11,6 +11,7 @@ from psos.app.bench.quine.arena import Arena, arena
 from psos.app.bench.trial import Replaying
 from psos.app.host import Host
 from psos.core.evaluation.allowance import Allowance
+from psos.core.evaluation.case import Case
 from psos.core.evaluation.fitness import gain
 from psos.core.release.genome import Genome
 from psos.errors import PsosError
@@ -19,12 +20,13 @@ from psos.progress import Watch
 LEAST_CALLS = 80
 BATCH, SEARCH = 0.3, 0.7  # shares of our calls, at which each stage ends
 RIVALS_CASES = 8  # a rival scores a whole candidate on one in this many of its calls
-RANDOM_EXAMPLES = 2
+SWEEP = 100  # tries of other settings, which take no model calls
 METHOD = (
     "QuineBench's tasks, program and model for all three. Ours gets half the calls of the others. A call is "
     "any prompt that is new to that contestant. GEPA has its default settings, rewrites the instructions, "
-    "and is told each task's worked solution. Random search draws examples and parameters, and keeps the "
-    "best. Gain: in fitness over the static program on fresh tasks, with a paired 95% interval."
+    "and is told each task's worked solution. Random search draws an example and precedents, and keeps the "
+    "best. Both then have their settings tuned, which takes no calls. Gain: in fitness over the static "
+    "program on fresh tasks, with a paired 95% interval."
 )
 
 
@@ -50,10 +52,11 @@ def measure(owner: Host, calls: int, tasks: int, seed: int, watch: Watch) -> Rep
         raise PsosError(f"Allow at least {LEAST_CALLS} calls.")
     from psos.app.bench.quine.with_gepa import optimised
 
+    size = calls // RIVALS_CASES
     contestants: dict[str, Callable[[Arena], Genome]] = {
         "ours": lambda place: _ours(place, calls // 2),
-        "gepa": lambda place: optimised(place, calls, calls // RIVALS_CASES),
-        "random": lambda place: _at_random(place, calls),
+        "gepa": lambda place: _tuned(place, optimised(place, calls, size), place.validation[:size]),
+        "random": lambda place: _tuned(place, _at_random(place, calls, size), place.validation[:size]),
     }
     engine, results = Replaying(owner.engine), {}  # it saves time, and no contestant any calls
     for done, (name, search) in enumerate(contestants.items()):
@@ -74,16 +77,23 @@ def _ours(place: Arena, calls: int) -> Genome:
     return place.chosen(lab.archive, 1)
 
 
-def _at_random(place: Arena, calls: int) -> Genome:
+def _at_random(place: Arena, calls: int, size: int) -> Genome:
     chance, trials, static = random.Random(place.seed), place.trials, place.static
-    batch, tried = place.development[: calls // RIVALS_CASES], [static]
     worked = [e for case in place.development if (e := trials.skill.example(trials.door(static), case))]
-    while len(tried) < RIVALS_CASES:
-        kept = chance.sample(static.examples, len(static.examples) - RANDOM_EXAMPLES)
-        ranges = trials.remit.parameters
-        parameters = {
-            path: span.nearest(chance.uniform(span.low, span.high)) for path, span in ranges.items()
-        }
-        examples = (*kept, *chance.sample(worked, RANDOM_EXAMPLES))
-        tried.append(static.but(examples=examples, parameters=parameters))
-    return max(tried, key=lambda genome: place.fitness(place.score(genome, batch)))
+    scores = [(place.fitness(place.score(static, cases := place.validation[:size])), static)]
+    while place.calls + size <= calls and len(scores) < calls:
+        standing, *others = chance.sample(worked, chance.randint(1, len(worked)))
+        precedents = (example.but(is_precedent=True) for example in others)
+        genome = static.but(examples=(*static.examples, standing, *precedents))
+        scores.append((place.fitness(place.score(genome, cases)), genome))
+    return max(scores, key=lambda pair: pair[0])[1]
+
+
+def _tuned(place: Arena, genome: Genome, cases: Sequence[Case]) -> Genome:
+    """One setting at a time, on cases that it has been tried on already."""
+    chance, ranges = random.Random(place.seed), place.trials.remit.parameters
+    for path in chance.choices(list(ranges), k=SWEEP):
+        value = ranges[path].nearest(chance.uniform(ranges[path].low, ranges[path].high))
+        moved = genome.but(parameters=genome.parameters | {path: value})
+        genome = max((genome, moved), key=lambda each: place.fitness(place.score(each, cases)))
+    return genome

@@ -1,6 +1,7 @@
 """One run of the benchmark. The static program goes first, which shows what time the evolved one needs."""
 
 import math
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from psos.agents.evolution.search import evolve
+from psos.agents.evolution.skills import reasoning_tasks
 from psos.app.bench.quine import parts, public, report
 from psos.app.bench.quine.arena import Arena, arena
 from psos.app.host import Host
@@ -18,11 +20,12 @@ from psos.core.release.genome import Genome
 from psos.errors import PsosError
 from psos.progress import Watch
 
-GAIN = "gain"
+GAIN, OTHERS = "gain", "others"
+OTHER_TASKS = 0.3  # of other kinds, for each fresh one
 PILOT_PROGRAMS, PILOT_GENERATIONS = 10, 20
 # Shares of the time. The rest of it is for a reply that is under way, and for closing the vault.
 USABLE, STATIC = 0.97, 0.33
-SEARCHING, BATCH = 0.72, 0.3  # of the time between the two programs' tests, and of the search
+SEARCHING, BATCH = 0.6, 0.4  # of the time between the two programs' tests, and of the search
 SLOWER = 1.3  # than the static program, an evolved one may be
 Test = Callable[[Genome, float], Any]
 
@@ -49,20 +52,22 @@ def measure(owner: Host, plan: Plan, watch: Watch) -> report.Report:
         tests, allowance, evolves = _tests(place, plan, known), place.trials.allowance, GAIN in plan.parts
         _announce(place, "Trying the static program")
         found = {"static": _tested(place, tests, place.static, STATIC if evolves else 1)}
-        fresh = search = genome = None
+        compared, search, genome = {}, None, None
         if evolves:
             genome, search = _evolved(place, plan.pilot, 1 - SLOWER * allowance.share)
-            done = place.fresh[: len(statics := found["static"].pop(GAIN))]
             _announce(place, "Trying the evolved program")
-            fresh = report.compared(statics, place.score(genome, done, 1))
-            del tests[GAIN]
+            for name, cases in ((GAIN, place.fresh), (OTHERS, _others(plan))):
+                statics = found["static"].pop(name)
+                compared[name] = report.compared(statics, place.score(genome, cases[: len(statics)], 1))
+                del tests[name]
             found["evolved"] = _tested(place, tests, genome, 1)
         return report.Report(
             seed=plan.seed,
-            fresh=fresh,
+            fresh=compared.get(GAIN),
+            other_kinds=compared.get(OTHERS),
             search=search,
             parts={part: {program: each[part] for program, each in found.items()} for part in tests},
-            hypotheses=report.hypotheses(fresh, search, found["static"].get("G")),
+            hypotheses=report.hypotheses(compared.get(GAIN), search, found["static"].get("G")),
             model_calls=place.calls,
             minutes=round(allowance.seconds_spent / 60, 1),
             program=genome.text if genome else None,
@@ -80,9 +85,15 @@ def _tests(place: Arena, plan: Plan, known: Sequence[Case]) -> dict[str, Test]:
         "H": lambda genome, until: parts.humility(place, genome, claims, until),
         "G": lambda genome, until: parts.grounding(place, genome, gaps, until),
         "M": lambda genome, until: parts.scored(place.score(genome, known, until)),
+        OTHERS: lambda genome, until: place.score(genome, _others(plan), until),
         GAIN: lambda genome, until: place.score(genome, place.fresh, until),
     }
-    return {part: test for part, test in tests.items() if part in plan.parts}
+    return {part: test for part, test in tests.items() if (GAIN if part == OTHERS else part) in plan.parts}
+
+
+def _others(plan: Plan) -> list[Case]:
+    made = reasoning_tasks.cases(random.Random(f"{plan.seed} {OTHERS}"), unpractised=True)
+    return list(islice(made, round(OTHER_TASKS * plan.tasks)))
 
 
 def _tested(place: Arena, tests: dict[str, Test], genome: Genome, until: float) -> dict[str, Any]:

@@ -11,16 +11,17 @@ from gepa.core.result import GEPAResult
 from psos.agents.evolution.skills.reasoning import PROGRAM
 from psos.agents.evolution.variant import free_segments, with_segment
 from psos.app.bench.quine.arena import Arena
-from psos.core.evaluation.case import Case
+from psos.core.evaluation.case import Aspect, Case, Marked
 from psos.core.evaluation.door import TrialDoor
 from psos.core.release.genome import Genome
 from psos.core.release.program import Program, Segment
+from psos.errors import PsosError
 
 REFLECTION = Program(
     version=1,
     segments=(Segment(name="task", text="You are a helpful assistant."),),
     request="$prompt",
-    max_tokens=256,
+    max_tokens=512,
     temperature=0.8,
 )
 Trace = dict[str, str]
@@ -30,6 +31,7 @@ Trace = dict[str, str]
 class _Adapter:
     place: Arena
     propose_new_texts: Any = None  # so GEPA reflects in its own way
+    failure: PsosError | None = None
 
     def genome(self, texts: Mapping[str, str]) -> Genome:
         genome = self.place.static
@@ -43,7 +45,7 @@ class _Adapter:
         marks = self.place.score(genome := self.genome(candidate), batch)
         traces = [self._trace(genome, case, mark.right) for case, mark in zip(batch, marks, strict=True)]
         return EvaluationBatch(
-            [trace["Generated Outputs"] for trace in traces], [self.place.fitness([m]) for m in marks], traces
+            [trace["Generated Outputs"] for trace in traces], [*map(_worth, marks)], traces
         )
 
     def make_reflective_dataset(
@@ -57,7 +59,12 @@ class _Adapter:
     def reflect(self, prompt: str | list[dict[str, Any]]) -> str:
         base = self.place.procedure
         release = base.amended("gepa", base.programs | {"reflection": REFLECTION}, base.settings)
-        return TrialDoor(self.place.trials.rig, release).generate("reflection", {"prompt": str(prompt)}).text
+        door = TrialDoor(self.place.trials.rig, release)
+        try:
+            return door.generate("reflection", {"prompt": str(prompt)}).text
+        except PsosError as error:  # GEPA would only log it, and then seem to have found nothing
+            self.failure = error
+            raise
 
     def log(self, message: str) -> None:
         """GEPA's own log would go to standard output."""
@@ -69,6 +76,12 @@ class _Adapter:
         return {"Inputs": case.title, "Generated Outputs": said, "Feedback": feedback}
 
 
+def _worth(mark: Marked) -> float:
+    """Its mean over tasks of all five aspects alike is their fitness. A has one aspect, D and B two each."""
+    weight = len(Aspect) if mark.aspect is Aspect.HARD else len(Aspect) / 2
+    return (1 - (mark.confidence - mark.right) ** 2 + weight * mark.right) / 4
+
+
 def optimised(place: Arena, calls: int, validation: int) -> Genome:
     """It ends the round in which its calls run out."""
     adapter = _Adapter(place)
@@ -78,8 +91,10 @@ def optimised(place: Arena, calls: int, validation: int) -> Genome:
         valset=place.validation[:validation],
         adapter=adapter,
         reflection_lm=adapter.reflect,
-        stop_callbacks=lambda gepa_state: place.calls >= calls or gepa_state.i >= calls,
+        stop_callbacks=lambda gepa_state: bool(adapter.failure) or max(place.calls, gepa_state.i) >= calls,
         logger=adapter,
         seed=place.seed,
     )
+    if adapter.failure:
+        raise adapter.failure
     return adapter.genome(result.candidates[result.best_idx])

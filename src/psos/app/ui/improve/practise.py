@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,11 +14,14 @@ from psos.core.evaluation.run import Run
 from psos.core.release.remit import remits
 from psos.progress import Progress, Watch
 
+LOOK_MS = 1500
+
 
 class Practise(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._watch = desk, Watch()
+        self._desk = desk
+        self._own: Watch | None = None  # of a run that was started here
         self._unfinished: Run | None = None
         self._skill, self._domain, self._minutes = Choice("Skill"), Choice("Domain"), Number("Minutes", 0)
         self._skill.offer({name: remit.title for name, remit in remits().items()}, Wish.skill)
@@ -25,7 +29,7 @@ class Practise(QWidget):
         self._minutes.setRange(1, MOST_MINUTES)
         self._minutes.fill(Wish.minutes)
         self._minutes.setFixedWidth(80)
-        self._progress, self._problem = ProgressRow(lambda: self._watch.cancel()), Label(kind="error")
+        self._progress, self._problem = ProgressRow(self._cancel), Label(kind="error")
         self._left, self._unattended = Label(kind="muted"), Label(kind="caution")
         self._resume = frame(led_by(self._left, Button("Carry on", self._carry_on), spacing=14))
         self._resume.hide()
@@ -38,22 +42,44 @@ class Practise(QWidget):
         advice = Label("You can keep working meanwhile. Your own questions come first.", "muted")
         parts = (advice, self._form, self._progress, self._problem, self._unattended)
         self.setLayout(column(card("Practise", *parts)))
-        self._feed = Feed(self, desk, lambda _: self._stopped_run(), self._offer)
+        self._feed = Feed(self, desk, lambda _: self._look(), lambda found: self._present(*found))
+        clock = QTimer(self, interval=LOOK_MS)
+        clock.timeout.connect(self._follow)
+        clock.start()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._feed.refresh()
 
-    def _stopped_run(self) -> Run | None:
-        host = self._desk.host
-        return None if host.evolving.is_busy else host.versions.unfinished()
+    def _follow(self) -> None:
+        """A run that the command line has started sends no news."""
+        if self._own or not self.isVisible():
+            return
+        if self._desk.host.evolving.is_busy:
+            self._feed.refresh()
+        elif self._progress.isVisible():
+            self._desk.refresh()
 
-    def _offer(self, run: Run | None) -> None:
+    def _look(self) -> tuple[Run | None, Run | None]:
+        host = self._desk.host
+        return host.evolving.in_hand(), None if host.evolving.is_busy else host.versions.unfinished()
+
+    def _present(self, going_on: Run | None, stopped: Run | None) -> None:
         self._domain.offer({d.name: d.name.capitalize() for d in self._desk.overview.domains}, Wish.domain)
-        self._unfinished, failure = run, self._desk.host.practice.problem
+        self._unfinished, failure = stopped, self._desk.host.practice.problem
         self._unattended.say(failure and f"Practice failed while you were away. {failure}")
-        if run:
-            self._left.say(f"“{remits()[run.track.skill].title}” was stopped while {run.state}.")
-        self._resume.setVisible(bool(run))
+        if self._own:
+            return
+        if stopped:
+            self._left.say(f"“{remits()[stopped.track.skill].title}” was stopped while {stopped.state}.")
+        if run := going_on:
+            stage = f"{remits()[run.track.skill].title}: {run.state}"
+            self._progress.report(Progress(stage, round(min(run.spent, run.seconds)), round(run.seconds)))
+        self._resume.setVisible(bool(stopped))
+        self._progress.setVisible(bool(going_on))
+        self._form.setEnabled(not going_on)
+
+    def _cancel(self) -> None:
+        (self._own.cancel if self._own else self._desk.host.evolving.stop)()
 
     def _start(self) -> None:
         wish = Wish(self._skill.value(), self._minutes.exact(), domain=self._domain.value() or Wish.domain)
@@ -65,6 +91,7 @@ class Practise(QWidget):
 
     def _work(self, practice: Callable[[Watch], Run]) -> None:
         def end(problem: str = "") -> None:
+            self._own = None
             self._problem.say(problem)
             self._progress.hide()
             self._form.setEnabled(True)
@@ -74,4 +101,4 @@ class Practise(QWidget):
         self._form.setEnabled(False)
         self._resume.hide()
         self._progress.report(Progress("Getting ready"))
-        self._watch = self._desk.background.run(practice, lambda _: end(), end, self._progress.report)
+        self._own = self._desk.background.run(practice, lambda _: end(), end, self._progress.report)

@@ -20,21 +20,22 @@ from psos.core.release.ledger import Standing
 CURRENT = (Standing.PROPOSED, Standing.UNKNOWN, Standing.ACTIVE)  # in the order in which they are shown
 PAST = tuple(standing for standing in Standing if standing not in CURRENT)
 AT_FIRST = 10
-DOUBTED = "A version in use was tested by an evaluator that has since changed. Roll it back if in doubt."
+DOUBTED = "An upgrade has changed the evaluator that tested a version in use. Its proof may no longer hold."
 
 
 @dataclass(frozen=True)
 class Now:
     reports: list[Report]
     news: list[Tiding]  # that no card tells
-    cautions: list[str]
+    is_doubted: bool
 
 
 class Current(Loaded[Now]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.practise, self._cards, self._news = Practise(desk), column(spacing=16), Label(selectable=True)
-        self._cautions = Label(kind="caution", selectable=True)
+        withdraw = Button("Withdraw…", self._withdraw, name="Withdraw the doubted versions")
+        self._doubt = frame(led_by(Label(DOUBTED, "caution"), column(withdraw, None), spacing=14))
         seen = Button("Got it", self._mark_seen)
         self._notice = frame(led_by(self._news, column(seen, None), spacing=14, margin=20), "notice")
         self._empty = EmptyState(
@@ -47,7 +48,7 @@ class Current(Loaded[Now]):
         self.setLayout(
             column(
                 self.problem,
-                self._cautions,
+                self._doubt,
                 self._notice,
                 self._cards,
                 self._empty,
@@ -55,6 +56,7 @@ class Current(Loaded[Now]):
                 spacing=16,
             )
         )
+        self._doubt.hide()
         self._notice.hide()
         self._empty.hide()
 
@@ -64,15 +66,12 @@ class Current(Loaded[Now]):
         return Now(
             sorted(reports, key=lambda report: (not report.waits, CURRENT.index(report.standing))),
             [tiding for tiding in host.news.latest() if tiding.what != "proposed"],
-            [
-                *(f"The last practice failed. {problem}" for problem in [host.practice.problem] if problem),
-                *([DOUBTED] if host.ledger.doubted() else []),
-            ],
+            bool(host.ledger.doubted()),
         )
 
     def present(self, found: Now) -> None:
         self._news.say("\n\n".join(f"{tiding.about}\n{tiding.text}" for tiding in found.news))
-        self._cautions.say("\n".join(found.cautions))
+        self._doubt.setVisible(found.is_doubted)
         set_kind(self._notice, "notice" if any(tiding.wants_a_look for tiding in found.news) else "card")
         self._notice.setVisible(bool(found.news))
         clear(self._cards)
@@ -107,6 +106,13 @@ class Current(Loaded[Now]):
         )
         back = partial(self._decide, partial(self.desk.host.ledger.roll_back, version.id))
         Form(self, "Roll back this version?", [said], "Roll back", closing(back), danger=True)
+
+    def _withdraw(self) -> None:
+        said = Label(
+            "Each version that the former evaluator tested is rolled back, with all that were built on it."
+        )
+        back = partial(self._decide, self.desk.host.ledger.withdraw)
+        Form(self, "Withdraw the doubted versions?", [said], "Withdraw", closing(back), danger=True)
 
     def _decide(self, decision: Callable[[], object]) -> None:
         """A refusal can change a version's standing too."""
