@@ -8,6 +8,7 @@ from psos.agents.evolution.skills.answering import Answering
 from psos.app.improving.evolving import Wish
 from psos.core.evaluation.case import Aspect
 from psos.core.evaluation.door import TrialDoor
+from psos.core.inference.jobs import Span
 from psos.progress import Watch
 
 QUESTION = "Who designed the Skerry Light?"
@@ -40,3 +41,16 @@ def test_a_question_in_other_words_than_its_passage_makes_a_case(door, engine):
     engine.replies["practice_question"] = reworded = "Who drew the plans for the Skerry lighthouse?"
     made = (library_questions.cases(door(), random.Random(seed), []) for seed in range(8))
     assert reworded in {case.title for cases in made for case in cases if case}
+
+
+@pytest.mark.parametrize(("margin", "keys"), [(12, {("in 1871",)}), (3, set())])
+def test_a_question_that_asks_for_something_else_takes_the_answer_that_the_reader_is_sure_of(
+    door, add, monkeypatch, margin, keys
+):
+    add("light.txt", said := "The Skerry Light was designed by Alma Torvik and opened in 1871.")
+    monkeypatch.setattr(
+        library_questions.questions, "askable", lambda fact, _: [k for k in fact.keys if "Alma" in k.text]
+    )
+    monkeypatch.setattr(TrialDoor, "point", lambda *_: [Span(said.index("in 1871"), len(said), margin)])
+    made = library_questions.cases(door(), random.Random(0), [])
+    assert {case.expected for case in made if case and case.expected} == keys

@@ -25,7 +25,7 @@ from psos.core.release.version import Sample
 from psos.vault.dossiers import Dossiers
 
 # The part of what is left of the allowance that each stage may use.
-SHARES = {Stage.GATHERING: 0.35, Stage.SEARCHING: 0.45, Stage.CHOOSING: 0.3, Stage.PROVING: 0.95}
+SHARES = {Stage.GATHERING: 0.5, Stage.SEARCHING: 0.5, Stage.CHOOSING: 0.3, Stage.PROVING: 0.95}
 BATCH_SHARE = 0.35  # of the search, for trying what runs now
 ENOUGH = {Partition.DEVELOPMENT: 150, Partition.VALIDATION: 80, Partition.HELD_OUT: 300}
 LEAST_CASES = 8  # in each partition

@@ -8,16 +8,17 @@ from typing import TypeVar
 from psos.agents.learning.authoring import material, questions
 from psos.agents.learning.authoring.checks import holds
 from psos.agents.learning.authoring.facts import Fact
-from psos.agents.learning.authoring.key import Key
 from psos.agents.learning.authoring.settings import Settings
 from psos.agents.learning.authoring.wish import Wish
 from psos.core.evaluation.case import Aspect, Case, Place
-from psos.core.evaluation.judge import SPARE_WORDS
 from psos.core.learning.door import StudyDoor
+from psos.core.learning.exercise import Exercise
 from psos.core.sources import Excerpt, Source
 
 T = TypeVar("T")
 MOST_DOCUMENTS = 60  # in one run
+MOST_KEY_WORDS = 7
+SURE_MARGIN = 9.0  # of the reader, for its own answer to become the key
 WITHHELD_SHARE = 0.6
 PASSAGES_SEARCHED = 6  # for the key, before a question is taken to have no answer left
 
@@ -65,10 +66,10 @@ def _on_passage(
         if place in asked or not (keys := questions.askable(fact, own)):
             continue
         asked.add(place)
-        exercise = questions.proposed(door, "practice_question", fact, key := chance.choice(keys), own)
-        if not (
-            questions.stands_alone(exercise, fact, own) and _asks_for(door, exercise.question, fact, key)
-        ):
+        exercise = _keyed(
+            door, questions.proposed(door, "practice_question", fact, chance.choice(keys), own), fact
+        )
+        if not (exercise and questions.stands_alone(exercise, fact, own)):
             yield ()
             continue
         case = Case(
@@ -83,16 +84,19 @@ def _on_passage(
     yield ()  # so that passages with nothing to ask also give way to Stop and the clock
 
 
-def _asks_for(door: StudyDoor, question: str, fact: Fact, key: Key) -> bool:
-    """The reader sees the sentence alone, and need only lean to the key. If it had to be sure, all questions
-    would be easy, and a version that declined the owner's harder ones would seem to gain."""
-    (span,) = door.point(question, [fact.whole])
-    found = fact.whole[span.start : span.end]
-    return (
-        span.margin > 0
-        and holds(found, key.text)
-        and len(found.split()) <= len(key.text.split()) + SPARE_WORDS
-    )
+def _keyed(door: StudyDoor, exercise: Exercise, fact: Fact) -> Exercise | None:
+    """With the answer that its question really has, which is often not the one that was wished for.
+
+    The reader sees the sentence alone. If it had to be sure in the whole passage, all questions would be
+    easy, and a version that declined the owner's harder ones would seem to gain.
+    """
+    (span,) = door.point(exercise.question, [fact.whole])
+    found = fact.whole[span.start : span.end].strip(" ,;:.")
+    if span.margin <= 0 or len(found.split()) > MOST_KEY_WORDS:
+        return None
+    if holds(found, exercise.answer):
+        return exercise
+    return exercise.but(answer=found, also=()) if span.margin >= SURE_MARGIN else None
 
 
 def _only_there(door: StudyDoor, case: Case, passage: Excerpt, chance: random.Random) -> bool:
