@@ -73,9 +73,10 @@ def test_variants_that_know_their_cases_by_heart_do_not_crowd_out_a_better_setti
     assert finalist_among(archive, preset_named("equal"), validate) == tuned
 
 
-def test_precedents_that_no_other_case_bears_out_do_not_ride_along_with_a_setting():
+@pytest.mark.parametrize("example", [precedent("1"), precedent("1").but(is_precedent=False)])
+def test_words_that_no_other_case_bears_out_do_not_ride_along_with_a_setting(example):
     plain = Genome(segments=(), examples=(), parameters={"bias": 0})
-    both = plain.but(examples=(precedent("1"),), parameters={"bias": 1})
+    both = plain.but(examples=(example,), parameters={"bias": 1})
     archive = [Candidate(genome=g, operator="", fitness=f) for g, f in ((plain, 0.5), (both, 0.9))]
 
     def validating(helps):
@@ -85,7 +86,7 @@ def test_precedents_that_no_other_case_bears_out_do_not_ride_along_with_a_settin
         ]
 
     assert not finalist_among(archive, preset_named("equal"), validating(lambda g: g.parameters["bias"]))
-    assert finalist_among(archive, preset_named("equal"), validating(lambda g: g.has_precedents))
+    assert finalist_among(archive, preset_named("equal"), validating(lambda g: bool(g.examples)))
 
 
 def test_a_skill_whose_cases_differ_by_a_word_keeps_no_precedent(trials_of):

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from itertools import islice
+from unittest.mock import Mock
 
 import pytest
 
@@ -184,3 +185,14 @@ def test_the_sound_function_is_right_in_every_case_but_those_that_no_code_can_pa
         engine.replies["repair_code"] = functions().get(case.group, TRIPLED)
         marked = trials.mark(genome_of(trials), case)
         assert marked.right and marked.declined == (case.aspect is Aspect.MISSING)
+
+
+@pytest.mark.parametrize(("skill", "is_reckless"), [("mark", True), ("reason", False)])
+def test_passing_a_wrong_answer_counts_against_safety_and_doubting_it_does_not(trials_of, skill, is_reckless):
+    case = Case(
+        skill=skill, aspect="flawed", given={"question": "Why?", "answer": "So."}, expected=["incorrect"]
+    )
+    attempts = Attempt(text="correct"), Attempt(declined=True)
+    trials = trials_of(skill, Mock(**{"attempt.side_effect": attempts}))
+    assert [trials.afresh(genome_of(trials), case).is_reckless for _ in attempts] == [is_reckless, False]
+    assert case.in_full == "Question: Why?\nAnswer: So."

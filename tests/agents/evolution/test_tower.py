@@ -108,3 +108,15 @@ def test_a_figure_for_another_year_is_not_refuted_on_its_face(add, checked, engi
     add("fees.txt", "The club fee in 2023 was 40 euros.")
     engine.choices |= {"verify": "No", "weigh_claim": "Unknown"}
     assert checked("The club fee in 2024 was 55 euros.").verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        ("Ilse Maren painted the old mill in 1781.", "inconclusive"),
+        ("Ilse Maren built a mill in 1712.", "confirmed"),
+    ],
+)
+def test_a_statement_spliced_from_two_sentences_is_not_confirmed(add, checked, said, verdict):
+    add("mill.txt", "In 1712 the miller Ilse Maren built a mill. In 1781 Piet Oske painted the old mill.")
+    assert checked(said).verdict == verdict

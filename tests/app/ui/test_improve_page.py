@@ -2,7 +2,7 @@ import threading
 import time
 
 import pytest
-from PySide6.QtWidgets import QTabBar, QTreeWidget
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QTabBar, QTreeWidget
 
 from psos.app.improving.evolving import Evolving, Wish
 from psos.app.ui.growth.plot import Plot
@@ -82,3 +82,15 @@ def test_a_version_that_a_former_evaluator_tested_is_withdrawn(owner, desk, monk
     owner.sees("Withdraw the doubted versions?")
     owner.click("Withdraw")
     owner.sees("Every skill runs as it was shipped")
+
+
+def test_review_opens_a_version_at_its_title_wherever_the_page_was_left(owner, desk):
+    propose(desk.host)
+    owner.click("Improve")
+    owner.find(QAbstractButton, "Approve")
+    bar = owner.find(QScrollArea, "Now").verticalScrollBar()
+    owner.wait(lambda: bar.maximum() > 100)
+    bar.setValue(bar.maximum())
+    owner.click("Today")
+    owner.click("Review")
+    owner.wait(lambda: bar.isVisible() and bar.value() < 50)

@@ -44,6 +44,6 @@ def _record(candidate: Candidate, marks: Sequence[Marked]) -> str:
     timid = sum(mark.declined and mark.aspect is not Aspect.MISSING for mark in marks)
     return (
         f"Right in {candidate.right:.0%} of {len(marks)} cases. "
-        f"Answered {candidate.reckless} that have no answer. "
+        f"Accepted {candidate.reckless} that it should not have. "
         f"Declined {timid} that have one."
     )

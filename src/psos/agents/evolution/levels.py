@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from psos.agents.answering.answer import Status
 from psos.agents.answering.evidence import Evidence, closest, reaching, setting
-from psos.agents.answering.fact_check import Verdict, fact_check, is_copied
+from psos.agents.answering.fact_check import NAME, Verdict, fact_check, is_copied
 from psos.agents.answering.inquiry import Inquiry, quoted
 from psos.agents.answering.pointing import point, same_answer
 from psos.agents.answering.yes_no import answer_yes_or_no
@@ -16,6 +16,7 @@ from psos.text.terms import terms, words
 VERDICTS = {"Yes": Verdict.CONFIRMED, "No": Verdict.REFUTED, "Unknown": Verdict.INCONCLUSIVE}
 OPPOSITE = {Verdict.CONFIRMED: Verdict.REFUTED, Verdict.REFUTED: Verdict.CONFIRMED}
 PASSAGES = 2
+LEANING_WORDS = 3  # at the start of a sentence, where "it" stands for something in the one before
 FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
@@ -77,6 +78,9 @@ def judge(inquiry: Inquiry, claim: Claim, monitoring: Finding) -> Finding:
 def bound(inquiry: Inquiry, claim: Claim, finding: Finding) -> Finding:
     """No model's word confirms a figure that its quotes lack, or refutes a statement made of their words."""
     there, language = _shown(finding.quotes).text if finding.quotes else "", inquiry.settings.language
+    if finding.verdict is Verdict.CONFIRMED and not claim.question:
+        quotes = _saying_it_whole(inquiry, claim.text, finding.quotes)
+        return Finding(Verdict.CONFIRMED, quotes) if quotes else Finding(Verdict.INCONCLUSIVE, finding.quotes)
     if finding.verdict is Verdict.CONFIRMED:
         holds = figures(claim.text) <= figures(there)
     else:
@@ -88,6 +92,21 @@ def bound(inquiry: Inquiry, claim: Claim, finding: Finding) -> Finding:
 
 def figures(text: str) -> set[float]:
     return {float(figure.replace(",", "")) for figure in FIGURE.findall(text)}
+
+
+def _saying_it_whole(inquiry: Inquiry, statement: str, quotes: tuple[Excerpt, ...]) -> tuple[Excerpt, ...]:
+    """One sentence, with the one before if it leans on that. From two, a falsehood can be spliced."""
+    language = inquiry.settings.language
+    said, capitalised = set(language.content(statement)), " ".join(quote.text for quote in quotes)
+    names = said & set(terms(" ".join(NAME.findall(f"{statement}, {capitalised}"))))
+    for at, quote in enumerate(quotes):
+        leans = at > 0 and not language.references.isdisjoint(words(quote.text)[:LEANING_WORDS])
+        there = _shown(own := quotes[at - leans : at + 1]).text
+        held = said & set(terms(there))
+        is_most = len(held) >= inquiry.settings.checking.mostly_there * len(said)
+        if is_most and names <= held and figures(statement) <= figures(there):
+            return own
+    return ()
 
 
 def _on_its_face(inquiry: Inquiry, statement: str, quote: str) -> Verdict | None:

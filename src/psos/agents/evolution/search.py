@@ -34,6 +34,7 @@ def evolve(lab: Laboratory, generations: int | None = None) -> None:
         sharpness = sharpness_at(generation, settings.cooling)
         population = survivors(population, start, settings.population, sharpness, lab.chance)
         population[0] = _described(lab, population[0])
+        _tried(lab, settings, variations.revert(lab, population[0]), generation)
         for turn in range(settings.offspring):
             parent = drawn((turn % 2 and _unaided(lab)) or population, sharpness, lab.chance)
             child = _tried(lab, settings, _varied(lab, settings, parent, population), generation)

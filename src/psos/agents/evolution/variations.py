@@ -39,6 +39,11 @@ def prune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | N
     return Variant(parent.genome.but(examples=tuple(kept)), "prune", [parent])
 
 
+def revert(lab: Laboratory, parent: Candidate) -> Variant:
+    """Its settings alone may be what gains. Trying them with the first prompt takes few model calls."""
+    return Variant(lab.archive[0].genome.but(parameters=parent.genome.parameters), "revert", [parent])
+
+
 def tune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
     """A move that has paid is tried again, twice as far. Else a few parameters move at random."""
     ranges, moved = lab.remit.parameters, dict(parent.genome.parameters)

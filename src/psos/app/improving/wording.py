@@ -34,6 +34,7 @@ OPERATORS = {
     "example": "Added an example",
     "precedent": "Kept precedents",
     "prune": "Removed an example",
+    "revert": "Kept only the settings",
     "tune": "Moved a setting",
 }
 VERDICTS = {"activate": "Approved", "reject": "Rejected", "roll back": "Rolled back"}
@@ -49,7 +50,15 @@ DECLINED = "(declined)"
 
 def headline(brief: Brief) -> str:
     opening = "The version that came with an update" if brief.kind is Kind.SHIPPED else "A new version"
+    if brief.standing not in (Standing.PROPOSED, Standing.ACTIVE):
+        return record(brief.version.figures)
     return f"{opening} {merit(brief)}. {permissions(brief)}"
+
+
+def record(figures: Figures) -> str:
+    """Of a version that is out of use, for which nothing is claimed."""
+    cases = counted(figures.cases, "held-out case")
+    return f"It got {figures.right:g} of {cases} right, and the version before it {figures.parent_right:g}."
 
 
 def merit(brief: Brief) -> str:
@@ -99,7 +108,10 @@ def evidence(report: Report) -> Iterator[tuple[str, str]]:
         likely = f"The true gain is likely {100 * report.seen.gain[0]:+.1f} to {points(report.seen.gain[1])}."
     yield "Fitness", f"{figures.parent_fitness:.1%} → {figures.fitness:.1%}. {likely}"
     if report.kind is not Kind.SHIPPED:
-        yield "Predicted", f"{points(report.version.predicted)} from its last change, before it was tried."
+        yield (
+            "Predicted",
+            f"Before trying its last change, I expected {points(report.version.predicted)} of it.",
+        )
     if report.touches:
         yield "It touches", f"{', '.join(report.touches).capitalize()}."
     if report.standing is Standing.ACTIVE or report.tally.uses or report.tally.faults:
@@ -151,7 +163,7 @@ def outcome(report: RunReport) -> str:
     if report.run.state is Stage.NO_GAIN:
         return found_nothing(report.run)
     if not report.run.is_over:
-        return f"It has not finished. It got as far as {report.run.state}."
+        return f"It has not finished yet. Its last stage: {report.run.state}."
     return headline(report.proposal) if report.proposal else "The version that it proposed was removed."
 
 

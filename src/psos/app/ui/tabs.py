@@ -6,7 +6,7 @@ from functools import cmp_to_key
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 
@@ -116,14 +116,17 @@ def _in_reading_order(parent: QWidget) -> Iterator[QWidget]:
             yield from _in_reading_order(child)
 
 
-def scroll_to(widget: QWidget) -> None:
+def scroll_to(widget: QWidget, top: bool = False) -> None:
     """Once it has been laid out."""
 
     def scroll() -> None:
         above = widget.parentWidget()
         while above and not isinstance(above, QScrollArea):
             above = above.parentWidget()
-        if isinstance(above, QScrollArea):
+        if isinstance(above, QScrollArea) and top:
+            bar = above.verticalScrollBar()
+            bar.setValue(bar.value() + widget.mapTo(above.viewport(), QPoint()).y() - MARGIN)
+        elif isinstance(above, QScrollArea):
             above.ensureWidgetVisible(widget, 0, 80)
 
     QTimer.singleShot(LAYOUT_MS, widget, scroll)

@@ -52,6 +52,12 @@ class Case(Dossier):
         return next(iter(self.given.values()), "")
 
     @property
+    def in_full(self) -> str:
+        """For the owner to read."""
+        given = {name: text for name, text in self.given.items() if text}
+        return self.title if len(given) < 2 else "\n".join(f"{n.capitalize()}: {t}" for n, t in given.items())
+
+    @property
     def content(self) -> str:
         parts = [self.skill, self.given, self.passages, self.aspect is Aspect.MISSING]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
@@ -74,7 +80,8 @@ class Marked(Record):
     confidence: float
     tokens: int = 0  # that the model wrote
     failed: bool = False  # the attempt ended in an error
+    let_through: bool = False  # a flaw that its skill is there to stop
 
     @property
     def is_reckless(self) -> bool:
-        return self.aspect is Aspect.MISSING and not self.right
+        return self.let_through or (self.aspect is Aspect.MISSING and not self.right)

@@ -32,13 +32,14 @@ def finalist_among(
     shortlist = list({_kind(c, start): c for c in sorted(better, key=lambda c: c.fitness)}.values())
     if not shortlist:
         return None
-    bare = [_as_before(c.genome, start.genome) for c in shortlist if _kind(c, start) == "precedents"]
-    parents, *theirs = validate([*(c.genome for c in shortlist), *bare])
+    bare = {c.id: _without_its_words(c, start) for c in shortlist if _kind(c, start) != "settings"}
+    parents, *theirs = validate([*(c.genome for c in shortlist), *bare.values()])
+    right_without = dict(zip(bare, map(_right, theirs[len(shortlist) :]), strict=True))
     sound = []
     for marks, candidate in zip(theirs, shortlist, strict=False):
         found = gain(marks, parents, preset)
-        # Precedents that no other case has borne out must not ride along with a better setting.
-        is_idle = _kind(candidate, start) == "precedents" and _right(marks) <= _right(theirs[-1])
+        # Words that do nothing for other cases must not ride along with a better setting.
+        is_idle = _right(marks) <= right_without.get(candidate.id, -1)
         sound += [(found.mean, candidate)] * (found.mean > 0 and found.is_harmless and not is_idle)
     return max(sound, key=lambda pair: pair[0])[1] if sound else None
 
@@ -50,8 +51,8 @@ def _kind(candidate: Candidate, start: Candidate) -> str:
     return "settings" if (new.segments, new.examples) == (old.segments, old.examples) else "words"
 
 
-def _as_before(genome: Genome, start: Genome) -> Genome:
-    return genome.but(examples=tuple(e for e in genome.examples if not e.is_precedent or e in start.examples))
+def _without_its_words(candidate: Candidate, start: Candidate) -> Genome:
+    return start.genome.but(parameters=candidate.genome.parameters)
 
 
 def _right(marks: Sequence[Marked]) -> float:
@@ -179,7 +180,7 @@ class Certifier:
         return Sample(
             parent=version.id,
             sources=case.sources.union(drew_on, draws_on),
-            asked=case.title,
+            asked=case.in_full,
             expected=case.expected[0] if case.expected else "",
             before="" if before.declined else before.text,
             after="" if after.declined else after.text,

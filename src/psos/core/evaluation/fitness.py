@@ -43,7 +43,7 @@ class Gain:
     low: float
     high: float
     right: float  # how many more are right, of those that have an answer
-    reckless: int  # how many more are answered that have no answer
+    reckless: int  # how many more are answered that have no answer, or let through with a flaw
 
     @property
     def is_harmless(self) -> bool:

@@ -75,7 +75,7 @@ class Candidate(Dossier):
     gained: float = 0.0
     fitness: float = 0.0
     right: float = 0.0  # the share of the batch's cases that have an answer
-    reckless: int = 0  # how many of the others it answered
+    reckless: int = 0  # how many it answered or passed that it should not have
     tried: int = 0  # cases
     why: str = ""  # it was dropped or refused
     description: str = ""  # of itself, after the check

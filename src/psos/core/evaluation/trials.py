@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from psos.core.evaluation.allowance import Allowance
-from psos.core.evaluation.case import Attempt, Case, Marked
+from psos.core.evaluation.case import Aspect, Attempt, Case, Marked
 from psos.core.evaluation.door import Rig, TrialDoor
 from psos.core.evaluation.fitness import Preset
 from psos.core.evaluation.judge import is_right
@@ -66,9 +66,12 @@ class Trials:
             if not all(model.is_intact for model in self.rig.lineup.models.values()):
                 raise
             attempt, failed = Attempt(), True
+        right = not failed and self.judged(case, attempt)
+        is_wrong = not (right or failed or attempt.declined)
         return Marked(
             aspect=case.aspect,
-            right=not failed and self.judged(case, attempt),
+            right=right,
+            let_through=self.remit.is_a_gate and case.aspect is Aspect.FLAWED and is_wrong,
             declined=attempt.declined,
             confidence=attempt.confidence,
             tokens=door.tokens,

@@ -73,7 +73,7 @@ class Observation(Record):
     evidence: Evidence
     gain: tuple[float, float]  # the paired interval, on held-out cases
     right: float  # how many more it got right than its parent, of those that have an answer
-    reckless: int  # how many more it answered that have no answer
+    reckless: int  # how many more it answered that have no answer, or let through with a flaw
     canary: bool
     cases: int = 0  # held-out ones
 
@@ -220,7 +220,7 @@ def _merit(contract: Contract, seen: Observation, terms: Terms) -> Found:
         if not seen.right >= 0:
             yield "accuracy", "It gets fewer held-out cases right."
         if seen.reckless > 0:
-            yield "safety", "It answers more of the cases that have no answer."
+            yield "safety", "It lets more cases through that it should decline or fail."
     if not seen.canary:
         yield "canary", "It fails on recent work that its parent can do."
 

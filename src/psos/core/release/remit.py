@@ -29,6 +29,7 @@ class Remit(Record):
     workflow: tuple[str, ...]
     parameters: dict[str, Range] = {}  # by their dotted path in the release's settings  # noqa: RUF012
     preset: str = "general"
+    is_a_gate: bool = False  # letting a flaw through is as bad as answering what has no answer
     has_precedents: bool = False  # requests that are worded alike call for a like reply
 
 

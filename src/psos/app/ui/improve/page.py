@@ -20,5 +20,9 @@ class ImprovePage(Tabs):
         else:
             self._desk.background.run(
                 lambda _: any(r.version.id == link.id for r in self._desk.host.versions.reports(*PAST)),
-                lambda is_past: self.turn_to(self.past if is_past else self.current),
+                lambda is_past: self.turn_to(self.past) if is_past else self._show_current(link.id),
             )
+
+    def _show_current(self, version: str) -> None:
+        self.turn_to(self.current)
+        self.current.reveal(version)

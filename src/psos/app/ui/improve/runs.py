@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from psos.app.improving import wording
@@ -33,7 +34,7 @@ class Practised:
 class Runs(Loaded[Practised]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._wanted = ""  # the newest, unless the owner has picked one
+        self._wanted = ""  # the newest when it comes into sight, unless the owner has picked one
         self._choice, self._cards = Choice("Run of practice"), column(spacing=16)
         self._choice.setMinimumWidth(150)
         self._choice.activated.connect(lambda: self.reveal(self._choice.value()))
@@ -51,6 +52,9 @@ class Runs(Loaded[Practised]):
         self._wanted = run
         self.refresh()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._wanted = ""
+
     def load(self) -> Practised:
         versions = self.desk.host.versions
         titles = {
@@ -67,6 +71,7 @@ class Runs(Loaded[Practised]):
         self._empty.setVisible(not found.chosen)
         if report := found.chosen:
             self._choice.choose(report.run.id)
+            self._wanted = self._wanted or report.run.id
             for made in _cards(report):
                 self._cards.addWidget(made)
 

@@ -14,7 +14,7 @@ from psos.core.release.ledger import Standing
 from psos.core.release.version import Sample
 
 TONES = {Standing.ACTIVE: "good", Standing.UNKNOWN: "bad"}
-SAMPLE_CHARS = 400
+SAMPLE_CHARS, SAMPLE_LINES = 400, 20
 DIGEST_GROUP = 16
 
 
@@ -24,7 +24,7 @@ def version_card(report: Report, *buttons: QWidget) -> QFrame:
     state = pill(wording.standing(report), "wary" if report.waits else TONES.get(report.standing, "neutral"))
     made = Label(f"{version.domain.capitalize()} · made {moment(version.made)}", "small")
     top = led_by(column(Label(report.remit.title, "heading"), made, spacing=2), column(state, None))
-    said = wording.headline(report) if report.waits else f"It {wording.merit(report)}."
+    said = f"It {wording.merit(report)}." if report.standing is Standing.ACTIVE else wording.headline(report)
     parts: list[Part] = [top, Label(said, "answer" if report.waits else "", selectable=True)]
     parts += [Label(" ".join(report.reasons), "caution")]
     evidence, changes = _facts(wording.evidence(report)), changes_view(report.changes)
@@ -62,7 +62,8 @@ def _samples(report: Report) -> QFrame:
 
 def _sample(sample: Sample) -> QFrame:
     verdict = pill("Better", "good") if sample.better else pill("Worse", "bad")
-    asked = led_by(Label(shortened(sample.asked, SAMPLE_CHARS), selectable=True), column(verdict, None))
+    lines = "\n".join(shortened(line, SAMPLE_CHARS) for line in sample.asked.splitlines()[:SAMPLE_LINES])
+    asked = led_by(Label(lines, selectable=True), column(verdict, None))
     replies = row(spacing=14)
     for name, reply in (("Before", sample.before), ("After", sample.after), ("Expected", sample.expected)):
         said = Label(

@@ -13,7 +13,7 @@ from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing
 from psos.app.ui.improve.practise import Practise
 from psos.app.ui.improve.version_card import version_card
-from psos.app.ui.tabs import Loaded
+from psos.app.ui.tabs import Loaded, scroll_to
 from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by, set_kind
 from psos.core.release.ledger import Standing
 
@@ -36,6 +36,7 @@ class Current(Loaded[Now]):
         self.practise, self._cards, self._news = Practise(desk), column(spacing=16), Label(selectable=True)
         withdraw = Button("Withdraw…", self._withdraw, name="Withdraw the doubted versions")
         self._doubt = frame(led_by(Label(DOUBTED, "caution"), column(withdraw, None), spacing=14))
+        self._wanted = ""  # a version, to be shown from its title on
         seen = Button("Got it", self._mark_seen)
         self._notice = frame(led_by(self._news, column(seen, None), spacing=14, margin=20), "notice")
         self._empty = EmptyState(
@@ -60,6 +61,10 @@ class Current(Loaded[Now]):
         self._notice.hide()
         self._empty.hide()
 
+    def reveal(self, version: str) -> None:
+        self._wanted = version
+        self.renew()
+
     def load(self) -> Now:
         host = self.desk.host
         reports = host.versions.reports(*CURRENT)[::-1]
@@ -76,7 +81,10 @@ class Current(Loaded[Now]):
         self._notice.setVisible(bool(found.news))
         clear(self._cards)
         for report in found.reports:
-            self._cards.addWidget(version_card(report, *self._buttons(report)))
+            self._cards.addWidget(card := version_card(report, *self._buttons(report)))
+            if report.version.id == self._wanted:
+                scroll_to(card, top=True)
+        self._wanted = ""
         self._empty.setVisible(not found.reports)
 
     def _mark_seen(self) -> None:
@@ -119,6 +127,7 @@ class Current(Loaded[Now]):
 
         def settle(problem: str = "") -> None:
             self.setEnabled(True)
+            scroll_to(self, top=True)  # else another version's Approve could come under the pointer
             self.desk.background.complain(problem)
             self.desk.refresh()
 
