@@ -2,6 +2,7 @@ import pytest
 
 from psos.agents.evolution import variations
 from psos.agents.evolution.race import raced
+from psos.agents.evolution.search import evolve
 from psos.agents.evolution.settings import Settings
 from psos.agents.evolution.skills.reasoning import Reasoning
 from psos.core.evaluation.case import Case, Marked
@@ -95,3 +96,15 @@ def test_a_skill_whose_cases_differ_by_a_word_keeps_no_precedent(trials_of):
     grown = genome.but(examples=(genome.examples[0].but(is_precedent=True),))
     assert grown.trespasses(trials.base, trials.remit) == {"examples"}
     assert b"precedent" not in genome.canonical
+
+
+def test_the_first_move_keeps_the_development_cases_that_there_was_no_time_to_try(trials_of):
+    trials = trials_of("reason", Reasoning())
+    tried, spare, hidden = (
+        Case(skill="reason", given={"task": LOG.format(n)}, expected=["3"], worked="So.", state=state)
+        for n, state in enumerate(("development", "development", "held out"))
+    )
+    genome = Genome.of(trials.base, trials.remit)
+    start = Candidate(genome=genome, operator="active").scored([trials.mark(genome, tried)], trials.preset)
+    evolve(lab := Laboratory(trials, trials.base, [tried], [start], lambda c: c, 0, [spare, hidden]), 1)
+    assert lab.archive[1].taught == {tried.id, spare.id}

@@ -7,7 +7,7 @@ from psos.agents.evolution.awareness import aware
 from psos.agents.evolution.race import raced
 from psos.agents.evolution.selection import best, drawn, sharpness_at, survivors
 from psos.agents.evolution.settings import Settings
-from psos.agents.evolution.variant import Variant, instructions
+from psos.agents.evolution.variant import Variant, failures, instructions
 from psos.core.evaluation.laboratory import Laboratory
 from psos.core.evaluation.run import Candidate, Fate
 
@@ -25,6 +25,8 @@ def evolve(lab: Laboratory, generations: int | None = None) -> None:
     """It goes on from the archive, so it can be stopped at any point."""
     settings, start = Settings.of(lab.door()), lab.archive[0]
     if len(lab.archive) == 1:
+        # The cheapest move comes first, so that a short run has made it.
+        _tried(lab, settings, variations.with_precedents(lab, start, [*failures(lab, start), *lab.spare]), 0)
         quine(lab, start)
     population = [candidate for candidate in lab.archive if candidate.state is Fate.KEPT]
     for generation in count(lab.archive[-1].generation + 1):

@@ -1,9 +1,13 @@
 """The variants that code makes: of examples, and of parameters."""
 
+from collections.abc import Sequence
+
 from psos.agents.evolution.settings import Settings
 from psos.agents.evolution.variant import Variant, failures
+from psos.core.evaluation.case import Case
 from psos.core.evaluation.laboratory import Laboratory
 from psos.core.evaluation.run import Candidate
+from psos.core.release.genome import MOST_PRECEDENTS
 
 TRIES = 4  # to find a case that makes an example
 
@@ -21,11 +25,15 @@ def example(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant |
 
 def precedents(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:
     """Keeps some cases that it fails, done right. Only requests like them have to be tried again."""
-    if not lab.remit.has_precedents:
-        return None
-    kept, taught = list(parent.genome.examples), []
     failed = [case for case in failures(lab, parent) if case.id not in parent.taught]
-    for case in lab.chance.sample(failed, lab.chance.randint(min(1, len(failed)), len(failed))):
+    some = lab.chance.sample(failed, lab.chance.randint(min(1, len(failed)), len(failed)))
+    return with_precedents(lab, parent, some)
+
+
+def with_precedents(lab: Laboratory, parent: Candidate, cases: Sequence[Case]) -> Variant | None:
+    kept, taught = list(parent.genome.examples), []
+    room = MOST_PRECEDENTS * lab.remit.has_precedents - sum(example.is_precedent for example in kept)
+    for case in cases[:room]:
         if worked := lab.example(parent.genome, case):
             kept.append(worked.but(is_precedent=True))
             taught.append(case)

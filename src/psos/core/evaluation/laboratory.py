@@ -23,13 +23,18 @@ class Laboratory:
         archive: list[Candidate],
         keep: Callable[[Candidate], Candidate],
         seed: int,
+        spare: Sequence[Case] = (),
     ) -> None:
-        """The `archive` begins with what runs now. `procedure` is the release that the search works by."""
+        """The `archive` begins with what runs now. `procedure` is the release that the search works by.
+
+        `spare` cases are those that there was no time to try. They can still serve as examples.
+        """
         self.remit, self.preset, self.archive = trials.remit, trials.preset, archive
         self.batch = tuple(case for case in batch if case.state is Partition.DEVELOPMENT)
+        self.spare = tuple(case for case in spare if case.state is Partition.DEVELOPMENT)
         self.chance = random.Random(f"{seed} {len(archive)}")
         self._trials, self._procedure, self._keep = trials, procedure, keep
-        self._own = {case.id: case for case in self.batch}
+        self._own = {case.id: case for case in (*self.batch, *self.spare)}
 
     @property
     def calls(self) -> int:

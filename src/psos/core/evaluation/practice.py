@@ -109,9 +109,11 @@ class Practice:
         with self._allowance.until(self.run.until):
             archive = archive or [self._start(cases)]
             if len(batch := [case for case in cases if case.id in self.run.batch]) >= LEAST_CASES:
-                means = self._means
+                means, spare = self._means, [case for case in cases if case.id not in self.run.batch]
                 means.search(
-                    Laboratory(self._trials, means.procedure, batch, archive, self._keep, self.run.seed)
+                    Laboratory(
+                        self._trials, means.procedure, batch, archive, self._keep, self.run.seed, spare
+                    )
                 )
         if len(self.run.batch) < LEAST_CASES:
             return self._end("The time was too short to try anything.")

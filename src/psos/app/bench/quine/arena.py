@@ -55,8 +55,8 @@ class Arena:
         """For a search. Its batch is the development cases that the static program gets through."""
         marks = self.score(self.static, self.development, until)
         start = Candidate(genome=self.static, operator="active").scored(marks, self.trials.preset)
-        batch = self.development[: len(marks)]
-        return Laboratory(self.trials, self.procedure, batch, [start], lambda kept: kept, self.seed)
+        batch, spare = self.development[: len(marks)], self.development[len(marks) :]
+        return Laboratory(self.trials, self.procedure, batch, [start], lambda kept: kept, self.seed, spare)
 
     def chosen(self, archive: Sequence[Candidate], until: float = math.inf) -> Genome:
         """By the validation cases, among the search's best. It is the static program if none beats it."""

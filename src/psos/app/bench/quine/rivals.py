@@ -18,7 +18,7 @@ from psos.errors import PsosError
 from psos.progress import Watch
 
 LEAST_CALLS = 80
-BATCH, SEARCH = 0.3, 0.7  # shares of our calls, at which each stage ends
+BATCH, SEARCH = 0.25, 0.55  # shares of our calls, at which each stage ends
 RIVALS_CASES = 8  # a rival scores a whole candidate on one in this many of its calls
 SWEEP = 100  # tries of other settings, which take no model calls
 METHOD = (

@@ -1,6 +1,7 @@
 """Versions and runs of practice, as JSON and as text."""
 
 from collections.abc import Iterable
+from textwrap import indent
 
 from psos.app.cli.command import moment
 from psos.app.improving import wording
@@ -82,7 +83,7 @@ def report(found: Report) -> Described:
         "contract": version.contract,
     }
     samples = [
-        f"{'Better' if s.better else 'Worse'}: {s.asked}\n"
+        f"{'Better' if s.better else 'Worse'}: {indent(s.asked, '    ').lstrip()}\n"
         f"    Before: {s.before or wording.DECLINED}\n    After:  {s.after or wording.DECLINED}"
         for s in found.samples
     ]
