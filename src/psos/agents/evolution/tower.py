@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from psos.agents.answering.answer import Status
-from psos.agents.answering.evidence import Evidence, closest, gather
+from psos.agents.answering.evidence import Evidence, gather
 from psos.agents.answering.fact_check import Verdict
 from psos.agents.answering.inquiry import Inquiry, cited
 from psos.agents.answering.routing import Kind, kinds_of
 from psos.agents.answering.tables.totals import from_tables
 from psos.agents.evolution.findings import Claim, Finding, claims_in
-from psos.agents.evolution.levels import FIGURE, bound, figures, ground, judge, monitor
+from psos.agents.evolution.levels import bound, figures, ground, judge, monitor
 from psos.core.door import Door
 from psos.core.evaluation.fitness import Preset
 from psos.core.sources import Citation
@@ -89,8 +89,6 @@ def settled(levels: Sequence[Verdict]) -> tuple[Verdict, End]:
 
 def _checked(inquiry: Inquiry, claim: Claim) -> Checked:
     evidence = gather(inquiry, claim.question or claim.text)
-    if not claim.question and figures(claim.text) and not closest(inquiry, evidence):
-        evidence = gather(inquiry, FIGURE.sub("", claim.text))  # a wrong figure can hide the right passage
     if recalculated := _recalculated(inquiry, claim, evidence):
         return recalculated
     findings: list[Finding] = [bound(inquiry, claim, ground(inquiry, claim, evidence))]

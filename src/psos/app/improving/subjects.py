@@ -21,7 +21,8 @@ def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subje
     if not (model := doors.models.active().get(Role.CHAT)):
         return
     unfinished = {run.track: run.id for run in evolving.runs.all() if not run.is_over}
-    waiting = {v.track for v in ledger.lineage.versions.all() if ledger.standing(v) is Standing.PROPOSED}
+    proposed = (v for v in ledger.lineage.versions.all() if ledger.standing(v) is Standing.PROPOSED)
+    waiting = {version.track for version in proposed if not ledger.unmendable(version)}
     for home in doors.records.vault.domains():
         if home.compartment or not doors.library.count(Scope(domains=(home.name,))):
             continue
