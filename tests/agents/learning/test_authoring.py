@@ -259,7 +259,7 @@ def test_a_noun_is_no_key_to_what_something_does(course, question, kept):
     made = course(HEART)
     own = material.of_unit(made.door, made.wish, made.units[0])
     (fact,) = (fact for fact in own.facts if "infection" in fact.text)
-    assert questions._is_fair(Exercise(question=question, answer="infection"), fact, own) is kept
+    assert questions.stands_alone(Exercise(question=question, answer="infection"), fact, own) is kept
 
 
 @pytest.mark.parametrize(
