@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from psos.app.host import Host
@@ -22,6 +22,8 @@ class Owner:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def visible(self, kind):
+        # A layout shows what is added to it by a queued call, which comes before anything is painted.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
         return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
 
     def find(self, kind, name):
