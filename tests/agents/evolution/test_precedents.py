@@ -10,8 +10,9 @@ from psos.core.evaluation.certifier import finalist_among
 from psos.core.evaluation.fitness import preset_named
 from psos.core.evaluation.laboratory import Laboratory
 from psos.core.evaluation.run import Candidate
-from psos.core.release.genome import MOST_PRECEDENTS, Genome
+from psos.core.release.genome import Genome
 from psos.core.release.program import Example, Program
+from psos.core.release.remit import MOST_PRECEDENTS
 
 FENCE, LOG = "A {} m fence has a post every 2 m. How many posts?", "Saw a log into {} pieces, with what cuts?"
 

@@ -77,10 +77,10 @@ def judge(inquiry: Inquiry, claim: Claim, monitoring: Finding) -> Finding:
 
 def bound(inquiry: Inquiry, claim: Claim, finding: Finding) -> Finding:
     """No model's word confirms a figure that its quotes lack, or refutes a statement made of their words."""
-    there, language = _shown(finding.quotes).text if finding.quotes else "", inquiry.settings.language
     if finding.verdict is Verdict.CONFIRMED and not claim.question:
         quotes = _saying_it_whole(inquiry, claim.text, finding.quotes)
         return Finding(Verdict.CONFIRMED, quotes) if quotes else Finding(Verdict.INCONCLUSIVE, finding.quotes)
+    there, language = _shown(finding.quotes).text if finding.quotes else "", inquiry.settings.language
     if finding.verdict is Verdict.CONFIRMED:
         holds = figures(claim.text) <= figures(there)
     else:

@@ -7,7 +7,6 @@ from psos.agents.evolution.variant import Variant, failures
 from psos.core.evaluation.case import Case
 from psos.core.evaluation.laboratory import Laboratory
 from psos.core.evaluation.run import Candidate
-from psos.core.release.genome import MOST_PRECEDENTS
 
 TRIES = 4  # to find a case that makes an example
 
@@ -32,7 +31,7 @@ def precedents(lab: Laboratory, settings: Settings, parent: Candidate) -> Varian
 
 def with_precedents(lab: Laboratory, parent: Candidate, cases: Sequence[Case]) -> Variant | None:
     kept, taught = list(parent.genome.examples), []
-    room = MOST_PRECEDENTS * lab.remit.has_precedents - sum(example.is_precedent for example in kept)
+    room = lab.remit.most_precedents - sum(example.is_precedent for example in kept)
     for case in cases[:room]:
         if worked := lab.example(parent.genome, case):
             kept.append(worked.but(is_precedent=True))
@@ -49,7 +48,7 @@ def prune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | N
 
 def revert(lab: Laboratory, parent: Candidate) -> Variant:
     """Its settings alone may be what gains. Trying them with the first prompt takes few model calls."""
-    return Variant(lab.archive[0].genome.but(parameters=parent.genome.parameters), "revert", [parent])
+    return Variant(lab.archive[0].genome.tuned_like(parent.genome), "revert", [parent])
 
 
 def tune(lab: Laboratory, settings: Settings, parent: Candidate) -> Variant | None:

@@ -32,7 +32,7 @@ def finalist_among(
     shortlist = list({_kind(c, start): c for c in sorted(better, key=lambda c: c.fitness)}.values())
     if not shortlist:
         return None
-    bare = {c.id: _without_its_words(c, start) for c in shortlist if _kind(c, start) != "settings"}
+    bare = {c.id: start.genome.tuned_like(c.genome) for c in shortlist if _kind(c, start) != "settings"}
     parents, *theirs = validate([*(c.genome for c in shortlist), *bare.values()])
     right_without = dict(zip(bare, map(_right, theirs[len(shortlist) :]), strict=True))
     sound = []
@@ -49,10 +49,6 @@ def _kind(candidate: Candidate, start: Candidate) -> str:
     if any(example.is_precedent and example not in old.examples for example in new.examples):
         return "precedents"
     return "settings" if (new.segments, new.examples) == (old.segments, old.examples) else "words"
-
-
-def _without_its_words(candidate: Candidate, start: Candidate) -> Genome:
-    return start.genome.but(parameters=candidate.genome.parameters)
 
 
 def _right(marks: Sequence[Marked]) -> float:

@@ -12,7 +12,6 @@ from psos.records import Record
 
 EXAMPLES = "examples"
 MOST_CHARS = 6000  # that one request is shown, so that it still fits the model
-MOST_PRECEDENTS = 100
 
 
 class Genome(Record):
@@ -47,6 +46,10 @@ class Genome(Record):
         """If so, its score on the cases that it learned from says little."""
         return any(example.is_precedent for example in self.examples)
 
+    def tuned_like(self, other: "Genome") -> Self:
+        """Its own words, with the other's settings."""
+        return self.but(parameters=other.parameters)
+
     def changed_from(self, other: "Genome") -> frozenset[str]:
         """Segments by their name, parameters by their path, and "examples"."""
         mine, theirs = self._parts(), other._parts()
@@ -62,7 +65,7 @@ class Genome(Record):
             for path, allowed in remit.parameters.items()
             if not allowed.low <= self.parameters.get(path, allowed.low) <= allowed.high
         }
-        if not self._fits(MOST_PRECEDENTS * remit.has_precedents) or any(
+        if not self._fits(remit.most_precedents) or any(
             example.given.keys() != names for example in self.examples
         ):
             found |= {EXAMPLES}

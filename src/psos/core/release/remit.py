@@ -7,6 +7,8 @@ from psos import resources
 from psos.errors import PsosError
 from psos.records import Record
 
+MOST_PRECEDENTS = 100
+
 
 class Range(Record):
     low: float
@@ -31,6 +33,10 @@ class Remit(Record):
     preset: str = "general"
     is_a_gate: bool = False  # letting a flaw through is as bad as answering what has no answer
     has_precedents: bool = False  # requests that are worded alike call for a like reply
+
+    @property
+    def most_precedents(self) -> int:
+        return MOST_PRECEDENTS if self.has_precedents else 0
 
 
 @cache
