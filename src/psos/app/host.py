@@ -30,6 +30,7 @@ from psos.app.security import Security
 from psos.app.tasks import Tasks
 from psos.app.today import Today
 from psos.app.writing import Writing
+from psos.core.broker.broker import Broker
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.governance.autonomy import AutoIndex
 from psos.core.governance.budgets import Governor
@@ -38,6 +39,8 @@ from psos.core.governance.credentials import Credentials
 from psos.core.governance.guard import Governance
 from psos.core.governance.known_good import KnownGood
 from psos.core.governance.stop import Stop
+from psos.core.identity.contact import Contacts
+from psos.core.identity.foundry import Foundry
 from psos.core.identity.profile import Profiles
 from psos.core.identity.signing import Signer
 from psos.core.inference.client import Engine, WorkerEngine
@@ -123,6 +126,8 @@ class Host:
                 Models(vault.system),
                 self.preferences,
             )
+            self.foundry = Foundry(doors.governance, vault, doors.records.tools)
+            self.broker = Broker(doors.governance, vault)
             self.ledger = Ledger(doors.lineage, doors.models, self.audit)
             self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
             self.versions = Overview(doors, self.ledger, self.probation)
@@ -192,6 +197,7 @@ class Host:
         system, signer = self.vault.system, Signer(self.vault.keys)
         return Governance(
             Profiles(system, signer, self.audit),
+            Contacts(system, signer),
             Charter(system, signer),
             AutoIndex(system, signer),
             Governor(system),

@@ -67,7 +67,7 @@ class ModelSetup:
         if not result.passed:
             raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
         Parser(
-            door, Lexicon.of(door.release), self._doors.records.tools
+            door, Lexicon.of(door.release), self._doors.records.tools.parsed
         )  # fitted now, or the first task waits
         lineup[Role.CHAT] = lineup[Role.CHAT].model_copy(update={"test": str(result)})
         self._doors.governance.audit.record(OWNER, "activate model", model=candidate.fingerprint)

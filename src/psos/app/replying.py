@@ -47,7 +47,7 @@ class Replying:
             intent = Intent.REPLY
         elif len(message) <= MAX_QUESTION_CHARS:
             setting = Setting(bool(brief.workspace), general, awaits_reply=bool(last and last.question))
-            intent = triage(door, self.doors.records.tools, message, setting)
+            intent = triage(door, self.doors.records.tools.parsed, message, setting)
         if intent is Intent.UNDO:
             return _plain(self._undone(last, watch))
         if intent is Intent.REPLY:

@@ -1,7 +1,7 @@
 """What the owner does with the rules: the constitution, the Auto-Index, profiles and accounts."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +14,7 @@ from psos.core.governance.charter import Edition
 from psos.core.governance.constitution import MAX_GUIDANCE_CHARS, Constitution, Purpose
 from psos.core.governance.credentials import MAIL, Account
 from psos.core.governance.patterns import whole_path
-from psos.core.governance.policy import Deed, Law, Reach, Ruling, rule
+from psos.core.governance.policy import Deed, Reach, Ruling, rule
 from psos.core.identity.profile import Action, Profile
 from psos.core.identity.signing import Forged
 from psos.core.inference.jobs import Role
@@ -70,17 +70,8 @@ class Rulebook:
 
     def what_if(self, agent: str, supposed: Supposition, draft: Constitution | None = None) -> Ruling:
         """By the very rules that the door applies, under the constitution in force or a draft."""
-        constitution, domain = (
-            draft or self.charter.current().constitution,
-            self._vault.domain(supposed.domain),
-        )
-        law = Law(
-            self.charter.policy(),
-            constitution,
-            self.profiles.get(agent),
-            self.autonomy(agent),
-            self._governance.protected,
-        )
+        law, domain = self._governance.law(agent), self._vault.domain(supposed.domain)
+        law = replace(law, constitution=draft or law.constitution)
         reaches = (Reach(domain.name, domain.compartment, included=True),)
         return rule(law, _deed(supposed, reaches), datetime.now().astimezone().time())
 

@@ -22,7 +22,7 @@ from psos.core.tasks.assignment import Move
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.marks import overruled
 from psos.core.tasks.preview import Preview, preview
-from psos.core.tasks.task import Contract, Mode, State, Task
+from psos.core.tasks.task import Contract, Mode, State, Step, Task
 from psos.core.tasks.undo import Undone, undo
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -99,8 +99,11 @@ class Tasks:
     def preview(self, act: Act, watch: Watch) -> Preview:
         return preview(act, self._records, watch)
 
-    def open(self, request: str, brief: Brief) -> Task:
-        """The contract is on disk before any model sees the request. `resume` does the work."""
+    def open(self, request: str, brief: Brief, step: Step | None = None) -> Task:
+        """The contract is on disk before any model sees the request. `resume` does the work.
+
+        A command or a form that knows the `step` gives it, and then nothing is planned.
+        """
         governance, home = self._doors.governance, self._home(brief)
         governance.stop.check()
         scope = brief.scope
@@ -118,6 +121,9 @@ class Tasks:
         task = Task(
             domain=home.name, agent=brief.agent, contract=contract, follows=brief.follows, unplanned=request
         )
+        if step:
+            contract = contract.promising([self._records.tools[step.tool]])
+            task = task.but(contract=contract, steps=(step,), unplanned="")
         self._audit.record(OWNER, "start task", task=task.id, domains=home.id)
         return self._records.tasks.add(task)
 
@@ -259,8 +265,13 @@ class Tasks:
 
     def _home(self, brief: Brief) -> Domain:
         """A task that includes a compartment is kept there, with all that it comes to hold."""
-        named = self._records.vault.chosen((brief.domain, *brief.scope.domains))
-        return home if (home := home_for("task", named)).compartment else named[0]
+        vault, agent = self._records.vault, self._doors.governance.profiles.get(brief.agent)
+        named = vault.chosen((brief.domain, *brief.scope.domains))
+        if (home := home_for("task", named)).compartment:
+            return home
+        # Where the owner named none, an agent with few domains works in one of its own.
+        unnamed = () if brief.scope.domains else vault.domains()
+        return next((domain for domain in (*named, *unnamed) if agent.covers(domain.name)), named[0])
 
     def _require_open(self, task: Task) -> None:
         if not task.is_open:

@@ -20,6 +20,7 @@ from psos.core.sources import Excerpt, Findings, Found, Labelled, Source
 from psos.core.tables.sheet import Sheet
 from psos.progress import Watch
 from psos.text.chains import Chain
+from psos.vault.dossiers import digest_of
 from psos.vault.library.documents import Document
 from psos.vault.library.library import Library, Scope
 from psos.vault.rows import PassageRow
@@ -137,6 +138,11 @@ class Door:
     def fitted(self, name: str, fit: Callable[[], Chain]) -> Chain:
         """A small model made from the release's own examples, and kept under this name."""
         return self._lineup.engine.fits.get(name, fit)
+
+    def embedded(self, examples: str, fit: Callable[[], NDArray[np.float32]]) -> NDArray[np.float32]:
+        """What `fit` makes by embedding the release's own `examples`. It is kept for each embedder."""
+        named = f"{self._lineup.model(Role.EMBEDDING).fingerprint} {examples}"
+        return self._lineup.engine.fits.matrix(digest_of(named.encode())[:16], fit)
 
     def prepare(self, program: str) -> None:
         """Load the model and read a program's fixed part, ahead of its first use."""

@@ -30,6 +30,7 @@ class Answer(Record):
     understood_as: str = ""  # a follow-up question, made to stand alone
     reasoning: str = ""
     release: str = ""
+    agent: str = ""  # that gave it. One stored without a name is the daily agent's.
     task: str = ""  # the task that the message started
     links: tuple[Link, ...] = ()  # the records that it was read from
 

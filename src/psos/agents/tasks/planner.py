@@ -36,7 +36,7 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
 
     for name in request.values("new") if door.files.given else ():
         door.files.locate(name)  # a path that leads out of the folder, or is closed, ends the task here
-    parser = Parser(door, lexicon, door.tools)
+    parser = Parser(door, lexicon, door.tools.parsed)
     folders = [entry.name for entry in entries if entry.is_folder]
     groups = [with_its_places(g, request, folders) for g in _settled(door, parser, lexicon, request, barred)]
     filling = Filling(door, parser, lexicon, request, folders)

@@ -2,6 +2,10 @@
 
 import re
 
+from psos.agents.specialists.development import tools as development
+from psos.agents.specialists.health import tools as health
+from psos.agents.specialists.imaging import tools as imaging
+from psos.agents.specialists.process import tools as process
 from psos.agents.tools import (
     converting,
     deleting,
@@ -68,7 +72,13 @@ TOOLS: dict[str, Tool] = {
     "todo": notes.todo,
     "schedule": notes.schedule,
     "remember": notes.remember,
+    **process.TOOLS,
+    **imaging.TOOLS,
+    **health.TOOLS,
+    **development.TOOLS,
 }
+# One function serves all the added tools from a source.
+ADDED: dict[str, Tool] = {}
 # Replies that are no text to write: "Never mind."
 CALLED_OFF = re.compile(r"(?i)(no,? )?(never ?mind|cancel( it| that)?|forget (it|that)|i don['’]?t know)\W*")
 # And those that are no name either: "No."
@@ -80,7 +90,7 @@ def use_tool(door: TaskDoor) -> Outcome:
     job = Job(door, step := door.docket.step)
     if any(_calls_off(job, slot) for slot in step.arguments):
         raise PsosError("You called it off, so I did not take this step.")
-    work = delivery.hand_over(job, TOOLS[step.tool](job))
+    work = delivery.hand_over(job, (ADDED.get(door.tools[step.tool].source) or TOOLS[step.tool])(job))
     recalled = tuple(f"From my memory, {slot}: {step.arguments[slot]}" for slot in step.recalled)
     outcome = work.outcome.but(assumed=(*work.outcome.assumed, *recalled))
     if not work.edits:

@@ -42,10 +42,10 @@ def think_and_act(host: Host, request: str, folder: Path, watch: Watch) -> bool:
     """Whether the model called the task done."""
     task = host.tasks.open(request, Brief(str(folder)))
     door, lineup = host.doors.for_task(task, watch, lambda task: None), host.doors.lineup(watch)
-    tools = {name: _slots(tool) for name, tool in door.tools.items()}
+    tools = {name: _slots(tool) for name, tool in door.tools.parsed.items()}
     listed = "\n".join(
         f"{name}({', '.join(f'{slot}: {holds}' for slot, holds in tools[name].items())}): {tool.summary}"
-        for name, tool in door.tools.items()
+        for name, tool in door.tools.parsed.items()
     )
     system = f"Do the request, one action at a time. End with finish, or give_up. The tools:\n{listed}"
     fixed = [

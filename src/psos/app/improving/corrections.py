@@ -114,7 +114,7 @@ class Corrections:
 
     def of_task(self, task_id: str, at: int = 0, tool: str = "") -> Noted:
         """Of the step `at`, from 0. `tool` is the one that was meant, or "other" if none can do it."""
-        task, tools = self._doors.records.tasks.get(task_id), [*self._doors.records.tools, OTHER]
+        task, tools = self._doors.records.tasks.get(task_id), [*self._doors.records.tools.parsed, OTHER]
         if not task.steps:
             raise PsosError("This task has no plan, so there is no step to correct.")
         if not 0 <= at < len(task.steps):

@@ -26,7 +26,7 @@ __all__ = ["Growth", "Offer"]
 class Growth:
     def __init__(self, records: Records, courses: Courses, profiles: Profiles) -> None:
         self.tools, self._tasks, self._courses, self._profiles = (
-            records.tools,
+            records.tools.parsed,
             records.tasks,
             courses,
             profiles,

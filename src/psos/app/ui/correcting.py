@@ -51,7 +51,7 @@ def correct_task(parent: QWidget, desk: Desk, task: Task, tell: Tell) -> Form:
     steps, tools = _choice("The step that was wrong"), _choice("What I should have done")
     steps.addItems([f"{at}. {shortened(step.words, 70)}" for at, step in enumerate(task.steps, 1)])
     tools.addItem("Something else, but I cannot say what", "")
-    for tool in sorted(desk.host.doors.records.tools.values(), key=lambda tool: tool.summary):
+    for tool in sorted(desk.host.doors.records.tools.parsed.values(), key=lambda tool: tool.summary):
         tools.addItem(shortened(tool.summary, 70), tool.name)
     tools.addItem("Nothing: no tool can do it", OTHER)
 

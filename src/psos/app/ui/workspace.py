@@ -23,6 +23,7 @@ from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
+from psos.app.ui.specialists.page import SpecialistsPage
 from psos.app.ui.tasks.stopping import STOP_KEYS, STOP_NAME, StoppedBanner
 from psos.app.ui.today.page import TodayPage, wanting
 from psos.app.ui.viewer import Viewer
@@ -39,6 +40,7 @@ PICTURES = {
     "Library": "books",
     "Learn": "graduation-cap",
     "Write": "pen-nib",
+    "Specialists": "flask",
     "Agents": "robot",
     "Improve": "trend-up",
     "Constitution": "scales",
@@ -77,13 +79,13 @@ class Workspace(QWidget):
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
         self.write, self.agents, self.constitution = WritePage(desk), AgentsPage(desk), ConstitutionPage(desk)
-        self.improve = ImprovePage(desk)
+        self.improve, self.specialists = ImprovePage(desk), SpecialistsPage(desk)
         self.classroom = classroom = Classroom(desk)
         self.learn = Entrance(classroom)
         self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         self._count, self._opening = Label(kind="count", wrap=False), True
-        daily = (self.today, self.chat, self.library, self.learn, self.write)
+        daily = (self.today, self.chat, self.library, self.learn, self.write, self.specialists)
         pages = (*daily, self.agents, self.improve, self.constitution, self.activity, self.settings)
         self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
         for page in pages:
@@ -161,7 +163,9 @@ class Workspace(QWidget):
             tab = Button(page, partial(self.turn_to, page), "page", picture)
             tab.setCheckable(True)
             self._tabs.addButton(tab, index)
+        for index, page in enumerate(page for page in PICTURES if page != "Specialists"):
             QShortcut(QKeySequence(f"Ctrl+{(index + 1) % 10}"), self, partial(self.turn_to, page))
+        QShortcut(QKeySequence("Ctrl+E"), self, partial(self.turn_to, "Specialists"))
         QShortcut(QKeySequence("Ctrl+L"), self, lock)
         QShortcut(
             QKeySequence(STOP_KEYS), self, self.desk.halt, context=Qt.ShortcutContext.ApplicationShortcut

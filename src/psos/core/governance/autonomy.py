@@ -1,5 +1,6 @@
 """The Auto-Index: how often an agent asks. It never adds a permission."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Self
 
@@ -87,6 +88,16 @@ class Autonomy(Record):
 
 def _stricter(action: Action, cell: Cell, than: Cell) -> bool:
     return choices(action).index(cell) < choices(action).index(than)
+
+
+def strictest(parents: Iterable[Autonomy]) -> Autonomy:
+    """For a child: in each cell, no freer than any of its parents, or than a new agent is."""
+    settings = [Autonomy(), *parents]
+    child = Autonomy(level=min(setting.level for setting in settings))
+    for action in TABLE:
+        cells = (setting.cells[action] for setting in (child, *settings))
+        child = child.adjusting(action, min(cells, key=choices(action).index))
+    return child
 
 
 class AutoIndex:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.governance.policy import Denied
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
@@ -20,6 +21,7 @@ class Account(Record):
     port: int = 0
     user: str = ""
     sender: str = ""
+    agents: tuple[str, ...] = (DEFAULT_AGENT,)  # that may use it. No child inherits this.
 
 
 class _Secret(Record):
@@ -44,8 +46,17 @@ class Credentials:
     def __init__(self, system: Store, audit: Audit) -> None:
         self._entries, self._audit = Entries(system, "credential", _Secret), audit
 
-    def accounts(self) -> dict[str, Account]:
-        return {name: entry.account for name, entry in self._entries.all().items()}
+    def accounts(self, agent: str = "") -> dict[str, Account]:
+        """All of them, or those that an agent may use."""
+        kept = (entry.account for entry in self._entries.all().values())
+        return {account.name: account for account in kept if not agent or agent in account.agents}
+
+    def lend(self, name: str, agent: str, allowed: bool) -> None:
+        if not (entry := self._entries.get(name := name.strip().lower())):
+            raise PsosError(f"There is no account named “{name}”.")
+        agents = (*(other for other in entry.account.agents if other != agent), *[agent] * allowed)
+        self._audit.record(OWNER, "lend account", allowed, agent=agent)
+        self._entries.put(name, entry.but(account=entry.account.but(agents=agents)))
 
     def keep(self, account: Account, secret: str) -> None:
         self._audit.record(OWNER, "add account")
@@ -60,7 +71,9 @@ class Credentials:
     def lease(self, name: str, agent: str, purpose: str) -> Lease:
         """`purpose` is the id of the one act that it is for."""
         entry = self._entries.get(name)
-        self._audit.record(agent, "lease", entry is not None, act=purpose)
+        self._audit.record(agent, "lease", bool(entry and agent in entry.account.agents), act=purpose)
         if not entry:
             raise Denied("That account has been removed.")
+        if agent not in entry.account.agents:
+            raise Denied(f"The {agent} agent may not use that account.")
         return Lease(purpose, time.monotonic() + LEASE_SECONDS, entry.secret)

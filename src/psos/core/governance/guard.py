@@ -13,6 +13,7 @@ from psos.core.governance.credentials import Credentials
 from psos.core.governance.known_good import KnownGood
 from psos.core.governance.policy import Deed, Denied, Law, Reach, Ruling, Verdict, rule
 from psos.core.governance.stop import Stop
+from psos.core.identity.contact import Contacts
 from psos.core.identity.profile import Action, Profiles
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -24,6 +25,7 @@ class Governance:
     """The services that agents can ask, through a door, and cannot change."""
 
     profiles: Profiles
+    contacts: Contacts
     charter: Charter
     auto_index: AutoIndex
     governor: Governor
@@ -41,6 +43,7 @@ class Governance:
             self.profiles.get(agent),
             self.auto_index.of(agent).within(ceiling),
             self.protected,
+            self.contacts.of(agent),
         )
 
 

@@ -3,12 +3,13 @@
 - What the agent's profile does not list is denied, and so is what no rule allows.
 - No rule can open a compartment that the owner has not included in this request.
 - A denial always beats a question, and a question beats leave to act. Where several deny, the earliest
-  is named: built-in safety, the owner's constitution, the agent's profile, the Auto-Index.
+  is named: built-in safety, the owner's constitution, the agent's profile, its state with the
+  broker, the Auto-Index.
 - Memories, documents and models have no say.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import time
 from enum import StrEnum
 from fnmatch import fnmatchcase
@@ -17,7 +18,8 @@ from typing import Literal
 from psos.core.governance.autonomy import Autonomy, Cell
 from psos.core.governance.constitution import Constitution, Purpose, Rules
 from psos.core.governance.patterns import matching
-from psos.core.identity.profile import Action, Profile
+from psos.core.identity.contact import OFFLINE, Contact, State
+from psos.core.identity.profile import HEALTH, Action, Life, Profile
 from psos.errors import PsosError
 from psos.records import Record
 
@@ -48,6 +50,7 @@ class Law:
     agent: Profile
     autonomy: Autonomy
     protected: tuple[str, ...] = ()  # the program's own folders
+    contact: Contact = field(default_factory=Contact)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,12 @@ class Ruling:
 
 
 def rule(law: Law, deed: Deed, now: time) -> Ruling:
-    denials = (_safety(law, deed), _owner(law.constitution, deed, now), _profile(law.agent, deed))
+    denials = (
+        _safety(law, deed),
+        _owner(law.constitution, deed, now),
+        _profile(law.agent, deed),
+        _contact(law.agent.name, law.contact, deed),
+    )
     if why := next((why for denial in denials for why in denial), None):
         return Ruling(Verdict.DENY, why)
     by_index = _index(law, deed)
@@ -132,15 +140,30 @@ def _owner(constitution: Constitution, deed: Deed, now: time) -> Iterator[str]:
 
 
 def _profile(agent: Profile, deed: Deed) -> Iterator[str]:
+    if agent.life is not Life.ACTIVE:
+        yield f"The {agent.name} agent is {agent.life}, and can do nothing until you activate it."
     if deed.action not in agent.scope.permissions:
         yield f"The {agent.name} agent has no permission to {deed.action}."
-    if deed.tool and deed.tool not in agent.scope.tools:
+    if deed.tool and not agent.has(deed.tool):
         yield f"The {agent.name} agent does not have the {deed.tool} tool."
     if not (deed.undoable or agent.scope.irreversible):
         yield f"The {agent.name} agent may do only what can be undone."
     for reach in deed.reaches:
         if not agent.covers(reach.domain):
-            yield f"The {agent.name} agent may not use the {reach.domain} domain."
+            unless = " without your consent" if reach.domain == HEALTH else ""
+            yield f"The {agent.name} agent may not use the {reach.domain} domain{unless}."
+
+
+def _contact(agent: str, contact: Contact, deed: Deed) -> Iterator[str]:
+    if deed.action not in (Action.NETWORK, Action.MESSAGE):
+        return
+    if contact.state in OFFLINE:
+        yield f"The {agent} agent is set to {contact.state}, which turns its web, mail and server tools off."
+    if contact.state is State.ALLOWLIST and not contact.hosts:
+        yield f"The {agent} agent is kept to its allowlist, which names no host."
+    hosts = [*filter(None, [deed.host]), *(address.rpartition("@")[2] for address in deed.recipients)]
+    for host in contact.unlisted(hosts):
+        yield f"The {agent} agent is kept to its allowlist, which does not name {host}."
 
 
 def _cautions(rules: Rules, deed: Deed) -> Iterator[str]:

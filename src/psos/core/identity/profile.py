@@ -1,11 +1,16 @@
 """An agent's profile: its goals, its scope, and the most that it may be allowed. The owner signs it."""
 
 import secrets
+import time
 from contextlib import suppress
 from enum import StrEnum
+from functools import cache
+from typing import Literal
+
+from pydantic import Field
 
 from psos import resources
-from psos.core.governance.audit import Audit
+from psos.core.governance.audit import OWNER, Audit
 from psos.core.identity.signing import Forged, SignedEntries, Signer
 from psos.core.release.kernel import Approver, Kind, digest
 from psos.core.release.receipts import Receipts
@@ -16,6 +21,8 @@ from psos.vault.store import Store
 
 DEFAULT_AGENT = "daily"
 EVERY_DOMAIN = "*"
+HEALTH = "health"  # a domain, and the one agent that may read it without the owner's consent
+HANDOFF = "handoff"  # the tool that every agent has, as the broker rules it
 
 
 class Action(StrEnum):
@@ -58,6 +65,22 @@ class Remit(Record):
     irreversible: bool = False  # the risk ceiling: whether it may ever do what cannot be undone
 
 
+class Life(StrEnum):
+    QUARANTINED = "quarantined"  # the owner did not make it, and has yet to activate it
+    ACTIVE = "active"
+    RETIRED = "retired"
+
+
+class Origin(Record):
+    how: Literal["clone", "fork", "derive", "recombine"]
+    parents: tuple[str, ...]  # agents, a template, or the key of a lineage
+    by: str = OWNER  # or the agent that proposed it
+    made: float = Field(default_factory=time.time)
+    is_ephemeral: bool = False  # it retires after one deliverable
+    inherited: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
 class Profile(Record):
     name: str
     title: str = ""
@@ -67,10 +90,28 @@ class Profile(Record):
     public_key: str = ""
     goals: Goals = Goals()
     scope: Remit = Remit()
+    life: Life = Life.ACTIVE
+    origin: Origin | None = None  # of one from the foundry
+
+    @property
+    def is_for_a_course(self) -> bool:
+        return not self.origin and self.name != self.template
+
+    def has(self, tool: str) -> bool:
+        return tool == HANDOFF or tool in self.scope.tools
 
     def covers(self, domain: str) -> bool:
-        listed = EVERY_DOMAIN in self.scope.domains or domain in self.scope.domains
+        listed = domain in self.scope.domains or (EVERY_DOMAIN in self.scope.domains and domain != HEALTH)
         return listed and domain not in self.scope.domains_out
+
+
+@cache
+def templates() -> dict[str, Profile]:
+    return {name: Profile(**data, template=name) for name, data in resources.load_all("agents").items()}
+
+
+def agent_name(typed: str) -> str:
+    return "-".join(typed.lower().split())
 
 
 def _digest(profile: Profile) -> str:
@@ -84,9 +125,10 @@ class Profiles:
         self._entries, self._signer = SignedEntries(system, signer, "profile", Profile), signer
         self.receipts = Receipts(system, signer, audit, Kind.AUTHORITY)
         self._register = Register(Kind.AUTHORITY, self.receipts, self._in_force)
-        for name, template in resources.load_all("agents").items():
-            if name not in self.names():
-                profile = self._with_own_key(Profile(**template, template=name))
+        held = self.names()
+        for name, template in templates().items():
+            if name not in held:
+                profile = self._with_own_key(template)
                 if self._entries.ever_held(name):  # nobody knows what the owner had withdrawn
                     profile = profile.but(scope=profile.scope.but(permissions=()))
                 self._entries.put(name, profile)
@@ -95,7 +137,7 @@ class Profiles:
         return self._entries.names()
 
     def get(self, name: str) -> Profile:
-        if profile := self._entries.get(name):
+        if profile := self._entries.get(agent_name(name)):
             return profile
         raise PsosError(f"There is no agent named “{name}”. There is: {', '.join(self.names())}.")
 
@@ -104,17 +146,25 @@ class Profiles:
         self._enact(revised, by)
         return revised
 
-    def derive(self, name: str, title: str, parent: str, domains: tuple[str, ...]) -> None:
-        """A new agent with its parent's goals and permissions, for fewer domains."""
-        model = self.get(parent)
-        scope = model.scope.but(domains=tuple(filter(model.covers, dict.fromkeys(domains))))
-        child = model.but(name=name, title=title, version=1, template=parent, scope=scope)
-        self._enact(self._with_own_key(child), Approver.OWNER)
+    def all(self) -> list[Profile]:
+        """The built-in ones first. One that is spoilt is left out, so that it does not freeze the others."""
+        found = []
+        for name in self.names():
+            with suppress(Forged):
+                found.append(self.get(name))
+        return sorted(found, key=lambda p: (p.name != DEFAULT_AGENT, p.name not in templates(), p.name))
 
-    def derived_from(self, parent: str) -> list[str]:
-        return [name for name in self.names() if name != parent and self.get(name).template == parent]
+    def add(self, profile: Profile) -> Profile:
+        """Under a name that no agent has had, so that it comes into nothing that was another's."""
+        if self.has_held(profile.name):
+            raise PsosError(f"There is, or was, an agent named “{profile.name}”. Choose another name.")
+        self._enact(profile := self._with_own_key(profile.but(version=1)), Approver.OWNER)
+        return profile
 
-    def retire(self, name: str) -> None:
+    def has_held(self, name: str) -> bool:
+        return self._entries.ever_held(name) or name in self.names()
+
+    def remove(self, name: str) -> None:
         self._entries.remove(name)
 
     def _enact(self, profile: Profile, by: Approver) -> None:
@@ -124,11 +174,7 @@ class Profiles:
         )
 
     def _in_force(self, identity: str) -> str:
-        for name in self.names():
-            with suppress(Forged):  # one spoilt profile must not freeze the others
-                if (profile := self.get(name)).identity == identity:
-                    return _digest(profile)
-        return ""
+        return next((_digest(profile) for profile in self.all() if profile.identity == identity), "")
 
     def _with_own_key(self, profile: Profile) -> Profile:
         identity = secrets.token_hex(8)

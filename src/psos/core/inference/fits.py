@@ -1,13 +1,16 @@
 """Small models that are fitted to a release's own examples. They hold none of the owner's text, so they are
 kept on disk, and fitted only once."""
 
+import io
 import threading
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from psos.text.chains import Chain
+import numpy as np
+
+from psos.text.chains import Chain, Matrix
 from psos.vault.durable import replace_file
 
 KEPT = 8
@@ -16,6 +19,7 @@ KEPT = 8
 class Fits:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock, self._loaded = folder, threading.Lock(), dict[str, Chain]()
+        self._matrices = dict[str, Matrix]()
 
     def get(self, name: str, fit: Callable[[], Chain]) -> Chain:
         """`name` must change whenever what is fitted does."""
@@ -24,15 +28,31 @@ class Fits:
                 self._loaded[name] = self._read(name) or self._keep(name, fit())
             return self._loaded[name]
 
+    def matrix(self, name: str, fit: Callable[[], Matrix]) -> Matrix:
+        """Without the lock, as no message should wait for a parser to be fitted."""
+        if name not in self._matrices:
+            try:
+                self._matrices[name] = np.load(self._folder / f"{name}.npy")
+            except (OSError, ValueError, EOFError):
+                self._matrices[name] = fit()
+                np.save(data := io.BytesIO(), self._matrices[name])
+                self._write(f"{name}.npy", data.getvalue())
+        return self._matrices[name]
+
     def _read(self, name: str) -> Chain | None:
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return Chain.from_bytes((self._folder / f"{name}.fit").read_bytes())
         return None
 
     def _keep(self, name: str, chain: Chain) -> Chain:
+        self._write(f"{name}.fit", chain.as_bytes())
+        return chain
+
+    def _write(self, name: str, data: bytes) -> None:
         with suppress(OSError):  # a full or read-only model folder costs only time
             self._folder.mkdir(parents=True, exist_ok=True)
-            replace_file(self._folder / f"{name}.fit", chain.as_bytes())
-            for old in sorted(self._folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)[KEPT:]:
+            replace_file(file := self._folder / name, data)
+            for old in sorted(self._folder.glob(f"*{file.suffix}"), key=lambda path: -path.stat().st_mtime)[
+                KEPT:
+            ]:
                 old.unlink()
-        return chain

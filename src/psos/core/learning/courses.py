@@ -3,7 +3,7 @@
 import threading
 
 from psos.core.governance.audit import OWNER, Audit
-from psos.core.identity.profile import Profiles
+from psos.core.identity.profile import HEALTH, Profiles
 from psos.core.learning.closure import Closure
 from psos.core.learning.course import Course, Unit
 from psos.errors import PsosError
@@ -66,13 +66,15 @@ class Courses:
         course = course.but(name=self.free_name(course.name))
         home = self._vault.domain(course.domain)
         self._audit.record(OWNER, "create course", agent=course.agent, domains=home.id)
-        self._profiles.derive(course.agent, "Course agent", LEARNING_AGENT, (home.name, *reads))
+        parent = self._profiles.get(LEARNING_AGENT)
+        scope = parent.scope.but(domains=self._allowed((home.name, *reads)))
+        self._profiles.add(parent.but(name=course.agent, title="Course agent", scope=scope))
         return self.kept.add(course)
 
     def confine(self, course: Course, domains: tuple[str, ...]) -> None:
         """Its agent follows the documents that the owner moves, within what the learning agent may read."""
         profile = self._profiles.get(course.agent)
-        allowed = tuple(filter(self._profiles.get(LEARNING_AGENT).covers, domains))
+        allowed = self._allowed(domains)
         if set(allowed) != set(profile.scope.domains):
             self._audit.record(OWNER, "revise profile", agent=course.agent)
             self._profiles.revise(profile.but(scope=profile.scope.but(domains=allowed)))
@@ -85,6 +87,11 @@ class Courses:
     def retire_idle_agents(self) -> None:
         """Those whose course has gone, as with a domain that was shredded."""
         employed = {course.agent for course in self.all()}
-        for name in self._profiles.derived_from(LEARNING_AGENT) if not self._vault.damaged else ():
-            if name not in employed:
-                self._profiles.retire(name)
+        for agent in self._profiles.all() if not self._vault.damaged else ():
+            if agent.is_for_a_course and agent.name not in employed:
+                self._profiles.remove(agent.name)
+
+    def _allowed(self, domains: tuple[str, ...]) -> tuple[str, ...]:
+        """To make a course of health documents is to consent that its own agent reads them."""
+        covers = self._profiles.get(LEARNING_AGENT).covers
+        return tuple(name for name in dict.fromkeys(domains) if name == HEALTH or covers(name))

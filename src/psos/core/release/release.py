@@ -12,6 +12,8 @@ from psos.records import Record
 from psos.vault.entries import Entries
 from psos.vault.store import Store
 
+SELF_TESTED = "daily"
+
 
 class Overlay(Record):
     """Settings measured for one model on cases made by code. Only for that may they live outside a domain."""
@@ -74,8 +76,10 @@ class Releases:
         return release == self.base.id or self._served.get(release) is not None
 
     def overlay(self, agent: str, model: str) -> Overlay:
-        return self._overlays.get(f"{agent} {model}") or Overlay(settings={})
+        """A model's self-test is the daily agent's, and serves every agent that has none of its own."""
+        found = self._overlays.get(f"{agent} {model}") or self._overlays.get(f"{SELF_TESTED} {model}")
+        return found or Overlay(settings={})
 
     def fit(self, agent: str, model: str, overlay: Overlay) -> None:
         self._overlays.put(f"{agent} {model}", overlay)
-        self._active.pop((agent, model), None)
+        self._active = {}

@@ -61,7 +61,8 @@ class Docket:
             former = None
         if former and not self.task.at:
             self.sources |= former.sources
-        steps = (*(former.steps if former and not self.task.at else ()), *self.task.steps[: self.task.at])
+        before = former.steps if former else filter(None, [self.task.given])
+        steps = (*(() if self.task.at else before), *self.task.steps[: self.task.at])
         return [step for step in steps if step.outcome and step.state == "done"]
 
     @property
@@ -85,11 +86,7 @@ class Docket:
         tools = [self._records.tools[step.tool] for step in planned if step.tool]
         if self.task.contract.mode.is_owners_work:
             tools = []  # the agent promises nothing, and is permitted nothing
-        contract = self.task.contract.but(
-            deliverables=tuple(dict.fromkeys(tool.effects for tool in tools)),
-            checks=tuple(dict.fromkeys(tool.check for tool in tools)),
-            actions=tuple(dict.fromkeys(action for tool in tools for action in tool.actions)),
-        )
+        contract = self.task.contract.promising(tools)
         self._save(self.task.but(steps=planned, contract=contract, unplanned=""))
 
     def lower(self, level: int, because: str) -> None:

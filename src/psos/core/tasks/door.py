@@ -165,6 +165,8 @@ class TaskDoor(Door):
     def propose_letter(self, to: Sequence[str], subject: str, body: str, attach: Sequence[str]) -> str:
         if MAIL not in self._guard.governance.credentials.accounts():
             raise PsosError("There is no mail account yet. Add one in Settings, or with `psos account mail`.")
+        if MAIL not in self._guard.governance.credentials.accounts(self._guard.agent):
+            raise PsosError("This agent may not use your mail account. Lend it one on the Agents page.")
         files = [(path.rpartition("/")[2], self.files.data(path)) for path in attach]
         letter = Letter(
             to=tuple(to),

@@ -136,7 +136,7 @@ class Gateway:
         with self.doing(Fetch(url=url)) as act:
             if (most_bytes := int(self._docket.network_mb_left * MEGABYTE)) <= 0:
                 raise OverBudget("The budget for the network is used up. Your constitution sets it.")
-            if host in credentials.accounts() and host != MAIL:
+            if host in credentials.accounts(self._guard.agent) and host != MAIL:
                 token = credentials.lease(host, self._guard.agent, act.id).redeem(act.id)
             page = web.fetch(url, self._guard.watch, most_bytes, token)
             self._guard.spend(Amounts(network_mb=len(page.data) / MEGABYTE))

@@ -10,6 +10,8 @@ from psos.core.effects.changes import Kind
 from psos.core.identity.profile import Action
 from psos.records import Record
 
+NEVER = re.compile(r"(?!)")
+
 
 class Slot(Record):
     holds: str
@@ -31,14 +33,25 @@ class Manifest(Record):
     cost: Literal["code", "model", "sandbox", "network"]
     strength: float  # how far its check shows that the result is right, from 0 to 1
     result: bool = False  # it has one, which can go `into` a file
-    cues: re.Pattern[str]  # words that make it likelier
+    cues: re.Pattern[str] = NEVER  # words that make it likelier
     needs_cue: bool = False  # without one, it is never chosen
     habits: dict[str, str] = Field(default_factory=dict)  # by slot: how a habit is put to the owner
+    source: Literal["parsed", "specialist", "family", "server", "written"] = "parsed"
+    kind: str = ""  # of task, as scopes name them
+    pin: str = ""  # for an added tool, the digest of what the owner approved
 
 
 def shipped_tools() -> dict[str, Manifest]:
+    return _manifests("tools", "parsed")
+
+
+def specialists_tools() -> dict[str, Manifest]:
+    return _manifests("specialists", "specialist")
+
+
+def _manifests(folder: str, source: str) -> dict[str, Manifest]:
     return {
-        name: Manifest(name=name, family=family, **manifest)
-        for family, manifests in resources.load_all("tools").items()
+        name: Manifest.model_validate({"name": name, "family": family, "source": source} | manifest)
+        for family, manifests in resources.load_all(folder).items()
         for name, manifest in manifests.items()
     }

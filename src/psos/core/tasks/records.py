@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from psos.core.governance.approvals import Approvals
 from psos.core.governance.audit import Audit
+from psos.core.identity.signing import Signer
 from psos.core.memory.memories import Memories
 from psos.core.memory.memory import Episode
 from psos.core.schedule.agenda import Agenda
 from psos.core.tasks.acts import Act
 from psos.core.tasks.key import Key
-from psos.core.tasks.manifest import shipped_tools
 from psos.core.tasks.task import Task
+from psos.core.tasks.toolbox import Toolbox
 from psos.progress import Watch
 from psos.vault.dossiers import Dossiers
 from psos.vault.library.content import Content
@@ -21,7 +22,7 @@ Read = Callable[[str, bytes, Watch], Content]
 
 class Records:
     def __init__(self, vault: Vault, audit: Audit, read: Read) -> None:
-        self.vault, self.read, self.tools = vault, read, shipped_tools()
+        self.vault, self.read, self.tools = vault, read, Toolbox(vault.system, Signer(vault.keys))
         self.tasks, self.acts, self.episodes = (
             Dossiers(vault, Task),
             Dossiers(vault, Act),

@@ -1,14 +1,17 @@
 """A task: its contract, its steps, and how far it has come. All of it is stored, so it survives a restart."""
 
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from psos.core.governance.budgets import Amounts
 from psos.core.identity.profile import Action
+from psos.core.links import Link
 from psos.core.tasks.assignment import Assignment
 from psos.core.tasks.checks import Check, Finding
+from psos.core.tasks.manifest import Manifest
 from psos.records import Record
 from psos.vault.dossiers import Dossier
 from psos.vault.library.library import Scope
@@ -75,6 +78,7 @@ class Outcome(Record):
     assumed: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     act: str = ""  # its effect on the world
+    links: tuple[Link, ...] = ()  # to what it made in the vault
 
 
 class Step(Record):
@@ -104,6 +108,13 @@ class Contract(Record):
     checks: tuple[str, ...] = ()
     actions: tuple[Action, ...] = ()
 
+    def promising(self, tools: Sequence[Manifest]) -> Self:
+        return self.but(
+            deliverables=tuple(dict.fromkeys(tool.effects for tool in tools)),
+            checks=tuple(dict.fromkeys(tool.check for tool in tools)),
+            actions=tuple(dict.fromkeys(action for tool in tools for action in tool.actions)),
+        )
+
 
 class Question(Record):
     text: str
@@ -129,6 +140,8 @@ class Task(Dossier):
     agent: str
     contract: Contract
     follows: str = ""  # an earlier task of the same chat, which "it" may point back to
+    primary: str = ""  # for a handoff: the other agent's task that it is a part of
+    given: Step | None = None  # and the step that it builds on
     replies: tuple[str, ...] = ()  # all else that the owner has said about it
     unplanned: str = ""  # words that have yet to be made into steps
     steps: tuple[Step, ...] = ()

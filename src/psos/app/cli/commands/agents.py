@@ -6,10 +6,10 @@ from psos.app.cli.command import Call, Command, option
 from psos.app.cli.commands.task_reports import linked
 from psos.app.host import Host
 from psos.core.governance.autonomy import LEVELS, TABLE, Cell
-from psos.core.identity.profile import DEFAULT_AGENT, Action, Profile
+from psos.core.identity.profile import DEFAULT_AGENT, Action, Profile, agent_name
 from psos.core.identity.self_model import Line
 
-AGENT = option("--agent", default=DEFAULT_AGENT)
+AGENT = option("--agent", type=agent_name, default=DEFAULT_AGENT)
 ACTION = option("action", choices=[action.value for action in Action])
 
 

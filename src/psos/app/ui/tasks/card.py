@@ -132,7 +132,9 @@ class TaskCard(QFrame):
             overrule = partial(desk.errands.run, task.id, lambda _: desk.host.tasks.overrule(task.id, at))
             return AssignmentView(look.step, look.stage, overrule if look.is_disputable else None)
         tool = desk.host.doors.records.tools.get(look.step.tool)
-        return StepView(look.step, look.stage, tool.summary if tool else "No tool for this")
+        return StepView(
+            look.step, look.stage, tool.summary if tool else "No tool for this", desk.link_wanted.emit
+        )
 
     def _follow(self, task: Task) -> None:
         self._errand_changed(task.id)

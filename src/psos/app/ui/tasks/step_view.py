@@ -1,14 +1,16 @@
 """One step of a plan: how far it is, what it made, and how that was checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
 
 from psos.app.ui.dialogs import listing
 from psos.app.ui.tasks.parts import Table, mark
-from psos.app.ui.widgets import Label, Part, column, row
+from psos.app.ui.widgets import Button, Label, Part, column, row
 from psos.app.wording import shortened
+from psos.core.links import Link
 from psos.core.tasks.task import Grid, Outcome, State, Step
 
 MOST_ROWS, ROWS_IN_SIGHT = 500, 8
@@ -93,7 +95,7 @@ def _checks(step: Step) -> Iterator[Part]:
 
 
 class StepView(QWidget):
-    def __init__(self, step: Step, stage: str, summary: str) -> None:
+    def __init__(self, step: Step, stage: str, summary: str, follow: Callable[[Link], object]) -> None:
         super().__init__()
         words, picture, colour = LOOKS[stage]
         self.setAccessibleName(f"{words}: {summary}")
@@ -101,6 +103,10 @@ class StepView(QWidget):
         # An outcome is drafted before its effect is made, and must not be told as if it had happened.
         if step.outcome and stage != "undone" and (step.state == "done" or step.findings):
             parts += [*_made(step.outcome), *_checks(step)]
+            parts += [
+                row(Button(link.label, partial(follow, link), "link", "arrow-right"), None)
+                for link in step.outcome.links
+            ]
         if step.outcome and stage != "undone":
             parts.append(_text("\n".join(f"Assumed: {text}" for text in step.outcome.assumed), "caution"))
         if step.recalled:

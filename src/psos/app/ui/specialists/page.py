@@ -1,0 +1,20 @@
+"""The Specialists page: a tab for what each has made, and for giving it work."""
+
+from PySide6.QtWidgets import QWidget
+
+from psos.app.ui.desk import Desk
+from psos.app.ui.tabs import Tabs
+from psos.core.links import Link
+
+# By the kind of link that leads there.
+TAB_OF: dict[str, str] = {}
+
+
+class SpecialistsPage(Tabs):
+    def __init__(self, desk: Desk) -> None:
+        self.tabs: dict[str, QWidget] = {}
+        super().__init__("Specialists", self.tabs)
+
+    def reveal(self, link: Link) -> None:
+        self.turn_to(tab := self.tabs[TAB_OF[link.kind]])
+        tab.reveal(link)  # type: ignore[attr-defined]

@@ -1,0 +1,1 @@
+"""The broker, through which alone agents talk."""
