@@ -118,8 +118,8 @@ class Host:
             parts.callback(self.stop.close)
             self.preferences, releases = Preferences(vault.system), Releases(vault.system)
             self.doors = doors = Doors(
-                self._governance(releases),
-                Lineage(vault, releases, self.audit),
+                governance := self._governance(releases),
+                Lineage(vault, releases, self.audit, governance.profiles),
                 Records(vault, self.audit, reader.read),
                 library,
                 self.engine,
@@ -149,7 +149,7 @@ class Host:
             )
             self.introspection, self.memories = (
                 Introspection(doors),
-                Remembering(doors.records.memories, custody),
+                Remembering(doors.records.memories, custody, doors.governance.profiles),
             )
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents

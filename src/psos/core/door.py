@@ -92,14 +92,14 @@ class Door:
         return [Sheet(source, table, text) for table in home.tables(document.id)]
 
     def memories(self) -> list[Memory]:
-        """What is believed in the domains of this request that may be used for memory."""
+        """What this agent believes, in the domains of this request that may be used for memory."""
         constitution = self._guard.law().constitution
         domains = [
             domain
             for domain in self._library.domains(self._scope)
             if Purpose.MEMORY in constitution.purposes(domain.name, domain.compartment)
         ]
-        if found := self._memories.believed(domains):
+        if found := [m for m in self._memories.believed(domains) if m.keeper == self._guard.agent]:
             self._pass(Action.READ, domains, part="memories")
         return found
 

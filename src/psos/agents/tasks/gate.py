@@ -1,7 +1,7 @@
 """The gate before each step: act, use a tool or delegate. A step that lacks something asks, and one that
 no tool serves abstains."""
 
-from psos.core.identity.profile import Action
+from psos.core.identity.profile import HANDOFF, Action
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Gate
@@ -13,9 +13,9 @@ WRITTEN_BY_MODEL = ("summarise", "draft", "translate")
 
 
 def choose_gate(tool: Manifest) -> Gate:
-    return (
-        Gate.DELEGATE if tool.name == "lookup" else Gate.ACT if tool.name in WRITTEN_BY_MODEL else Gate.TOOL
-    )
+    if tool.name in ("lookup", HANDOFF):
+        return Gate.DELEGATE
+    return Gate.ACT if tool.name in WRITTEN_BY_MODEL else Gate.TOOL
 
 
 def lower_if_unsure(door: TaskDoor) -> None:

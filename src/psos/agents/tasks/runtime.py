@@ -8,7 +8,7 @@ from psos.agents.tools.job import Misfit, Retry, Unclear
 from psos.agents.tools.registry import use_tool
 from psos.core.effects.journal import Stale
 from psos.core.tasks.door import TaskDoor
-from psos.core.tasks.interruptions import Declined, Waiting
+from psos.core.tasks.interruptions import Declined, HandedOver, Waiting
 from psos.core.tasks.practice_door import PracticeDoor
 from psos.core.tasks.task import Gate, Mode, Question
 from psos.errors import Cancelled, Halted, PsosError, explain
@@ -17,7 +17,10 @@ MOST_REPAIRS = 2  # of one step
 
 
 def carry_out(door: TaskDoor) -> None:
-    """Goes on from the stored state, until the task ends or must wait. Raises only if it is stopped."""
+    """Goes on from the stored state, until the task ends, must wait or hands a step over.
+
+    Raises only if it is stopped.
+    """
     docket = door.docket
     try:
         while docket.task.state == "working":
@@ -25,6 +28,8 @@ def carry_out(door: TaskDoor) -> None:
                 turns.advance(door)
             else:
                 _advance(door)
+    except HandedOver:
+        return
     except Waiting:
         docket.wait()
     except Unclear as unclear:

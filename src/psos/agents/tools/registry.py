@@ -29,7 +29,8 @@ from psos.agents.tools import (
     sums,
     totals,
 )
-from psos.agents.tools.job import NAMING_SLOTS, Job, Tool
+from psos.agents.tools.job import NAMING_SLOTS, Job, Tool, Work
+from psos.core.identity.profile import HANDOFF
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
@@ -72,6 +73,7 @@ TOOLS: dict[str, Tool] = {
     "todo": notes.todo,
     "schedule": notes.schedule,
     "remember": notes.remember,
+    HANDOFF: lambda job: Work(job.door.handed_back()),
     **process.TOOLS,
     **imaging.TOOLS,
     **health.TOOLS,

@@ -105,7 +105,8 @@ def _left_out(scope: Remit, parents: Sequence[Profile]) -> Iterator[str]:
         theirs, kept = _all(getattr(parent.scope, part) for parent in parents), getattr(scope, part)
         if lost := [name for name in theirs if name not in kept]:
             words = {EVERY_DOMAIN: "all others", HEALTH: "health (it needs your consent)"}
-            yield f"{title}: {', '.join(words.get(name, name) if part == 'domains' else name for name in lost)}"
+            named = (words.get(name, name) for name in lost) if part == "domains" else lost
+            yield f"{title}: {', '.join(named)}"
 
 
 def domains_in_words(scope: Remit) -> str:

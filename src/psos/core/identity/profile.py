@@ -110,6 +110,10 @@ def templates() -> dict[str, Profile]:
     return {name: Profile(**data, template=name) for name, data in resources.load_all("agents").items()}
 
 
+def usual_agent(domain: str) -> str:
+    return HEALTH if domain == HEALTH else DEFAULT_AGENT
+
+
 def agent_name(typed: str) -> str:
     return "-".join(typed.lower().split())
 

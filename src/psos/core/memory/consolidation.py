@@ -16,14 +16,14 @@ BY = "consolidation"
 
 
 def consolidate(memories: Memories, episodes: Sequence[Episode], tools: Mapping[str, Manifest]) -> None:
-    known = {(memory.domain, memory.habit): memory for memory in memories.all() if memory.habit}
+    known = {(m.keeper, m.domain, m.habit): m for m in memories.all() if m.habit}
     undone = {episode.parent for episode in episodes if episode.state == "undone"}
-    chosen: defaultdict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)  # each task's value
+    chosen: defaultdict[tuple[str, str, str, str], dict[str, str]] = defaultdict(dict)  # each task's value
     for episode in episodes:
         for use in episode.uses if episode.state == "done" else ():
             for slot, value in use.choices.items():
-                chosen[episode.domain, use.tool, slot][episode.parent or ""] = value
-    for (domain, tool, slot), values in chosen.items():
+                chosen[episode.agent, episode.domain, use.tool, slot][episode.parent or ""] = value
+    for (agent, domain, tool, slot), values in chosen.items():
         for value in dict.fromkeys(values.values()):
             habit = Habit(tool=tool, slot=slot, value=value)
             agree = tuple(task for task in values if values[task] == value and task not in undone)
@@ -33,10 +33,11 @@ def consolidate(memories: Memories, episodes: Sequence[Episode], tools: Mapping[
                 "contradicts": disagree,
                 "confidence": (len(agree) + 1) / (len(values) + 2),
             }
-            if old := known.get((domain, habit)):
+            if old := known.get((agent, domain, habit)):
                 _reweigh(memories, old, old.but(**weight))
             elif len(agree) >= LEAST_EPISODES and tool in tools and slot in tools[tool].habits:
                 new = Memory(
+                    agent=agent,
                     domain=domain,
                     text=tools[tool].habits[slot].format(value=value),
                     origin="episodes",

@@ -49,11 +49,12 @@ class Memories:
         return [m for m in self._store.all(Standing.BELIEVED, domains=domains) if m.expires > time.time()]
 
     def rivals(self, memory: Memory) -> list[Memory]:
-        """Beliefs of its domain that it would replace."""
+        """Beliefs of its domain and its agent that it would replace."""
         return [
             other
             for other in self.believed([self._vault.domain(memory.domain)])
             if other.id != memory.id
+            and other.keeper == memory.keeper
             and (
                 fold(other.text) == fold(memory.text)
                 or replaces(memory.text, other.text)
@@ -91,7 +92,7 @@ class Memories:
     def edit(self, memory: str, text: str) -> Memory:
         old = self.get(memory)
         new = told(text, old.domain, "You edited it.").but(id=old.id, events=old.events, sources=old.sources)
-        return self.admit(new)
+        return self.admit(new.but(agent=old.agent))
 
     def revise(self, memory: Memory, by: str) -> Memory:
         """A change of standing or confidence that believes nothing new."""

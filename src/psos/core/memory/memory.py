@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
+from psos.core.identity.profile import usual_agent
 from psos.records import Record
 from psos.vault.dossiers import Dossier
 
@@ -37,6 +38,12 @@ class Memory(Dossier):
     expires: float
     habit: Habit | None = None
     seen: bool = True  # False after a change that the owner has yet to be shown
+    agent: str = ""  # see `keeper`
+
+    @property
+    def keeper(self) -> str:
+        """The one agent that may read it."""
+        return self.agent or usual_agent(self.domain)
 
     @property
     def title(self) -> str:

@@ -14,7 +14,7 @@ from psos.core.governance.evaluator import Evaluator
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.competence import Competence, competence
-from psos.core.identity.profile import Action
+from psos.core.identity.profile import HANDOFF, Action
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Lineup
 from psos.core.memory.admission import Inadmissible, admitted
@@ -27,6 +27,7 @@ from psos.core.tasks.checks import Finding
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.core.tasks.gateway import Gateway
+from psos.core.tasks.handoffs import Handoffs
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Mode, Outcome, Task
 from psos.errors import PsosError
@@ -186,11 +187,19 @@ class TaskDoor(Door):
             item = item.but(scope=task.contract.scope, copilot=task.contract.mode is Mode.COPILOT)
             return self._gateway.propose(Note(item=item)).id
         try:
-            memory = admitted(told(note.text, task.domain, "You told me.", task.id))
+            memory = admitted(told(note.text, task.domain, "You told me.", task.id).but(agent=task.agent))
         except Inadmissible:
             self._guard.record("remember", False)
             raise
         return self._gateway.propose(Note(memory=memory)).id
+
+    def handed_back(self) -> Outcome:
+        """What another agent made of the step in hand. Raises `HandedOver` until it has done so."""
+        return Handoffs(self._records.messages).result(self.docket.task)
+
+    @property
+    def task_kinds(self) -> tuple[str, ...]:
+        return self._guard.law().agent.scope.task_kinds
 
     def conclude_step(self) -> bool:
         """Makes the step's act, has the evaluator look at the result, and says whether it passed."""
@@ -202,6 +211,8 @@ class TaskDoor(Door):
             self._gateway.make(outcome.act)
             there = self._gateway.is_there(outcome.act)
             findings.append(Finding(what=f"The change is {'' if there else 'not '}in place", ok=there))
+        if self.docket.step.tool == HANDOFF:
+            findings.append(Handoffs(self._records.messages).finding(self.docket.task))
         evaluator = Evaluator(self.files.data, self.files.content, self._exit_status)
         findings += map(evaluator.examine, outcome.checks)
         self.files.take_digests()  # the next step reads for itself

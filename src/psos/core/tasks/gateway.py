@@ -140,6 +140,7 @@ class Gateway:
                 token = credentials.lease(host, self._guard.agent, act.id).redeem(act.id)
             page = web.fetch(url, self._guard.watch, most_bytes, token)
             self._guard.spend(Amounts(network_mb=len(page.data) / MEGABYTE))
+            self._judge(act, "receive")  # the agent may have been cut off meanwhile
         if len(token) < SHORTEST_HIDDEN_TOKEN:
             return page
         return replace(page, data=page.data.replace(token.encode(), b"..."))  # some servers echo it

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from psos.core.broker.message import Message
 from psos.core.governance.approvals import Approvals
 from psos.core.governance.audit import Audit
 from psos.core.identity.signing import Signer
@@ -29,4 +30,5 @@ class Records:
             Dossiers(vault, Episode),
         )
         self.approvals, self.memories = Approvals(self.acts, audit), Memories(vault, audit)
+        self.messages = Dossiers(vault, Message)
         self.agenda, self.keys = Agenda(vault), Dossiers(vault, Key)

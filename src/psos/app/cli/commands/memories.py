@@ -23,6 +23,7 @@ def as_json(memory: Memory) -> dict[str, object]:
         "text": memory.text,
         "state": memory.state,
         "domain": memory.domain,
+        "agent": memory.keeper,
         "origin": memory.origin,
         "sources": _sources(memory),
         "derivation": memory.derivation,
@@ -42,7 +43,7 @@ def as_text(memory: Memory) -> str:
         f"{memory.confidence:.0%} sure, until {moment(memory.expires):%Y-%m-%d}.",
         f"At odds with {', '.join(memory.contradicts)}." if memory.contradicts else "",
     )
-    about = f"{memory.state.capitalize()}, in {memory.domain}. {' '.join(filter(None, facts))}"
+    about = f"{memory.state.capitalize()}, by {memory.keeper}, in {memory.domain}. {' '.join(filter(None, facts))}"
     return f"{memory.id}  {memory.text}\n{'':<12}{about}"
 
 
@@ -63,7 +64,7 @@ def add(host: Host, call: Call) -> int:
     typed, status = " ".join(call.args.text), DONE
     for text in call.items(typed):
         try:
-            _print(call, host.memories.add(text, call.args.domain))
+            _print(call, host.memories.add(text, call.args.domain, call.args.agent))
         except Inadmissible as error:
             if typed != "-":
                 raise
@@ -105,6 +106,7 @@ COMMANDS = (
         (
             option("text", nargs="+", help="or - to read one per line"),
             option("--domain", default=DEFAULT_DOMAIN),
+            option("--agent", default="", help="whose memory it is (default: the one for that domain)"),
         ),
         add,
     ),

@@ -65,13 +65,14 @@ class MemoryTab(AgentTab[Recollection]):
         self.renew()
 
     def load(self) -> Recollection:
-        host, memories, tasks = self.desk.host, self._memories.all(), {}
+        host, tasks, agent = self.desk.host, {}, self.desk.host.rulebook.profiles.get(self.agent)
+        memories = [memory for memory in self._memories.all() if memory.keeper == agent.name]
         for task in {
             task for m in memories for task in (*m.events[-MOST_LINKS:], *m.contradicts[-MOST_LINKS:])
         }:
             with suppress(PsosError):
                 tasks[task] = host.tasks.get(task).title
-        return Recollection(memories, tasks, [domain.name for domain in host.vault.domains()])
+        return Recollection(memories, tasks, [d.name for d in host.vault.domains() if agent.covers(d.name)])
 
     def present(self, found: Recollection) -> None:
         self._domain.offer({name: name for name in found.domains}, DEFAULT_DOMAIN)
@@ -167,7 +168,10 @@ class MemoryTab(AgentTab[Recollection]):
 
         if text := self._new.text().strip():
             work_for(
-                self.desk, partial(self._memories.add, text, self._domain.value()), added, self._refusal.say
+                self.desk,
+                partial(self._memories.add, text, self._domain.value(), self.agent),
+                added,
+                self._refusal.say,
             )
 
     def _edit(self, memory: Memory) -> None:
