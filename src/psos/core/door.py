@@ -52,6 +52,9 @@ class Door:
     def domains(self) -> list[str]:
         return [domain.name for domain in self._library.domains(self._scope)]
 
+    def held_tools(self) -> tuple[str, ...]:
+        return self._guard.law().agent.scope.tools
+
     def use(self, value: Value) -> str:
         """The bare text. Whatever this request makes then derives from its documents."""
         if isinstance(value, str):

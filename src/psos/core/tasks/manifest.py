@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from psos import resources
 from psos.core.effects.changes import Kind
@@ -39,6 +39,8 @@ class Manifest(Record):
     source: Literal["parsed", "specialist", "family", "server", "written"] = "parsed"
     kind: str = ""  # of task, as scopes name them
     pin: str = ""  # for an added tool, the digest of what the owner approved
+    description: str = ""  # of an added tool, in its maker's words, which are not trusted
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)  # an added tool's JSON schema
 
 
 def shipped_tools() -> dict[str, Manifest]:

@@ -1,0 +1,1 @@
+"""Tools that the owner has added: from a server, or written by an agent."""
