@@ -8,8 +8,11 @@ from filelock import FileLock, Timeout
 
 from psos import resources
 from psos.app.asking import Asking
+from psos.app.continuity import Continuity
 from psos.app.conversations import Conversations
+from psos.app.dashboards import Dashboards
 from psos.app.doors import Doors
+from psos.app.family import Family
 from psos.app.improving.background import BackgroundPractice
 from psos.app.improving.corrections import Corrections
 from psos.app.improving.evolving import Evolving
@@ -23,6 +26,7 @@ from psos.app.librarian import Librarian
 from psos.app.model_setup import ModelSetup
 from psos.app.places import Places
 from psos.app.preferences import Preferences
+from psos.app.relay import Relay
 from psos.app.remembering import Remembering
 from psos.app.replying import Replying
 from psos.app.rulebook import Rulebook
@@ -144,20 +148,24 @@ class Host:
             )
             self.asking, self.tasks, self.rulebook = (
                 Asking(doors, self.probation),
-                Tasks(doors, self.working, self.probation),
+                Tasks(
+                    doors, self.working, self.probation, Relay(doors, self.broker, lambda *asked: ("", ""))
+                ),
                 Rulebook(doors, self.ledger),
             )
+            self.continuity, self.dashboards = Continuity(doors), Dashboards(doors)
             self.introspection, self.memories = (
-                Introspection(doors),
+                Introspection(doors, self.continuity),
                 Remembering(doors.records.memories, custody, doors.governance.profiles),
             )
+            self.family = Family(doors, self.foundry, self.broker, self.tasks)
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents
             self.librarian.on_shredded = self.courses.retire_idle_agents
             self.school = School(doors, self.courses, self.librarian, self.corrections, self.probation)
             self.decks = Decks(self.courses, self.audit)
             self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
-            self.today = Today(doors, self.tasks, self.news, self.ledger)
+            self.today = Today(doors, self.tasks, self.news, self.ledger, self.continuity)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)
             self.conversations = Conversations(vault, chats, library, custody, replying)

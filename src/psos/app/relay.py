@@ -1,5 +1,6 @@
 """Carries a step of one agent's task to another agent, through the broker, and brings the result back."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from psos.app.doors import Doors
 from psos.core.broker.broker import Broker
 from psos.core.broker.message import Fate, Message, Terms
 from psos.core.governance.budgets import Amounts
+from psos.core.identity.profile import HANDOFF
 from psos.core.tasks.handoffs import Handoffs
 from psos.core.tasks.task import Contract, State, Step, Task
 from psos.errors import PsosError
@@ -16,6 +18,10 @@ from psos.vault.vault import home_for
 
 # For some words, and not the agent named: an agent and the kind of task, or else "" and why there is none.
 Taker = Callable[[str, Task, Watch], tuple[str, str]]
+
+
+class NoTaker(PsosError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Relay:
 
     def parts(self, task: Task) -> list[tuple[int, Task]]:
         """With the step that each serves."""
+        if all(step.tool != HANDOFF for step in task.steps):
+            return []
         sent = (m for m in self.broker.log.all(Fate.DELIVERED, parent=task.id) if m.type == "handoff")
         return [(m.step, part) for m in sent if (part := self.doors.records.tasks.find(m.task))]
 
@@ -69,7 +77,7 @@ class Relay:
         words, governance = task.steps[task.at].words, self.doors.governance
         receiver, kind = self.taker(words, task, watch)
         if not receiver:
-            raise PsosError(f"“{words}” is not my kind of work. {kind}")
+            raise NoTaker(f"“{words}” is not my kind of work. {kind}")
         work, scope = _last_done(task), governance.profiles.get(receiver).scope
         if work and not all(map(governance.profiles.get(receiver).covers, self._drawn_on(task))):
             work = None  # the owner's words alone may be enough
@@ -97,7 +105,7 @@ class Relay:
                 step=task.at,
                 terms=terms,
                 work=work,
-                task=Task(agent=receiver, contract=task.contract).id,
+                task=secrets.token_hex(5),
             )
         )
 
@@ -108,7 +116,7 @@ class Relay:
             domain for domain in (vault.domain(task.domain), *vault.domains()) if receiver.covers(domain.name)
         ]
         if not own:
-            raise PsosError(f"The {receiver.name} agent may use no domain.")
+            raise NoTaker(f"The {receiver.name} agent may use no domain.")
         home = home_for("task", [own[0], *map(vault.domain, sent.carries)])
         home = home if home.compartment else own[0]
         contract = Contract(

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from psos.agents.tasks.runtime import carry_out
 from psos.app.asking import checked
 from psos.app.doors import Doors
 from psos.app.improving.failures import failures_counted
+from psos.app.relay import NoTaker, Relay
 from psos.core.governance.audit import OWNER
 from psos.core.governance.patterns import whole_path
 from psos.core.identity.profile import DEFAULT_AGENT
@@ -22,15 +23,16 @@ from psos.core.tasks.assignment import Move
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.marks import overruled
 from psos.core.tasks.preview import Preview, preview
-from psos.core.tasks.task import Contract, Mode, State, Step, Task
+from psos.core.tasks.task import Contract, Gate, Mode, Question, State, Step, Task
 from psos.core.tasks.undo import Undone, undo
-from psos.errors import PsosError
+from psos.errors import Halted, PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, home_for
 
 Show = Callable[[Task], None]
 UNDOING = "An undo was begun. If it was cut short, undo again.\n"
+LETTING_GO_SECONDS = 2  # the work that has just ended a task holds it a moment longer
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,18 @@ class Status:
 
 class Tasks:
     def __init__(
-        self, doors: Doors, working: Callable[[Watch], AbstractContextManager[None]], probation: Probation
+        self,
+        doors: Doors,
+        working: Callable[[Watch], AbstractContextManager[None]],
+        probation: Probation,
+        relay: Relay,
     ) -> None:
-        self._working, self._probation = working, probation
+        self._working, self._probation, self._relay = working, probation, relay
+        self.on_ended: list[Show] = []  # called once for a task that has ended by its agent's work
         self.on_change: Show = lambda task: None  # called from whichever thread works on the task
         self._doors, self._records, self._audit = doors, doors.records, doors.governance.audit
         self._busy: dict[str, Watch] = {}
-        self._lock = threading.Lock()
+        self._freed = threading.Condition()
         for task in self._records.tasks.all(State.WORKING):
             self._records.tasks.save(task.but(state=State.PAUSED, summary="The program ended in mid-task."))
 
@@ -78,7 +85,8 @@ class Tasks:
             watch.cancel()
 
     def status(self, task: str) -> Status:
-        acts = self._records.acts.all(parent=(found := self.get(task)).id)
+        found = self.get(task)
+        acts = [act for each in self._with_parts(found) for act in self.acts(each.id)]
         waiting = tuple(act for act in acts if act.state is Stage.WAITING)
         undoable = found.summary.startswith(UNDOING) or any(act.leaves_a_trace for act in acts)
         return Status(found, waiting, undoable and found.state is not State.WORKING)
@@ -88,7 +96,9 @@ class Tasks:
         return self._records.tasks.all(limit=limit)[::-1]
 
     def unfinished(self) -> list[Task]:
-        return self._records.tasks.all(State.WORKING, State.WAITING, State.PAUSED)
+        """A part that was handed over shows in its primary's task."""
+        found = self._records.tasks.all(State.WORKING, State.WAITING, State.PAUSED)
+        return [task for task in found if task.primary not in {other.id for other in found}]
 
     def acts(self, task: str) -> list[Act]:
         return self._records.acts.all(parent=task)
@@ -119,7 +129,11 @@ class Tasks:
             budget=law.constitution.rules.per_task,
         )
         task = Task(
-            domain=home.name, agent=brief.agent, contract=contract, follows=brief.follows, unplanned=request
+            domain=home.name,
+            agent=law.agent.name,
+            contract=contract,
+            follows=brief.follows,
+            unplanned=request,
         )
         if step:
             contract = contract.promising([self._records.tools[step.tool]])
@@ -157,7 +171,11 @@ class Tasks:
             arguments = found.steps[found.at].arguments | {found.question.slot: checked(text)}
             return found.with_step(arguments=arguments).but(replies=(*found.replies, text), question=None)
 
-        return self._work_on(task, answered, watch)
+        asking = self.get(task)
+        while asking.question and (part := self._relay.part_of(asking)):
+            asking = part
+        self._work_on(asking.id, answered, watch)
+        return self.get(task)
 
     def move(self, task: str, move: Move, watch: Watch) -> Task:
         """At the owner's turn: hands work in, asks for help, or judges the work."""
@@ -178,6 +196,8 @@ class Tasks:
             if any(act.step == found.at and isinstance(act.effect, Changes | Letter | Note) for act in acts):
                 raise PsosError("This step is half made. Resume the task or undo it first.")
             self._doors.require_no_exam_on(said := checked(text), watch)
+            if self._relay.part_of(found):
+                raise PsosError("Another agent has this step. Steer its part, or end the task.")
             self._records.approvals.withdraw(found.id)
             return found.but(replies=(*found.replies, said), unplanned=said, question=None)
 
@@ -188,8 +208,9 @@ class Tasks:
         with self._holding(task) as found:
             self._require_open(found)
             self._audit.record(OWNER, "cancel task", task=found.id)
-            self._records.approvals.withdraw(found.id)
-            return self._save(found.but(state=State.BLOCKED, question=None, summary="You ended this task."))
+            ended = [self._ended(each) for each in self._with_parts(found) if each.is_open]
+        self._return_to_primary(ended[0], Watch())
+        return ended[0]
 
     def undo(self, task: str, watch: Watch) -> Undone:
         """The owner's own act, so it also works while agents are stopped."""
@@ -199,8 +220,11 @@ class Tasks:
             summary = "You ended this task." if found.is_open else found.summary.removeprefix(UNDOING)
             ended = found.but(state=State.BLOCKED if found.is_open else found.state, question=None)
             self._records.tasks.save(ended.but(summary=UNDOING + summary))
-            report = undo(found, self._records, watch)
-            taken_back = any(act.left or act.state is Stage.UNDONE for act in self.acts(found.id))
+            report = undo(whole := self._with_parts(found), self._records, watch)
+            acts = (act for each in whole for act in self.acts(each.id))
+            taken_back = any(act.left or act.state is Stage.UNDONE for act in acts)
+            for part in (part for part in whole[1:] if part.is_open or part.state is State.DONE):
+                self._save(part.but(state=State.UNDONE, question=None, summary="Undone with the whole task."))
             is_withdrawn = found.is_open and not report.kept and not found.contract.mode.is_owners_work
             if found.state is not State.UNDONE and (taken_back or is_withdrawn):
                 self._records.episodes.add(
@@ -216,11 +240,24 @@ class Tasks:
         """With its copies of files, so that it can no longer be undone."""
         with self._holding(task) as found:
             self._audit.record(OWNER, "delete task", task=found.id)
-            self._records.tasks.remove(found.id)
+            for each in reversed(self._with_parts(found)):
+                self._records.tasks.remove(each.id)
 
     def _work_on(
         self, task: str, prepare: Callable[[Task], Task], watch: Watch, show: Show | None = None
     ) -> Task:
+        self._return_to_primary(worked := self._work(task, prepare, watch, show), watch)
+        return worked
+
+    def _return_to_primary(self, part: Task, watch: Watch) -> None:
+        primary = self.find(part.primary) if part.primary else None
+        if primary and primary.is_open and primary.id not in self._busy and not part.is_open:
+            with suppress(Halted):  # it goes on when it is resumed
+                self._work_on(primary.id, lambda found: found.but(question=None), watch)
+        elif primary and primary.state is State.WAITING:
+            self._save(_waiting_for(primary, part))
+
+    def _work(self, task: str, prepare: Callable[[Task], Task], watch: Watch, show: Show | None) -> Task:
         def shown(task: Task) -> None:
             self.on_change(task)
             if show:
@@ -235,12 +272,38 @@ class Tasks:
                     return found
                 shown(found := self._records.tasks.save(found.but(state=State.WORKING, summary="")))
                 self._carry_out(self._doors.for_task(found, watch, shown), is_new=not found.release)
+                while (found := self.get(found.id)).state is State.WORKING:
+                    self._hand_over(self._doors.for_task(found, watch, shown), shown)
             except BaseException as error:
                 if (left := self._records.tasks.find(found.id)) and left.state is State.WORKING:
                     why = str(error) if isinstance(error, PsosError) else "The task was cut short."
                     shown(self._records.tasks.save(left.but(state=State.PAUSED, summary=why)))
                 raise
-            return self.get(found.id)
+            for told in () if found.is_open else self.on_ended:
+                told(found)
+            return found
+
+    def _hand_over(self, door: TaskDoor, shown: Show) -> None:
+        """Has another agent do the step in hand, and goes on from there unless that agent must wait."""
+        task = door.docket.task
+        try:
+            part = self._relay.hand_over(task, door.watch)
+        except NoTaker as nobody:
+            return door.docket.give_up(str(nobody), Gate.ABSTAIN)
+        if part and part.is_open:
+            part = self._work(part.id, lambda found: found, door.watch, None)
+        if part and part.is_open:
+            return shown(self._records.tasks.save(_waiting_for(task, part)))
+        if part:
+            self._relay.bring_back(task, part)
+        return carry_out(door)
+
+    def _with_parts(self, task: Task) -> list[Task]:
+        return [task, *(each for _, part in self._relay.parts(task) for each in self._with_parts(part))]
+
+    def _ended(self, task: Task) -> Task:
+        self._records.approvals.withdraw(task.id)
+        return self._save(task.but(state=State.BLOCKED, question=None, summary="You ended this task."))
 
     def _carry_out(self, door: TaskDoor, is_new: bool) -> None:
         """A task counts as one use, however often it is resumed."""
@@ -254,14 +317,18 @@ class Tasks:
     @contextmanager
     def _holding(self, task: str, watch: Watch | None = None) -> Iterator[Task]:
         task = self.get(task).id
-        with self._lock:
+        with self._freed:
+            if task in self._busy and self.get(task).state is not State.WORKING:
+                self._freed.wait_for(lambda: task not in self._busy, LETTING_GO_SECONDS)
             if task in self._busy:
                 raise PsosError("That task is at work. Stop it first, or wait for it.")
             self._busy[task] = watch or Watch()
         try:
             yield self.get(task)
         finally:
-            del self._busy[task]
+            with self._freed:
+                del self._busy[task]
+                self._freed.notify_all()
 
     def _home(self, brief: Brief) -> Domain:
         """A task that includes a compartment is kept there, with all that it comes to hold."""
@@ -280,6 +347,15 @@ class Tasks:
     def _save(self, task: Task) -> Task:
         self.on_change(task := self._records.tasks.save(task))
         return task
+
+
+def _waiting_for(task: Task, part: Task) -> Task:
+    """It holds none of the part's words, which may be kept in a compartment."""
+    question = part.question and Question(text=f"The {part.agent} agent has a question.", slot="")
+    if part.question and part.domain == task.domain:
+        question = part.question
+    summary = question.text if question else f"Waiting for the {part.agent} agent, which waits for you."
+    return task.but(state=State.WAITING, question=question, summary=summary)
 
 
 def _moved(task: Task, move: Move) -> Task:

@@ -9,14 +9,23 @@ import threading
 
 from psos.core.broker.message import Fate, Message
 from psos.core.governance.guard import Governance
-from psos.core.identity.contact import obstacle
-from psos.core.identity.profile import HEALTH, Life
+from psos.core.identity.contact import Contact, obstacle
+from psos.core.identity.profile import HEALTH, Life, Profile
 from psos.errors import PsosError
 from psos.vault.dossiers import Dossiers, compartment_of
-from psos.vault.vault import Vault, home_for
+from psos.vault.vault import Vault
 
 THREAD_BUDGET = 12  # messages
 MOST_CHARS = 20_000
+
+
+def barrier(sender: Profile, sending: Contact, receiver: Profile, receiving: Contact) -> str:
+    for agent in (sender, receiver):
+        if agent.life is not Life.ACTIVE:
+            return f"The {agent.name} agent is {agent.life}."
+    if sender.name == receiver.name:
+        return "An agent sends no message to itself."
+    return obstacle(sender.name, sending, receiver.name, receiving)
 
 
 class Broker:
@@ -33,7 +42,8 @@ class Broker:
             raise PsosError(f"A message has 1 to {MOST_CHARS:,} characters.")
         inside = compartment_of(self._vault, message.sources, message.kind)
         carries = message.carries | ({inside.name} if inside else set())
-        home = home_for("message", self._vault.chosen(sorted(carries)))
+        homes = self._vault.chosen(sorted(carries))
+        home = next((domain for domain in homes if domain.compartment), homes[0])
         message = message.but(carries=carries, domain=home.name, thread=message.thread or message.id)
         with self._lock:
             spent = "Their messages have used up the budget for one request." * self._is_spent(message)
@@ -60,13 +70,10 @@ class Broker:
 
     def barrier(self, sender: str, receiver: str) -> str:
         """Why nothing at all may pass from one to the other, if it may not."""
-        for agent in map(self._governance.profiles.get, (sender, receiver)):
-            if agent.life is not Life.ACTIVE:
-                return f"The {agent.name} agent is {agent.life}."
-        if sender == receiver:
-            return "An agent sends no message to itself."
-        contacts = self._governance.contacts
-        return obstacle(sender, contacts.of(sender), receiver, contacts.of(receiver))
+        profiles, contacts = self._governance.profiles, self._governance.contacts
+        return barrier(
+            profiles.get(sender), contacts.of(sender), profiles.get(receiver), contacts.of(receiver)
+        )
 
     def _is_spent(self, message: Message) -> bool:
         first = self.log.find(message.thread)

@@ -55,8 +55,9 @@ class Governor:
 class Meter:
     """One task's spending. Time counts while it works, and not while it waits or the computer sleeps."""
 
-    def __init__(self, governor: Governor, spent: Amounts) -> None:
-        self._governor, self._settled, self._recent = governor, spent, Amounts()
+    def __init__(self, governor: Governor, spent: Amounts, share: Amounts | None = None) -> None:
+        """`share` is for a part of another task: what that had left."""
+        self._governor, self._settled, self._recent, self._share = governor, spent, Amounts(), share
         self._since = time.monotonic()
 
     def count(self, amounts: Amounts) -> None:
@@ -68,6 +69,7 @@ class Meter:
         self.count(Amounts())
         for whose, spent, budget in (
             ("This task's", self._settled, per_task),
+            ("This task's", self._settled, self._share or per_task),
             ("Today's", self._governor.spent_today(), per_day),
         ):
             if what := (spent + self._recent + wanted).beyond(budget):

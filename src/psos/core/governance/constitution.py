@@ -41,7 +41,7 @@ def _pattern(typed: str) -> str:
     return _place(typed) if name in ("", "~") or "/" in name or "\\" in name else name
 
 
-def _host(typed: str) -> str:
+def host_pattern(typed: str) -> str:
     if not (found := re.fullmatch(r"(?:https?://)?((?:\*\.)?[\w.-]+)(?::\d+)?/?", typed.strip().lower())):
         raise ValueError(f"“{typed}” is not a host, such as example.org or *.example.org")
     return found[1]
@@ -80,7 +80,7 @@ class Rules(Record):
     )
     tools_off: tuple[Tool, ...] = Field(default=(), title="Never use these tools")
     tools_ask: tuple[Tool, ...] = Field(default=(), title="Always ask before these tools act")
-    hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(
+    hosts: tuple[Annotated[str, AfterValidator(host_pattern)], ...] = Field(
         default=(), title="Listed hosts", description="From level 3, fetched without asking."
     )
     recipients: tuple[Annotated[str, AfterValidator(_recipient)], ...] = Field(

@@ -37,7 +37,8 @@ class Docket:
         self._carry_through = carry_through
         self.task, self._records, self._guard = task, records, guard
         self._model, self.sources, self._show = model, sources, show
-        self._meter = guard.meter = Meter(guard.governance.governor, task.spent)
+        share = task.contract.budget if task.primary else None
+        self._meter = guard.meter = Meter(guard.governance.governor, task.spent, share)
         guard.ceiling = task.ceiling
 
     @property

@@ -1,13 +1,13 @@
 """Takes back all that a task did, newest first. What the owner has changed since is left alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from psos.core.effects import repository
 from psos.core.effects.changes import Change
 from psos.core.effects.journal import Journal
 from psos.core.effects.workspace import Workspace
-from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
+from psos.core.tasks.acts import Act, Call, Changes, Letter, Note, Stage
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Task
 from psos.progress import Watch
@@ -35,14 +35,20 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
 
 
-def undo(task: Task, records: Records, watch: Watch) -> Undone:
-    """Safe to repeat: after a crash, or once the owner has moved a file out of the way."""
-    records.approvals.withdraw(task.id)
+def undo(tasks: Sequence[Task], records: Records, watch: Watch) -> Undone:
+    """A task with its parts. Safe to repeat: after a crash, or once a file is moved out of the way."""
+    for task in tasks:
+        records.approvals.withdraw(task.id)
+    made = (
+        (act, task) for task in tasks for act in records.acts.all(Stage.BEGUN, Stage.MADE, parent=task.id)
+    )
     report = Undone()
-    for act in reversed(records.acts.all(Stage.BEGUN, Stage.MADE, parent=task.id)):
+    for act, task in reversed(sorted(made, key=lambda pair: pair[0].made)):
         match effect := act.effect:
             case Letter():
                 report.irreversible.append(f"the message to {', '.join(effect.to)}")
+            case Call(is_remote=True):
+                report.irreversible.append(f"the call to {act.tool}")
             case Note():
                 if effect.item:
                     records.agenda.items.remove(effect.item.id)

@@ -1,13 +1,12 @@
-"""Commands for agents: how often they ask, what they may do, and what they say of themselves."""
+"""Commands for agents: how often they ask, and what they may do."""
 
 from argparse import ArgumentTypeError
 
 from psos.app.cli.command import Call, Command, option
-from psos.app.cli.commands.task_reports import linked
+from psos.app.cli.commands.foundry import show
 from psos.app.host import Host
 from psos.core.governance.autonomy import LEVELS, TABLE, Cell
-from psos.core.identity.profile import DEFAULT_AGENT, Action, Profile, agent_name
-from psos.core.identity.self_model import Line
+from psos.core.identity.profile import DEFAULT_AGENT, Action, agent_name
 
 AGENT = option("--agent", type=agent_name, default=DEFAULT_AGENT)
 ACTION = option("action", choices=[action.value for action in Action])
@@ -48,75 +47,15 @@ def autonomy(host: Host, call: Call) -> None:
     )
 
 
-def _sections(sections: dict[str, tuple[Line, ...]]) -> str:
-    return "\n\n".join(
-        "\n".join((title, *(f"  {line.text} {linked(line.links)}".rstrip() for line in lines)))
-        for title, lines in sections.items()
-        if lines
-    )
-
-
-def self_report(host: Host, call: Call) -> None:
-    args = call.args
-    model, report = host.introspection.model(args.agent), host.introspection.report(args.agent, args.task)
-    call.result(
-        {"agent": model.agent, "version": model.version, "report": report, "parts": model.parts},
-        _sections(report | model.parts if args.full else report),
-    )
-
-
-def tools(host: Host, call: Call) -> None:
-    states = host.introspection.tools(call.args.agent)
-    shown = {"name", "version", "family", "summary", "example", "actions", "effects", "check", "cost"}
-    lines = []
-    for state in states:
-        record = "" if state.chance is None else f" ({state.chance:.0%} likely to work)"
-        lines.append(f"{state.manifest.name:<11}{state.manifest.summary}{record}")
-        lines.append(
-            " " * 11 + (f"Not now. {state.hindrance}" if state.hindrance else f"“{state.manifest.example}”")
-        )
-    call.result(
-        [
-            state.manifest.model_dump(include=shown)
-            | {"ready": not state.hindrance, "hindrance": state.hindrance, "chance": state.chance}
-            for state in states
-        ],
-        "\n".join(lines),
-    )
-
-
-def _as_json(agent: Profile) -> dict[str, object]:
-    return {
-        "name": agent.name,
-        "title": agent.title,
-        "version": agent.version,
-        "active": True,  # every signed profile takes requests
-        "domains": agent.scope.domains,
-        "permissions": agent.scope.permissions,
-        "mission": agent.goals.mission,
-        "goal": agent.goals.owner,
-    }
-
-
-def _as_text(agent: Profile) -> str:
-    goal = f"\n  Your goal: {agent.goals.owner}" if agent.goals.owner else ""
-    return f"{agent.name}  {agent.title}{goal}\n  May: {', '.join(agent.scope.permissions) or 'nothing'}"
-
-
-def list_agents(host: Host, call: Call) -> None:
-    agents = list(map(host.rulebook.profiles.get, host.rulebook.profiles.names()))
-    call.result(list(map(_as_json, agents)), "\n".join(map(_as_text, agents)))
-
-
 def goal(host: Host, call: Call) -> None:
-    agent = host.rulebook.set_goal(call.args.agent, call.args.text)
-    call.result(_as_json(agent), _as_text(agent))
+    show(host, call, host.rulebook.set_goal(call.args.agent, call.args.text).name)
 
 
 def permit(host: Host, call: Call) -> None:
     args = call.args
-    agent = host.rulebook.permit(args.agent, Action(args.action), args.command == "agent permit")
-    call.result(_as_json(agent), _as_text(agent))
+    show(
+        host, call, host.rulebook.permit(args.agent, Action(args.action), args.command == "agent permit").name
+    )
 
 
 def restore(host: Host, call: Call) -> None:
@@ -148,18 +87,6 @@ COMMANDS = (
         ),
         autonomy,
     ),
-    Command(
-        "self",
-        "print an agent's self-report, with the records behind each line",
-        (
-            AGENT,
-            option("--task", default="", metavar="ID", help="about this task (default: the latest)"),
-            option("--full", action="store_true", help="also the eleven parts of its self-model"),
-        ),
-        self_report,
-    ),
-    Command("tools", "list an agent's tools, and whether each is ready", (AGENT,), tools),
-    Command("agent list", "list the agents", on_host=list_agents),
     Command(
         "agent goal", "give an agent a goal of yours", (option("text", help="empty for none"), AGENT), goal
     ),

@@ -43,7 +43,9 @@ def as_text(memory: Memory) -> str:
         f"{memory.confidence:.0%} sure, until {moment(memory.expires):%Y-%m-%d}.",
         f"At odds with {', '.join(memory.contradicts)}." if memory.contradicts else "",
     )
-    about = f"{memory.state.capitalize()}, by {memory.keeper}, in {memory.domain}. {' '.join(filter(None, facts))}"
+    about = " ".join(
+        filter(None, (f"{memory.state.capitalize()}, in {memory.domain} ({memory.keeper}).", *facts))
+    )
     return f"{memory.id}  {memory.text}\n{'':<12}{about}"
 
 
