@@ -52,7 +52,6 @@ class Fits:
         with suppress(OSError):  # a full or read-only model folder costs only time
             self._folder.mkdir(parents=True, exist_ok=True)
             replace_file(file := self._folder / name, data)
-            for old in sorted(self._folder.glob(f"*{file.suffix}"), key=lambda path: -path.stat().st_mtime)[
-                KEPT:
-            ]:
+            alike = self._folder.glob(f"*{file.suffix}")
+            for old in sorted(alike, key=lambda path: -path.stat().st_mtime)[KEPT:]:
                 old.unlink()
