@@ -43,7 +43,7 @@ def undo(tasks: Sequence[Task], records: Records, watch: Watch) -> Undone:
         (act, task) for task in tasks for act in records.acts.all(Stage.BEGUN, Stage.MADE, parent=task.id)
     )
     report = Undone()
-    for act, task in reversed(sorted(made, key=lambda pair: pair[0].made)):
+    for act, task in sorted(made, key=lambda pair: pair[0].made)[::-1]:
         match effect := act.effect:
             case Letter():
                 report.irreversible.append(f"the message to {', '.join(effect.to)}")

@@ -1,6 +1,7 @@
 """The Auto-Index and the permissions, in the owner's words."""
 
 from psos.core.governance.autonomy import Cell
+from psos.core.identity.contact import State
 from psos.core.identity.profile import Action
 
 LEVEL_SENTENCES = (
@@ -35,8 +36,23 @@ CELLS = {
     Cell.BY_GRANT: "If granted; otherwise ask",
     Cell.YES: "Without asking",
 }
+STATES = {
+    State.SAME_OWNER_ONLY: ("Only my agents", "It talks with your other agents, and with no upstream."),
+    State.CONNECTED: ("Connected", "It talks with your other agents, and with its upstream folder."),
+    State.RECEIVE_ONLY: ("Receive only", "It sends nothing. Its web, mail and server tools are off."),
+    State.SEND_ONLY: ("Send only", "It takes no message, from an agent or from upstream."),
+    State.ALLOWLIST: (
+        "Allowlist",
+        "It talks only with those ticked below, and reaches only the hosts listed.",
+    ),
+    State.UPSTREAM_ONLY: (
+        "Upstream only",
+        "It talks only with upstream. Its web, mail and server tools are off.",
+    ),
+    State.ISOLATED: ("Cut off", "Nobody, and no web, mail or server. It still works for you here."),
+}
 
 
-def sentence(parts: tuple[str, ...]) -> str:
-    text = "; ".join(parts)
+def sentence(parts: tuple[str, ...], between: str = "; ") -> str:
+    text = between.join(parts)
     return f"{text[0].upper()}{text[1:]}." if text else "None."
