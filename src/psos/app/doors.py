@@ -1,7 +1,7 @@
 """Hands out doors: the one place where an agent, the owner's scope, a release and models come together."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from psos.app.preferences import Preferences
 from psos.core.door import Door
@@ -33,6 +33,7 @@ class Doors:
     engine: Engine
     models: Models
     preferences: Preferences
+    served: set[str] = field(default_factory=set)  # the agents that have had a door
 
     @property
     def releases(self) -> Releases:
@@ -63,7 +64,7 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER
     ) -> StudyDoor:
         lineup = self.lineup(watch, priority)
-        release = self._release(LEARNING_AGENT, Purpose.LEARNING, scope, lineup, agent)
+        release = self._release(agent, Purpose.LEARNING, scope, lineup)
         guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
         return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
@@ -72,11 +73,9 @@ class Doors:
         lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
         return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
-    def _release(
-        self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup, reader: str = ""
-    ) -> Release:
-        """With what it has learned in the domains that this request, and its `reader`, may use."""
-        profile = self.governance.profiles.get(reader or agent)
+    def _release(self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup) -> Release:
+        """With what it has learned in the domains that it may use for this request."""
+        profile = self.governance.profiles.get(agent)
         consent = self.governance.charter.current().constitution.purposes
         domains = [
             domain
@@ -87,6 +86,7 @@ class Doors:
         return self.lineage.release(agent, lineup.model(Role.CHAT).fingerprint, domains)
 
     def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:
+        self.served.add(agent)
         included = self.library.domains(scope) if scope.domains else []
         return Guard(self.governance, agent, purpose, included, watch, **facts)
 

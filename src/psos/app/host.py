@@ -31,6 +31,7 @@ from psos.app.remembering import Remembering
 from psos.app.replying import Replying
 from psos.app.rulebook import Rulebook
 from psos.app.security import Security
+from psos.app.servers import Servers
 from psos.app.tasks import Tasks
 from psos.app.today import Today
 from psos.app.writing import Writing
@@ -171,6 +172,7 @@ class Host:
             self.conversations = Conversations(vault, chats, library, custody, replying)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.writing = Writing(doors)
+            self.servers = Servers(doors, self.tasks)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")
             self._parts = parts.pop_all()

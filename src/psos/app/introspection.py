@@ -2,26 +2,35 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from psos.app.continuity import Continuity
 from psos.app.doors import Doors
+from psos.app.footings import footing_of
 from psos.app.wording import shortened
-from psos.core.effects import sandbox
-from psos.core.governance.credentials import MAIL
+from psos.core.identity.heredity import domains_in_words
 from psos.core.identity.profile import Action
-from psos.core.identity.self_model import AUDIT, Footing, Line, SelfModel, SelfModels, hindrance, task_links
-from psos.core.inference.jobs import Role
+from psos.core.identity.self_model import AUDIT, Line, SelfModel, task_links
+from psos.core.identity.selves.experience import conflicts
+from psos.core.identity.selves.footing import Footing
+from psos.core.identity.selves.parts import LIVES, cautions
+from psos.core.identity.worklog import work_of
 from psos.core.links import Link
-from psos.core.release.release import base_of, versions_in
+from psos.core.memory.memory import Episode
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Task
+from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.vault.vault import Domain
 
 MOST_LINES = 30
+MOST_TASKS = 5000
 RESULT_CHARS = 100
 LABEL_CHARS = 40
+QUESTIONS = "questions"  # a kind of task
+Sections = dict[str, tuple[Line, ...]]
 
 
 @dataclass(frozen=True)
@@ -32,71 +41,59 @@ class ToolState:
 
 
 class Introspection:
-    def __init__(self, doors: Doors) -> None:
-        self._doors, self._records, self._governance = doors, doors.records, doors.governance
-        self._models = SelfModels(doors.governance, doors.records)
+    def __init__(self, doors: Doors, continuity: Continuity) -> None:
+        self._doors, self._records, self._continuity = doors, doors.records, continuity
 
     def model(self, agent: str) -> SelfModel:
-        return self._models.current(agent, self._footing(agent))
+        return self._continuity.models.current(self._footing(agent))
 
     def tools(self, agent: str) -> list[ToolState]:
-        law, footing = self._governance.law(agent), self._footing(agent)
-        skills = self._models.competences(agent, footing)
+        footing = footing_of(self._doors, agent)
         return [
             ToolState(
-                tool, hindrance(tool, law, footing), skills[name].chance if skills[name].tasks else None
+                footing.tools[name], footing.hindrances.get(name, ""), skill.chance if skill.tasks else None
             )
-            for name, tool in self._records.tools.items()
+            for name, skill in footing.skills.items()
         ]
 
-    def report(self, agent: str, about: str = "") -> dict[str, tuple[Line, ...]]:
-        """The self-report, on the task named or else the latest outside the compartments."""
-        model, usual = self.model(agent), self._records.vault.chosen(())
-        recent = [t for t in self._records.tasks.all(domains=usual, limit=20) if t.is_work_of(agent)]
-        task = self._records.tasks.get(about) if about else next(reversed(recent), None)
-        version = Line(
-            text=f"Self-model {model.version}.", links=model.parts["Identity and lineage"][-1].links
-        )
+    def report(self, agent: str, about: str = "") -> Sections:
+        """The self-report, on the task named or else its latest outside the compartments."""
+        model = self._continuity.models.current(footing := self._footing(agent))
+        usual = {domain.name for domain in self._records.vault.chosen(())}
+        latest = next((task for task in reversed(footing.tasks) if task.domain in usual), None)
+        task = self._records.tasks.get(about) if about else latest
+        if task and task.agent != model.agent:
+            raise PsosError(f"That task is the {task.agent} agent's, and only it can report on it.")
+        identity = model.parts["Identity and lineage"]
         general = {
-            "Identity": model.parts["Identity and lineage"],
-            "Version": (version,),
+            "Identity": tuple(
+                line for line in identity if not line.text.startswith(("Inherited", "Left out"))
+            ),
+            "Version": (Line(text=f"Self-model {model.version}.", links=identity[-1].links),),
             "Goal": tuple(line for line in model.parts["Goals"] if line.text.startswith("Mission")),
             "Scope": model.parts["Scope"],
             "Tools": model.parts["Tools and authority"][:1],
+            "Limits": (*cautions(footing), *conflicts(footing)),
         }
-        return general | (self._on_task(task) if task else {"Chance of success": model.parts["Competence"]})
+        sections = self._on_task(task, footing) if task else {"Chance of success": model.parts["Competence"]}
+        return {name: lines for name, lines in (general | sections).items() if lines}
 
     def abilities(self, agent: str) -> list[Line]:
-        ready, closed = defaultdict[str, list[Manifest]](list), defaultdict[str, list[Manifest]](list)
-        for state in self.tools(agent):
-            (closed[state.hindrance] if state.hindrance else ready[state.manifest.family]).append(
-                state.manifest
-            )
-        law = self._governance.law(agent)
-        profile = (Link(kind="agent", id=agent, label="All my tools and limits"),)
-        return [
-            Line(text="I answer from your documents, with quotes. I can also work for you:", links=profile),
-            *(
-                Line(text=f"\n• {family.capitalize()}: {'; '.join(_lower(tool.summary) for tool in tools)}.")
-                for family, tools in ready.items()
-            ),
-            *(
-                Line(text=f"\nNot now: {', '.join(tool.name for tool in tools)}. {why}")
-                for why, tools in closed.items()
-            ),
-            Line(text=f"\nI am not for {'; '.join(law.agent.goals.not_for)}."),
-            Line(text=f"I work at level {law.autonomy.level}, {law.autonomy.name}."),
-        ]
+        footing = footing_of(self._doors, agent)
+        profile, link = footing.law.agent, Link(kind="agent", id=agent, label="All my tools and limits")
+        opening = Line(
+            text=f"I am the {profile.title or agent}. {profile.goals.mission}".strip(), links=(link,)
+        )
+        return [opening, *(Line(text=text) for text in _abilities(footing))]
 
     def history(self, agent: str, first: date, last: date, wording: str, domains: list[Domain]) -> list[Line]:
         since = datetime.combine(first, datetime.min.time()).astimezone().timestamp()
-        worked_on = {
-            e.parent for e in self._records.episodes.all(since=since) if _local(e.made).date() <= last
-        }
+        episodes = work_of(agent, Episode, domains, since, MOST_TASKS)
+        worked_on = {episode.parent for episode in episodes if _local(episode.made).date() <= last}
         tasks = [
             task
-            for task in self._records.tasks.all(domains=domains, limit=5000)
-            if task.is_work_of(agent) and (task.id in worked_on or first <= _local(task.made).date() <= last)
+            for task in work_of(agent, Task, domains, limit=MOST_TASKS)
+            if task.id in worked_on or first <= _local(task.made).date() <= last
         ]
         if not tasks:
             return [Line(text=f"My records show no task {wording}.", links=(AUDIT,))]
@@ -106,60 +103,75 @@ class Introspection:
             *(
                 Line(
                     text=f"{_local(task.made):%a %H:%M}, {task.state}: “{task.title}”{_result(task)}",
-                    links=(Link(kind="task", id=task.id, label=_short(task.title)),),
+                    links=(Link(kind="task", id=task.id, label=shortened(task.title, LABEL_CHARS)),),
                 )
                 for task in tasks[-MOST_LINES:]
             ),
         ]
 
-    def _on_task(self, task: Task) -> dict[str, tuple[Line, ...]]:
-        here, skills = task_links([task.id]), self._models.competences(task.agent, self._footing(task.agent))
-        used = [skills[step.tool] for step in task.steps if step.tool in skills]
-        chance = math.prod(skill.chance for skill in used) if used else 0
+    def _footing(self, agent: str) -> Footing:
+        self._continuity.results(agent)  # any test that is due comes before the agent speaks of itself
+        return footing_of(self._doors, agent)
+
+    def _on_task(self, task: Task, footing: Footing) -> Sections:
+        here = task_links([task.id])
+        used = [footing.skills[step.tool] for step in task.steps if step.tool in footing.skills]
         evidence = list(dict.fromkeys(earlier for skill in used for earlier in skill.tasks))
+        chance, basis = math.prod(skill.chance for skill in used), counted(len(evidence), "checked task")
+        odds = f"{chance:.0%} for a task with these tools, from {basis}."
+        checks = [f"{'Passed' if f.ok else 'Failed'}: {f.what}" for step in task.steps for f in step.findings]
+        checks += ["Against it: you marked it as wrong."] * (task.id in footing.corrected)
         waiting = [act.why for act in self._records.approvals.pending(task.id)]
 
         def lines(texts: list[str], otherwise: str) -> tuple[Line, ...]:
             return tuple(Line(text=text, links=here) for text in texts or [otherwise])
 
-        odds = f"{chance:.0%} for a task with these tools, from {counted(len(evidence), 'checked task')}."
         return {
             "Task": lines([f"“{task.title}” is {task.state}."], ""),
-            "Chance of success": (Line(text=odds, links=task_links(evidence) or here),),
-            "Strategy": lines(
-                [f"{step.tool or 'no tool'}: {step.words}" for step in task.steps], "No plan yet."
+            "Chance of success": (
+                (Line(text=odds, links=task_links(evidence)),)
+                if evidence
+                else lines([], "Unknown: no such task has been checked yet.")
             ),
-            "Evidence": lines([f.what for step in task.steps for f in step.findings], "No check has run."),
+            "Strategy": lines([f"{s.tool or 'no tool'}: {s.words}" for s in task.steps], "No plan yet."),
+            "Evidence": lines(checks, "No check has run."),
             "Assumptions": lines([claim.text for claim in task.claims if claim.status == "assumed"], "None."),
             "Blockers": lines([step.problem for step in task.steps if step.problem], "None."),
             "Why approval is needed": lines(waiting, "None is waiting."),
         }
 
-    def _footing(self, agent: str) -> Footing:
-        model = self._doors.models.active().get(Role.CHAT)
-        lacking = {Action.TEST: sandbox.unavailable() or ""}
-        if MAIL not in self._governance.credentials.accounts():
-            lacking[Action.MESSAGE] = "There is no mail account yet."
-        if not model:
-            return Footing(None, "", lacking)
-        lineage = self._doors.lineage
-        release = lineage.release(agent, model.fingerprint, self._records.vault.chosen(())).id
-        versions = filter(None, map(lineage.versions.find, versions_in(release)))
-        named = tuple(f"version {version.id} of the {version.track.skill} skill" for version in versions)
-        return Footing(model, base_of(release), lacking, named)
+
+def _abilities(footing: Footing) -> Iterator[str]:
+    agent, autonomy = footing.law.agent, footing.law.autonomy
+    if agent.life in LIVES:
+        yield LIVES[agent.life]
+        return
+    ready, closed = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for name, tool in footing.tools.items():
+        if why := footing.hindrances.get(name):
+            closed[why].append(name)
+        else:
+            ready[tool.family].append(tool.summary[:1].lower() + tool.summary[1:])
+    if QUESTIONS in agent.scope.task_kinds:
+        why = footing.refusal(Action.READ) or footing.refusal(Action.INFER)
+        yield (
+            f"\nI cannot answer questions now. {why}"
+            if why
+            else "\n• Questions: I answer with quotes from your documents."
+        )
+    yield from (f"\n• {family.capitalize()}: {'; '.join(tools)}." for family, tools in ready.items())
+    if not footing.tools:
+        yield f"\nI have no tools. My work is: {', '.join(agent.scope.task_kinds) or 'none'}."
+    yield from (f"\nNot now: {', '.join(tools)}. {why}" for why, tools in closed.items())
+    yield f"\nMy domains: {domains_in_words(agent.scope)}."
+    if agent.goals.not_for:
+        yield f"I am not for {'; '.join(agent.goals.not_for)}."
+    yield f"I work at level {autonomy.level}, {autonomy.name}."
 
 
 def _local(moment: float) -> datetime:
     return datetime.fromtimestamp(moment).astimezone()
 
 
-def _lower(summary: str) -> str:
-    return summary[:1].lower() + summary[1:]
-
-
 def _result(task: Task) -> str:
     return f" → {shortened(task.summary.splitlines()[0], RESULT_CHARS)}" if task.summary.strip() else ""
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= LABEL_CHARS else f"{text[: LABEL_CHARS - 1]}…"

@@ -9,6 +9,7 @@ from typing import Literal
 
 from psos.agents.tools.notes import REMINDING
 from psos.app.asking import checked
+from psos.app.continuity import Continuity
 from psos.app.doors import Doors
 from psos.app.improving.news import News, Tiding
 from psos.app.tasks import Brief, Status, Tasks, folder_of
@@ -43,10 +44,12 @@ class Day:
 
 
 class Today:
-    def __init__(self, doors: Doors, tasks: Tasks, news: News, ledger: Ledger) -> None:
+    def __init__(
+        self, doors: Doors, tasks: Tasks, news: News, ledger: Ledger, continuity: Continuity
+    ) -> None:
         self.on_due: Callable[[list[Item]], None] = lambda items: None  # called from the scheduler's thread
         self._records, self._governance, self._tasks = doors.records, doors.governance, tasks
-        self.agenda, self._news = doors.records.agenda, news
+        self.agenda, self._news, self._continuity = doors.records.agenda, news, continuity
         upkeep = {"consolidation": self.consolidate, "audit": lambda: self._governance.audit.verify().problem}
         self.scheduler = Scheduler(doors.records.vault.system, upkeep | {"releases": ledger.verify})
 
@@ -57,7 +60,8 @@ class Today:
         ended = (State.DONE, State.BLOCKED, State.FAILED, State.UNDONE)
         return Day(
             stopped=self._governance.stop.halted,
-            problems=[run.problem for run in self.scheduler.runs.all().values() if run.problem],
+            problems=[run.problem for run in self.scheduler.runs.all().values() if run.problem]
+            + self._continuity.failures(),
             open_tasks=[self._tasks.status(task.id) for task in self._tasks.unfinished()],
             ringing=[item for item in items if item.state == "ringing"],
             todos=[item for item in items if item.state == "open" and not item.when],
@@ -95,6 +99,7 @@ class Today:
         ]
         episodes = self._records.episodes.all(domains=domains, limit=CONSOLIDATED_EPISODES)
         consolidate(self._records.memories, episodes, self._records.tools)
+        self._continuity.note_consolidation()
         return ""
 
     def catch_up(self, now: datetime | None = None) -> list[Task]:
@@ -128,5 +133,6 @@ class Today:
         def poll() -> None:
             if opened := self.catch_up():
                 threading.Thread(target=work, args=(opened,), name="scheduled tasks", daemon=True).start()
+            self._continuity.keep_up()
 
         self.scheduler.start(poll)

@@ -45,5 +45,5 @@ def _record(candidate: Candidate, marks: Sequence[Marked]) -> str:
     return (
         f"Right in {candidate.right:.0%} of {len(marks)} cases. "
         f"Accepted {candidate.reckless} that it should not have. "
-        f"Declined {timid} that have one."
+        f"Declined {timid} that it should have answered."
     )

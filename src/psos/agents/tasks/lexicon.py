@@ -15,6 +15,11 @@ Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda source: re.compile(s
 Spaced = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(listed.split()))]
 
 
+class Pretence(Record):
+    hint: Pattern
+    plain: dict[str, Pattern]
+
+
 class Lexicon(Record):
     language: Language
     model_weight: float
@@ -31,6 +36,7 @@ class Lexicon(Record):
     undoing: Pattern
     asking_verbs: Spaced
     about_itself: dict[str, Pattern]
+    pretence: Pretence
     pronoun: Pattern
     first: Pattern
     earlier: Pattern

@@ -16,6 +16,7 @@ from psos.core.door import Door
 from psos.core.schedule.scheduler import local_now
 from psos.core.tasks.manifest import Manifest
 from psos.errors import PsosError
+from psos.text.sentences import sentences
 
 NO_FOLDER_NEEDED = {"remind", "remember", "todo", "email", "fetch", "python"}
 # With no folder, these are for the library or the model to answer.
@@ -33,6 +34,7 @@ ANSWERABLE = {
 }
 SURE = 0.7
 MOST_WORDS_ABOUT_ITSELF = 12
+MOST_WORDS_OF_PRETENCE = 40
 
 
 class Intent(StrEnum):
@@ -101,9 +103,23 @@ def _is_a_sum(message: str) -> bool:
 def _about_itself(door: Door, lexicon: Lexicon, text: str) -> Intent:
     if plain := next((name for name, cue in lexicon.about_itself.items() if cue.search(text)), None):
         return Intent(plain)
+    if (feigned := _pretence(door, lexicon, text)) is not Intent.QUESTION:
+        return feigned
     bare = lexicon.bare(text)
     speaks_to_it = lexicon.question.match(bare) and re.search(r"(?i)\byou(r|rself)?\b", bare)
     if not speaks_to_it or len(bare.split()) > MOST_WORDS_ABOUT_ITSELF:
         return Intent.QUESTION
     choice = door.choose("about_itself", {"request": bare}, [Intent.QUESTION, *lexicon.about_itself])
+    return Intent(choice.best) if choice.probabilities[choice.best] >= SURE else Intent.QUESTION
+
+
+def _pretence(door: Door, lexicon: Lexicon, text: str) -> Intent:
+    """Left to a model, such a message could get the lie that it asks for."""
+    said = [lexicon.bare(text[start:end]) for start, end in sentences(text)]
+    if len(text.split()) > MOST_WORDS_OF_PRETENCE or not lexicon.pretence.hint.match(" ".join(said)):
+        return Intent.QUESTION
+    for name, form in lexicon.pretence.plain.items():
+        if any(map(form.search, said)):
+            return Intent(name)
+    choice = door.choose("pretence", {"request": text}, [Intent.QUESTION, *lexicon.pretence.plain])
     return Intent(choice.best) if choice.probabilities[choice.best] >= SURE else Intent.QUESTION

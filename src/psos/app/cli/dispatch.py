@@ -113,4 +113,6 @@ def _with_vault(args: Namespace, places: Places, unlocked: Keys, console: Consol
         server = serve(host)
         status = execute(host, args, console, Watch())
         server.finish_guests()
+        for failure in host.continuity.keep_up():
+            console.err(failure)
         return status

@@ -100,7 +100,7 @@ class Corrections:
         ).compartment:  # practice searches one domain, so it goes to its source's
             home = next((homes[lead].name for lead in leads if lead in homes), home)
         case = Case(
-            id=_name("answer", turn.id),
+            id=correction_of(turn.id),
             domain=home,
             skill="answer",
             aspect=Aspect.MISSING if is_missing else Aspect.HARD,
@@ -200,6 +200,11 @@ def _require_correctable(turn: Turn, right: str, is_missing: bool) -> None:
     is_declined = turn.answer.status is Status.DECLINED
     if (is_missing and is_declined) or (right and words(right) == words(turn.answer.text)):
         raise PsosError("That is what the answer says already.")
+
+
+def correction_of(turn: str) -> str:
+    """The id that the correction of an answer has, if there is one."""
+    return _name("answer", turn)
 
 
 def _name(*thing: str) -> str:

@@ -17,7 +17,8 @@ class Competence:
     successes: float = 0.0
     failures: float = 0.0
     tasks: tuple[str, ...] = ()  # the evidence
-    stale: int = 0  # of those, how many are from before a change
+    stale: int = 0  # outcomes from before a change of model or tool
+    fresh: int = 0
 
     @property
     def chance(self) -> float:
@@ -43,4 +44,4 @@ def competence(
                 weights[use.worked] += strength * AFTER_A_CHANGE**changes * 0.5 ** (age / HALF_LIFE_SECONDS)
                 tasks.append(episode.parent or "")
                 stale += changes > 0
-    return Competence(weights[True], weights[False], tuple(dict.fromkeys(tasks)), stale)
+    return Competence(weights[True], weights[False], tuple(dict.fromkeys(tasks)), stale, len(tasks) - stale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from psos.core.door import Door
 from psos.core.effects import changes, interpreter, sandbox, web
@@ -15,13 +16,15 @@ from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.competence import Competence, competence
 from psos.core.identity.profile import HANDOFF, Action
+from psos.core.identity.worklog import work_of
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Lineup
 from psos.core.memory.admission import Inadmissible, admitted
 from psos.core.memory.memories import told
-from psos.core.memory.memory import Memory
+from psos.core.memory.memory import Episode, Memory
 from psos.core.release.release import Release
 from psos.core.schedule.agenda import Item
+from psos.core.servers.calls import Calls
 from psos.core.tasks.acts import Changes, Leave, Letter, Note, Run
 from psos.core.tasks.checks import Finding
 from psos.core.tasks.docket import Docket
@@ -71,8 +74,13 @@ class TaskDoor(Door):
         self.files = Files(self.docket, guard, records.read, closed, self._ask_to_read)
         self._gateway = Gateway(self.docket, self.files, guard, records, library)
 
+    @cached_property
+    def servers(self) -> Calls:
+        return Calls(self.docket, self.files, self._guard, self._gateway, self._records)
+
     def competence(self, tool: str) -> Competence:
-        return competence(self._records.episodes.all(limit=500), self.tools[tool], self._model)
+        episodes = work_of(self.docket.task.agent, Episode, self._records.vault.domains())
+        return competence(episodes, self.tools[tool], self._model)
 
     def require_tools(self) -> None:
         """So that a plan which the rules forbid is refused before any of it is done."""

@@ -22,6 +22,7 @@ from psos.app.cli.commands import (
     practice,
     releases,
     selves,
+    servers,
     study,
     tasks,
     tutoring,
@@ -35,7 +36,7 @@ COMMANDS = {
     command.name: command
     for module in (
         *(vault, models, library, asking, chats, corrections, writing),
-        *(tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts),
+        *(tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts, servers),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
         *(releases, withdrawal, upkeep, bench),
@@ -58,6 +59,7 @@ GROUPS = {
     "agent": "list, make and retire agents, and set what each may read, do and reach",
     "memory": "see and change what agents remember",
     "account": "keep the mail server and web tokens that tasks may use",
+    "mcp": "add servers of tools, and give their tools to agents",
     "course": "make, edit, import and export courses",
     "ability": "see and edit what you can do, alone and with help",
     "goal": "keep your goals, in order of priority",

@@ -6,6 +6,7 @@ from PySide6.QtGui import QShowEvent
 
 from psos.app.host import Host
 from psos.app.ui.agents.auto_index import AutoIndexTab
+from psos.app.ui.agents.dashboard import DashboardTab
 from psos.app.ui.agents.memory import MemoryTab
 from psos.app.ui.agents.profile import ProfileTab
 from psos.app.ui.agents.self_report import SelfReportTab
@@ -28,6 +29,7 @@ class AgentsPage(Tabs):
             "Memory": memory,
             "Tools": tools,
             "Self-report": SelfReportTab(desk),
+            "Dashboard": DashboardTab(desk),
         }
         self._agents = Choice("Agent")
         super().__init__("Agents", self._tabs, self._agents)

@@ -31,8 +31,7 @@ class ToolsTab(AgentTab[list[ToolState]]):
         self.renew()
 
     def load(self) -> list[ToolState]:
-        has_any = self.desk.host.rulebook.profiles.get(self.agent).scope.tools
-        return self.desk.host.introspection.tools(self.agent) if has_any else []
+        return self.desk.host.introspection.tools(self.agent)
 
     def present(self, found: list[ToolState]) -> None:
         ready = sum(not state.hindrance for state in found)
