@@ -29,6 +29,7 @@ from psos.app.preferences import Preferences
 from psos.app.relay import Relay
 from psos.app.remembering import Remembering
 from psos.app.replying import Replying
+from psos.app.routing import Router
 from psos.app.rulebook import Rulebook
 from psos.app.security import Security
 from psos.app.servers import Servers
@@ -133,6 +134,7 @@ class Host:
             )
             self.foundry = Foundry(doors.governance, vault, doors.records.tools)
             self.broker = Broker(doors.governance, vault)
+            self.router = Router(doors)
             self.ledger = Ledger(doors.lineage, doors.models, self.audit)
             self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
             self.versions = Overview(doors, self.ledger, self.probation)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
+from psos.agents.specialists.choosing import own_step
 from psos.agents.tasks.arguments import Filling
 from psos.agents.tasks.choosing import choose_tool
 from psos.agents.tasks.grouping import Group, Grouping
@@ -12,6 +13,7 @@ from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.places import with_its_places
 from psos.agents.tasks.recall import recall
 from psos.agents.tasks.request import STAND_IN, Request
+from psos.agents.tools.added.choosing import with_added_steps
 from psos.agents.tools.notes import scheduled
 from psos.core.door import Door
 from psos.core.tasks.door import TaskDoor
@@ -25,6 +27,8 @@ WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
 def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]:
     """With `barred` tools, the words are those of one step that none of them fitted."""
+    if not barred and (own := own_step(door, typed)):
+        return [own]
     lexicon = Lexicon.of(door.release)
     if later := scheduled(typed, lexicon):
         hopeless = [step for step in plan(door, later[1]) if not step.tool]
@@ -33,6 +37,8 @@ def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]
     request = Request.parse(typed, [entry.path for entry in entries if not entry.is_folder])
     if whole := _takes_it_whole(door.tools, lexicon, request):
         return [Step(tool=whole, words=typed)]
+    if not barred and (added := with_added_steps(door, typed, lambda words: plan(door, words))):
+        return added
 
     for name in request.values("new") if door.files.given else ():
         door.files.locate(name)  # a path that leads out of the folder, or is closed, ends the task here

@@ -29,8 +29,10 @@ from psos.agents.tools import (
     sums,
     totals,
 )
+from psos.agents.tools.added import served, written
 from psos.agents.tools.job import NAMING_SLOTS, Job, Tool, Work
 from psos.core.identity.profile import HANDOFF
+from psos.agents.workshop import tools as workshop
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
@@ -78,9 +80,10 @@ TOOLS: dict[str, Tool] = {
     **imaging.TOOLS,
     **health.TOOLS,
     **development.TOOLS,
+    **workshop.TOOLS,
 }
 # One function serves all the added tools from a source.
-ADDED: dict[str, Tool] = {}
+ADDED: dict[str, Tool] = {"server": served.call, "written": written.use_written}
 # Replies that are no text to write: "Never mind."
 CALLED_OFF = re.compile(r"(?i)(no,? )?(never ?mind|cancel( it| that)?|forget (it|that)|i don['’]?t know)\W*")
 # And those that are no name either: "No."

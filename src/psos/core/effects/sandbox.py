@@ -69,6 +69,14 @@ class Ran:
     changed: dict[str, File | None]  # by relative path; None for a file that is gone
 
 
+@dataclass(frozen=True)
+class Serving:
+    """For a command that is talked to while it runs. It is ended soon after its input closes."""
+
+    pipes: tuple[int, int]  # its standard input and output
+    program: tuple[Path, ...]  # what it is shown beside the toolchain, to read
+
+
 def unavailable() -> str | None:
     """Why there is no working sandbox, or None if there is one."""
     if sys.platform != "linux":
@@ -84,6 +92,7 @@ def run(
     watch: Watch,
     seconds: float = 120,
     folders: Iterable[str] = (),
+    serving: Serving | None = None,
 ) -> Ran:
     """A command that fails is a result. One that passes a limit raises, and its changes are lost."""
     watch.check()
@@ -91,7 +100,7 @@ def run(
         raise PsosError("That is not a command that can be run.")
     if reason := unavailable():
         raise PsosError(reason)
-    return _run(shutil.which("bwrap") or "bwrap", command, files, watch, seconds, folders)
+    return _run(shutil.which("bwrap") or "bwrap", command, files, watch, seconds, folders, serving)
 
 
 def way_to_test(paths: Collection[str]) -> tuple[str, ...] | None:
@@ -144,11 +153,15 @@ def _run(
     watch: Watch,
     seconds: float,
     folders: Iterable[str],
+    serving: Serving | None = None,
 ) -> Ran:
+    pipes, program = (serving.pipes, serving.program) if serving else ((), ())
+    shown = chain.from_iterable(("--ro-bind-try", str(path), str(path)) for path in program)
     # The command travels with the files, and so is not among bubblewrap's own arguments.
     job = {
         "command": list(command),
         "folders": [_inside(folder) for folder in folders],
+        "pipes": pipes,
         "python": sys.executable,
         "programs": _PROGRAMS,
         "caches": sorted(CACHES),
@@ -162,11 +175,12 @@ def _run(
     }
     copied: set[str] = set()
     with subprocess.Popen(
-        [bwrap, *_walls(), *_toolchain(), *_rooms(), "--", sys.executable, "-I", "-S", _DRIVER],
+        [bwrap, *_walls(), *_toolchain(), *shown, *_rooms(), "--", sys.executable, "-I", "-S", _DRIVER],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        pass_fds=pipes,
         env={},
         start_new_session=True,  # It has no terminal, and a process group of its own.
     ) as process:

@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import resource
+import select
 import shlex
 import signal
 import stat
@@ -19,6 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 
 Fingerprint = tuple[bytes, bool]
+GRACE_SECONDS = 1  # for a server to put its files in order
 
 
 def main() -> None:
@@ -32,7 +34,7 @@ def main() -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)
     before = dict(_receive())
     work = Path.cwd()
-    status = _run(job["command"])
+    status = _run(job["command"], job["pipes"])
     work.chmod(0o700)  # The command may have closed anything that it could reach.
     for path in _regular_files(frozenset(job["caches"])):
         _report(path, before.pop(path, None), job["most_bytes"])
@@ -65,18 +67,30 @@ def _receive() -> Iterator[tuple[str, Fingerprint]]:
         yield name, (hashlib.sha256(data).digest(), executable)
 
 
-def _run(command: list[str]) -> int:
+def _run(command: list[str], pipes: list[int]) -> int:
+    stdin, stdout = pipes or (subprocess.DEVNULL, sys.stderr.fileno())
     try:
-        status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, start_new_session=True)
+        process = subprocess.Popen(command, stdin=stdin, stdout=stdout, start_new_session=True)
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", file=sys.stderr)
         return 127 if isinstance(error, FileNotFoundError) else 126
+    status = _served(process, stdin) if pipes else process.wait()
     # What it left running would change files while they are read. This reaches the namespace alone.
     with suppress(ProcessLookupError, ChildProcessError):
         os.kill(-1, signal.SIGKILL)
         while True:
             os.wait()
     return status if status >= 0 else 128 - status
+
+
+def _served(process: subprocess.Popen[bytes], stdin: int) -> int:
+    hung_up = select.poll()
+    hung_up.register(stdin, select.POLLHUP)
+    while process.poll() is None and not hung_up.poll(20):
+        pass
+    with suppress(subprocess.TimeoutExpired):
+        return process.wait(GRACE_SECONDS)
+    return 0
 
 
 def _regular_files(caches: frozenset[str]) -> Iterator[str]:

@@ -155,7 +155,7 @@ def _profile(agent: Profile, deed: Deed) -> Iterator[str]:
 
 
 def _contact(agent: str, contact: Contact, deed: Deed) -> Iterator[str]:
-    if deed.action not in (Action.NETWORK, Action.MESSAGE):
+    if deed.action not in (Action.NETWORK, Action.MESSAGE) and not deed.host:  # a local server has one too
         return
     if contact.state in OFFLINE:
         yield f"The {agent} agent is set to {contact.state}, which turns its web, mail and server tools off."

@@ -98,7 +98,9 @@ def _spelled_out(schema: Schema) -> dict[str, Any]:
         if not isinstance(part, Mapping):
             return part
         unchecked = UNCHECKED | ({"additionalProperties"} if "patternProperties" in part else set())
-        own = {key: spelled(value, followed, depth + 1) for key, value in part.items() if key not in unchecked}
+        own = {
+            key: spelled(value, followed, depth + 1) for key, value in part.items() if key not in unchecked
+        }
         if not isinstance(reference := part.get("$ref"), str) or reference in followed:
             return own
         return {**spelled(_named(schema, reference), (*followed, reference), depth + 1), **own}

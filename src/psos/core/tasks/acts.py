@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from psos.core.effects.changes import Change
 from psos.core.identity.profile import Action
@@ -51,6 +51,18 @@ class Letter(Record):
     size: int = 0
 
 
+class Call(Record):
+    """To a tool of one of the owner's servers."""
+
+    type: Literal["call"] = "call"
+    tool: str  # as the server names it
+    pin: str
+    arguments: dict[str, JsonValue]
+    where: str  # the server's command or address
+    host: str
+    is_remote: bool
+
+
 class Note(Record):
     """Something to keep in the vault."""
 
@@ -59,7 +71,7 @@ class Note(Record):
     memory: Memory | None = None
 
 
-Effect = Leave | Changes | Run | Fetch | Letter | Note
+Effect = Leave | Changes | Run | Fetch | Letter | Call | Note
 
 
 class Stage(StrEnum):
@@ -85,6 +97,7 @@ class Act(Dossier):
     expires: float = 0.0
     approved: str = ""  # the digest that the owner agreed to
     status: int | None = None  # of its command
+    answer: str | None = None  # to its call, which is never made twice
     repository: str = ""  # for changes to a Git repository, the state of the rest of it
     left: tuple[Change, ...] = ()  # what an undo could not take back, once it has taken back the rest
 
@@ -94,6 +107,8 @@ class Act(Dossier):
 
     @property
     def undoable(self) -> bool:
+        if isinstance(self.effect, Call):
+            return not self.effect.is_remote
         return not isinstance(self.effect, Letter | Fetch)
 
     @property

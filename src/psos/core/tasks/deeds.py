@@ -1,6 +1,9 @@
 """Puts a task's effects in the terms of the rules, and refuses those that its plan does not hold."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+
+from pydantic import JsonValue
 
 from psos.core.effects import git, repository, web
 from psos.core.effects.changes import Change, Kind
@@ -9,7 +12,7 @@ from psos.core.governance.budgets import MEGABYTE, Amounts
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.profile import Action
-from psos.core.tasks.acts import Act, Changes, Effect, Fetch, Leave, Letter, Note, Run
+from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, Leave, Letter, Note, Run
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.text.addresses import addresses, urls
@@ -61,6 +64,10 @@ class Deeds:
             case Letter(to=to):
                 unvouched = next((address for address in to if address not in addresses(said)), "")
                 return Deed(Action.MESSAGE, undoable=False, recipients=to, unvouched=unvouched)
+            case Call(is_remote=is_remote):
+                strange = (text for text in _texts(effect.arguments) if not self.docket.owner_said(text))
+                action, unvouched = Action.NETWORK if is_remote else Action.TEST, next(strange, "")[:60]
+                return Deed(action, undoable=not is_remote, host=effect.host, unvouched=unvouched)
             case Note(item=item, memory=memory):
                 if not self.docket.owner_said(text := item.text if item else memory.text if memory else ""):
                     raise self.guard.refusal(Action.WRITE, f"“{text[:60]}” is not from your own words.")
@@ -91,6 +98,14 @@ class Deeds:
             raise self.guard.refusal(
                 Action.WRITE, "Of a repository's own files, only its history may change."
             )
+
+
+def _texts(value: JsonValue) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
 
 
 def cost_of(effect: Effect) -> Amounts:

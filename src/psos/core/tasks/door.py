@@ -33,6 +33,7 @@ from psos.core.tasks.gateway import Gateway
 from psos.core.tasks.handoffs import Handoffs
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Mode, Outcome, Task
+from psos.core.workshop.workbench import Workbench
 from psos.errors import PsosError
 from psos.text.terms import fold
 from psos.vault.dossiers import digest_of
@@ -77,6 +78,10 @@ class TaskDoor(Door):
     @cached_property
     def servers(self) -> Calls:
         return Calls(self.docket, self.files, self._guard, self._gateway, self._records)
+
+    @cached_property
+    def workbench(self) -> Workbench:
+        return Workbench(self.docket, self._gateway, self._guard, self._records)
 
     def competence(self, tool: str) -> Competence:
         episodes = work_of(self.docket.task.agent, Episode, self._records.vault.domains())

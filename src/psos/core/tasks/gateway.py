@@ -10,7 +10,7 @@ from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
 from psos.core.governance.credentials import MAIL
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Ruling, Verdict
-from psos.core.tasks.acts import Act, Changes, Effect, Fetch, Leave, Letter, Note, Run, Stage
+from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, Leave, Letter, Note, Run, Stage
 from psos.core.tasks.deeds import Deeds, cost_of
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
@@ -123,7 +123,7 @@ class Gateway:
         return act.state is Stage.MADE
 
     @contextmanager
-    def doing(self, effect: Run | Fetch) -> Iterator[Act]:
+    def doing(self, effect: Run | Fetch | Call) -> Iterator[Act]:
         """For an effect in the middle of a step. However it ends, its approval has served."""
         act = self.begin(self.propose(effect))
         try:

@@ -1,6 +1,7 @@
 """An act as the owner is shown it: the exact diff, command, address or message."""
 
 import difflib
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from datetime import datetime
 
 from psos.core.effects import repository
 from psos.core.effects.changes import Change, Kind, Version
-from psos.core.tasks.acts import Act, Changes, Fetch, Leave, Letter, Note, Run
+from psos.core.servers.server import visible
+from psos.core.tasks.acts import Act, Call, Changes, Fetch, Leave, Letter, Note, Run
 from psos.core.tasks.records import Records
 from psos.progress import Watch
 from psos.text.counting import counted
@@ -36,6 +38,8 @@ def heading(act: Act) -> str:
             return "Run Python code in the sandbox" if effect.code else "Run a command in the sandbox"
         case Fetch():
             return "Fetch a web page"
+        case Call():
+            return f"Call {act.tool} {f'at {effect.host}' if effect.is_remote else 'in the sandbox'}"
         case Letter():
             return f"Send a message to {', '.join(effect.to)}"
         case Note():
@@ -65,6 +69,9 @@ def _lines(act: Act, records: Records, watch: Watch) -> Iterator[str]:
                 yield f"Up to {effect.times} times, each on a copy with one trial fix."
         case Fetch():
             yield effect.url
+        case Call():
+            yield from (f"Server: {effect.where}", f"Tool: {effect.tool}")
+            yield from visible(json.dumps(effect.arguments, indent=2, ensure_ascii=False)).split("\n")
         case Letter():
             yield from (f"To: {', '.join(effect.to)}", f"Subject: {effect.subject}")
             yield from (f"Attached: {name}" for name, _ in effect.attachments)

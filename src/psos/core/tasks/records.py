@@ -9,10 +9,12 @@ from psos.core.identity.signing import Signer
 from psos.core.memory.memories import Memories
 from psos.core.memory.memory import Episode
 from psos.core.schedule.agenda import Agenda
+from psos.core.servers.roster import Roster
 from psos.core.tasks.acts import Act
 from psos.core.tasks.key import Key
 from psos.core.tasks.task import Task
 from psos.core.tasks.toolbox import Toolbox
+from psos.core.workshop.rack import Rack
 from psos.progress import Watch
 from psos.vault.dossiers import Dossiers
 from psos.vault.library.content import Content
@@ -31,4 +33,6 @@ class Records:
         )
         self.approvals, self.memories = Approvals(self.acts, audit), Memories(vault, audit)
         self.messages = Dossiers(vault, Message)
+        self.servers = Roster(vault.system, Signer(vault.keys), self.tools)
+        self.rack = Rack(vault, self.tools, audit)
         self.agenda, self.keys = Agenda(vault), Dossiers(vault, Key)

@@ -56,7 +56,11 @@ def read(door: Door, tool: Manifest, typed: str) -> dict[str, str]:
         # Checked here too, so that nothing rests on the grammar having held.
         place = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, span.split())) + r"(?!\w)", text)
         is_taken = any(span in other or other in span for other in found.values())
-        if place and span not in ("", NOTHING) and (not is_taken or _is_its_own(parameter, span, text, found)):
+        if (
+            place
+            and span not in ("", NOTHING)
+            and (not is_taken or _is_its_own(parameter, span, text, found))
+        ):
             found[parameter.name] = place[0]
     return found
 
@@ -80,7 +84,7 @@ def _label(parameter: Parameter) -> str:
 
 
 def _described(tool: Manifest, asked: Sequence[Parameter]) -> str:
-    lines = [f"{own_name(tool)}: {tool.summary[:MOST_DESCRIBED]}"]
+    lines = [f"{own_name(tool)}: {(tool.description or tool.summary)[:MOST_DESCRIBED]}"]
     for parameter in asked:
         said = f": {parameter.description[:MOST_DESCRIBED]}" if parameter.description else ""
         lines.append(f"- {_label(parameter)}{' (optional)' * (not parameter.required)}{said}")

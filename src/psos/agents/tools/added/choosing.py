@@ -8,28 +8,44 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from psos.agents.tasks.lexicon import Lexicon
+from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.request import Request
 from psos.agents.tools.added.arguments import read
-from psos.agents.tools.added.naming import named, own_name
+from psos.agents.tools.added.naming import is_refused, named, own_name
 from psos.agents.tools.added.values import spaced
+from psos.core.calculator.reckon import reckon
 from psos.core.door import Door
 from psos.core.release.release import Release
+from psos.core.schedule.scheduler import local_now
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.task import Step
+from psos.errors import PsosError
 from psos.records import Record
+from psos.text.terms import terms
 
 SOURCES = ("server", "written")
 MOST_DESCRIBED = 200  # characters
+MOST_COMPARED = 24
+ONLY_ASKS_ABOUT = re.compile(
+    r"(how (do|can|should) (i|we)|how to|should (i|we)|did you|why did)\b|what (does|is|can)\b.*\b(do|for)\W*$"
+)
+EXPLAINING = re.compile(r"(explain|how does)\b|what (is|are) (an? )?\w+\W*$")
 # "…, then zip them", "… and save the result as a.txt"
 NEXT_STEP = re.compile(
-    r"(?i)[,;.]?\s+(?:and\s+)?then\s+|(?:[,;.]|,?\s+and)\s+(?=(?:save|write|put|e-?mail|send) (?:it|that|the result)\b)"
+    r"(?i)[,;.]?\s+(?:and\s+)?then\s+|(?:[,;.]|,?\s+and)\s+"
+    r"(?=(?:save|write|e-?mail|send|delete|move|copy|rename|zip|summari[sz]e|translate)"
+    r" (?:it|that|the result|new\d+)\b)"
+)
+SAVING = re.compile(
+    r"(?i)(?:save|write|put) (?:it|that|the \w+) (?:as|to|in|into) (new\d+\.\w+)(?:,? please)?\W*"
 )
 
 
 class Thresholds(Record):
     near: float
-    lead: float
+    plain: float
+    claimed: float
     sure: float
 
     @classmethod
@@ -42,11 +58,15 @@ def wanted(door: Door, tools: Mapping[str, Manifest], typed: str) -> Manifest | 
     if not (own := _own(door, tools)):
         return None
     lexicon = Lexicon.of(door.release)
-    if lexicon.musing.match(lexicon.bare(typed).lower()) and named(own, typed):
-        return None  # "How do I use it?"
-    if len(candidates := named(own, typed)) == 1:
-        return candidates[0]
-    return _meant(door, candidates or own, typed, bool(candidates))
+    bare = lexicon.bare(typed).lower()
+    if ONLY_ASKS_ABOUT.match(bare):
+        return None
+    if candidates := named(own, typed):
+        return candidates[0] if len(candidates) == 1 else _nearest(door, candidates, typed)[0]
+    is_for_others = EXPLAINING.match(bare) or re.match(lexicon.negated, bare)
+    if is_for_others or is_refused(own, typed):
+        return None
+    return _meant(door, own, typed, {name: tool for name, tool in tools.items() if tool.source == "parsed"})
 
 
 def added_step(door: TaskDoor, typed: str) -> Step | None:
@@ -54,7 +74,11 @@ def added_step(door: TaskDoor, typed: str) -> Step | None:
         return None
     given = read(door, tool, typed)
     # What JSON spells in another way is read again when the step is taken.
-    return Step(tool=tool.name, words=typed, arguments=given if door.docket.owner_said(" ".join(given.values())) else {})
+    return Step(
+        tool=tool.name,
+        words=typed,
+        arguments=given if door.docket.owner_said(" ".join(given.values())) else {},
+    )
 
 
 def with_added_steps(door: TaskDoor, typed: str, plan: Callable[[str], list[Step]]) -> list[Step]:
@@ -66,7 +90,15 @@ def with_added_steps(door: TaskDoor, typed: str, plan: Callable[[str], list[Step
     added = [added_step(door, part) for part in (parts if len(parts) > 1 else [typed])]
     if not any(added):
         return []
-    return [step for part, own in zip(parts, added, strict=True) for step in ([own] if own else plan(part))]
+    known = (step or _saving(part) for part, step in zip(parts, added, strict=True))
+    return [step for part, own in zip(parts, known, strict=True) for step in ([own] if own else plan(part))]
+
+
+def _saving(words: str) -> Step | None:
+    """The parser knows these words only as the end of a step of its own."""
+    request = Request.parse(words, ())
+    found = SAVING.fullmatch(request.text)
+    return Step(tool="save", words=words, arguments={"into": request.restored(found[1])}) if found else None
 
 
 def _own(door: Door, tools: Mapping[str, Manifest]) -> list[Manifest]:
@@ -75,5 +107,48 @@ def _own(door: Door, tools: Mapping[str, Manifest]) -> list[Manifest]:
     return [tool for tool in added if tool.name in held]
 
 
-def _meant(door: Door, candidates: Sequence[Manifest], typed: str, is_named: bool) -> Manifest | None:
-    return None
+def _meant(
+    door: Door, candidates: Sequence[Manifest], typed: str, built_in: Mapping[str, Manifest]
+) -> Manifest | None:
+    """The embedder proposes, the built-in tools have first claim, and the chat model must agree."""
+    limits = Thresholds.of(door.release)
+    tool, nearness = _nearest(door, candidates, typed)
+    if nearness < limits.near:
+        return None
+    names = Request.parse(typed, ()).values("new")
+    readings = {Request.parse(typed, there).text for there in ((), names[:1], names)}  # as files may exist
+    if (nearness < limits.plain or names) and any(_is_claimed(door, built_in, r, limits) for r in readings):
+        return None
+    if _is_a_sum(typed):
+        return None
+    choice = door.choose("added_tool", {"tool": _described(tool), "request": typed}, ["No", "Yes"])
+    return tool if choice.probabilities["Yes"] >= limits.sure else None
+
+
+def _nearest(door: Door, candidates: Sequence[Manifest], typed: str) -> tuple[Manifest, float]:
+    asked = set(terms(typed))
+    by_words = sorted(candidates, key=lambda tool: -len(asked.intersection(terms(_described(tool)))))
+    vectors = door.embed([typed, *map(_described, compared := by_words[:MOST_COMPARED])])
+    nearness = vectors[1:] @ vectors[0]
+    return compared[int(nearness.argmax())], float(nearness.max())
+
+
+def _is_claimed(door: Door, tools: Mapping[str, Manifest], text: str, limits: Thresholds) -> bool:
+    """The parser takes any question with a figure for a sum, so it has no say on those."""
+    chances = Parser(door, Lexicon.of(door.release), tools).chances(text)
+    return any(
+        chances.get(name, 0) >= limits.claimed and tool.cues.search(text.lower())
+        for name, tool in tools.items()
+        if name != "calculate"
+    )
+
+
+def _is_a_sum(typed: str) -> bool:
+    try:
+        return reckon(typed, local_now().date()) is not None
+    except PsosError:
+        return False
+
+
+def _described(tool: Manifest) -> str:
+    return f"{spaced(own_name(tool))}: {(tool.description or tool.summary)[:MOST_DESCRIBED]}"

@@ -14,7 +14,7 @@ REFUSING = re.compile(r"(?i)\b(not|don'?t|never|without|instead of)\s+(\w+\s+){0
 
 def own_name(tool: Manifest) -> str:
     """Without its server's."""
-    return tool.name.partition(".")[2] or tool.name
+    return tool.called or tool.name.partition(".")[2] or tool.name
 
 
 def named(tools: Sequence[Manifest], typed: str) -> list[Manifest]:
@@ -34,6 +34,12 @@ def named(tools: Sequence[Manifest], typed: str) -> list[Manifest]:
         if found:
             return found
     return []
+
+
+def is_refused(tools: Sequence[Manifest], typed: str) -> bool:
+    """Whether it says to do without one of them."""
+    places = (re.search(pattern, typed) for tool in tools for pattern in _spellings(tool))
+    return any(place and REFUSING.search(typed[: place.start()]) for place in places)
 
 
 def without_name(tool: Manifest, typed: str) -> str:

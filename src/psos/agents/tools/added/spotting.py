@@ -61,7 +61,9 @@ class Spotting:
 
     def _as_pairs(self) -> bool:
         """`city=New York days=3`, or `city: Oslo, days: 3`."""
-        spellings = {p: rf"(?<![\w?&/-])(?:{re.escape(p.name)}|{re.escape(spaced(p.name))})" for p in self.open}
+        spellings = {
+            p: rf"(?<![\w?&/-])(?:{re.escape(p.name)}|{re.escape(spaced(p.name))})" for p in self.open
+        }
         another = rf"[,;]?\s+(?:and\s+)?(?:{'|'.join(spellings.values())})\s*[=:]"
         for parameter, name in spellings.items():
             if not (label := re.search(rf"(?i){name}\s*(?:=|:(?=\s))\s*", self._unquoted)):
@@ -122,7 +124,9 @@ class Spotting:
             meant = [
                 parameter
                 for parameter in self.open
-                if parameter.is_number and not parameter.is_list and beside & set(terms(spaced(parameter.name)))
+                if parameter.is_number
+                and not parameter.is_list
+                and beside & set(terms(spaced(parameter.name)))
             ]
             if len(meant) == 1:
                 self._take(meant[0], *number.span())

@@ -19,7 +19,7 @@ from psos.text.terms import terms
 PAIRS = ('""', "''", "“”", "‘’", "„“", "«»", "``")
 YES = re.compile(r"(?i)(true|y(es)?|on|1)\W*")
 NO = re.compile(r"(?i)(false|no?|off|0)\W*|(no|not|non|without|don['’]?t)\b.+")
-ITEM = re.compile(rf"(?:{QUOTED.pattern})|(?:(?!\s+and\s)[^,;])+|\s+and\s", re.DOTALL)
+ITEM = re.compile(rf"[,;\s]*(?:and\s+)?(?P<item>{QUOTED.pattern}|(?:(?!\s+and\s)[^,;])+)", re.DOTALL)
 KINDS = {"integer": "a whole number", "number": "a number", "boolean": "yes or no", "object": "a JSON object"}
 CHOICES_SHOWN = 20
 
@@ -82,8 +82,7 @@ def _value(parameter: Parameter, text: str) -> JsonValue:
     inner = text.strip("[]")
     if parameter.is_number and re.fullmatch(r"[-\d.\s]+", inner):
         return [_single(parameter, item) for item in inner.split()]
-    items = (found[0].strip() for found in ITEM.finditer(re.sub(r"([,;])\s+(and\s+)?", r"\1", inner)))
-    return [_single(parameter, item) for item in items if item not in ("", "and")]
+    return [_single(parameter, item) for found in ITEM.finditer(inner) if (item := found["item"].strip())]
 
 
 def _single(parameter: Parameter, text: str) -> JsonValue:

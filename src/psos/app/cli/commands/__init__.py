@@ -21,6 +21,7 @@ from psos.app.cli.commands import (
     models,
     practice,
     releases,
+    routing,
     selves,
     servers,
     study,
@@ -36,7 +37,7 @@ COMMANDS = {
     command.name: command
     for module in (
         *(vault, models, library, asking, chats, corrections, writing),
-        *(tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts, servers),
+        *(routing, tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts, servers),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
         *(releases, withdrawal, upkeep, bench),
