@@ -23,6 +23,7 @@ from psos.app.learning.decks import Decks
 from psos.app.learning.growth import Growth
 from psos.app.learning.school import School
 from psos.app.librarian import Librarian
+from psos.app.lineages.lineages import Lineages
 from psos.app.model_setup import ModelSetup
 from psos.app.places import Places
 from psos.app.preferences import Preferences
@@ -33,8 +34,11 @@ from psos.app.routing import Router
 from psos.app.rulebook import Rulebook
 from psos.app.security import Security
 from psos.app.servers import Servers
+from psos.app.specialists.development import Weeks
+from psos.app.specialists.process import Reviews
 from psos.app.tasks import Tasks
 from psos.app.today import Today
+from psos.app.workshop import Workshop
 from psos.app.writing import Writing
 from psos.core.broker.broker import Broker
 from psos.core.governance.audit import OWNER, Audit
@@ -58,6 +62,7 @@ from psos.core.release.lineage import Lineage
 from psos.core.release.probation import Probation
 from psos.core.release.release import Releases
 from psos.core.tasks.records import Records
+from psos.core.tasks.traces import remove_traces
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault import vault as vaults
@@ -139,6 +144,8 @@ class Host:
             self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
             self.versions = Overview(doors, self.ledger, self.probation)
             self.news = News(self.versions, self.ledger)
+            self.lineages = Lineages(doors, self.ledger, self.foundry, self.evolving, self.versions)
+            self.news.offered = self.lineages.offers.tidings
             self.corrections = Corrections(doors, chats, self.probation)
             self.practice = BackgroundPractice(
                 doors, self.evolving, self.ledger, self.working, lambda: tuple(self._working)
@@ -164,17 +171,20 @@ class Host:
             self.family = Family(doors, self.foundry, self.broker, self.tasks)
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents
-            self.librarian.on_shredded = self.courses.retire_idle_agents
+            self.workshop = Workshop(doors, self.tasks)
+            self.librarian.on_shredded += [self.courses.retire_idle_agents, self.workshop.sweep]
             self.school = School(doors, self.courses, self.librarian, self.corrections, self.probation)
             self.decks = Decks(self.courses, self.audit)
             self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
             self.today = Today(doors, self.tasks, self.news, self.ledger, self.continuity)
+            self.today.scheduler.add("lineages", self.lineages.taking.keep_up)
             parts.callback(self.today.scheduler.close)
             replying = Replying(doors, self.asking, self.tasks, self.introspection)
             self.conversations = Conversations(vault, chats, library, custody, replying)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.writing = Writing(doors)
             self.servers = Servers(doors, self.tasks)
+            self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")
             self._parts = parts.pop_all()
@@ -200,6 +210,10 @@ class Host:
         with self._idle:
             for watch in self._working:
                 watch.cancel()
+
+    def _after_shredding(self) -> None:
+        self.courses.retire_idle_agents()
+        remove_traces(self.audit, self.doors.records)
 
     def _halted(self) -> None:
         self.stop_work()

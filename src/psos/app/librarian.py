@@ -24,7 +24,7 @@ class Librarian:
         self, vault: Vault, library: Library, intake: Intake, custody: Custody, doors: Doors
     ) -> None:
         self.library, self.intake, self.custody = library, intake, custody
-        self.on_shredded: Callable[[], None] = lambda: None
+        self.on_shredded: list[Callable[[], None]] = []
         self._vault, self._doors = vault, doors
 
     def add(
@@ -62,8 +62,8 @@ class Librarian:
             OWNER, action, documents=" ".join(document.id for document in loss.documents)
         )
         self.custody.forget(loss)
-        if loss.domain:
-            self.on_shredded()
+        for tidy_up in self.on_shredded if loss.domain else ():
+            tidy_up()
 
     def move(self, documents: Sequence[Document], domain: str) -> None:
         target = self._vault.domain(domain)

@@ -7,7 +7,19 @@ from psos.records import Record
 
 class Link(Record):
     kind: Literal[
-        "task", "memory", "item", "tool", "agent", "constitution", "release", "audit", "version", "run"
+        "task",
+        "memory",
+        "item",
+        "tool",
+        "agent",
+        "constitution",
+        "release",
+        "audit",
+        "version",
+        "run",
+        "review",
+        "week",
+        "workshop",
     ]
     id: str
     label: str = ""

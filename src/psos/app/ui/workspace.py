@@ -55,9 +55,12 @@ KEPT_ON = {
     "tool": "Agents",
     "agent": "Agents",
     "release": "Agents",
+    "workshop": "Agents",
     "version": "Improve",
     "run": "Improve",
     "constitution": "Constitution",
+    "review": "Specialists",
+    "week": "Specialists",
 }
 MOST_ANNOUNCED = 3
 

@@ -2,7 +2,7 @@
 
 import reprlib
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from psos.errors import PsosError
 from psos.progress import Watch
 
 if TYPE_CHECKING:
-    from pydantic_monty import MontyClassProxy, MontySession, TimeZone
+    from pydantic_monty import MontyClassProxy, MontySession, OSPolicy, TimeZone
 
 SECONDS = 10.0
 MOST_MEMORY = 256_000_000
@@ -31,23 +31,35 @@ class CodeFailed(PsosError):
         super().__init__(f"The code failed{place} with {cause.rstrip('.')}.")
 
 
-def run_python(code: str, inputs: Mapping[str, object], watch: Watch) -> str:
-    """What the code printed, followed by the value of its last expression unless that is None."""
+def run_python(
+    code: str,
+    inputs: Mapping[str, object],
+    watch: Watch,
+    seconds: float | None = None,
+    on_reach: Callable[[str], object] | None = None,
+) -> str:
+    """What the code printed, followed by the value of its last expression unless that is None.
+
+    With `on_reach` it gets neither the time nor chance, and each call that would leave it is named there.
+    """
     import pydantic_monty as monty
 
     watch.check()
     limits = monty.ResourceLimits(
-        max_feed_duration_secs=SECONDS, max_memory=MOST_MEMORY, max_recursion_depth=MOST_DEPTH
+        max_feed_duration_secs=seconds or SECONDS, max_memory=MOST_MEMORY, max_recursion_depth=MOST_DEPTH
     )
+    # A real sleep is served on this side, where killing the worker would not end it.
+    policy: OSPolicy = {"sleep": "zero", "timezone": _zone()}
+    if on_reach:
+        policy = {"sleep": "call_host", "datetime": "call_host", "random_start": "call_host"}
     with (
         monty.Monty(min_processes=0, max_processes=1, request_timeout=SECONDS + 2) as pool,
-        # A real sleep is served on this side, where killing the worker would not end it.
-        pool.checkout(limits=limits, os_policy={"sleep": "zero", "timezone": _zone()}) as session,
+        pool.checkout(limits=limits, os_policy=policy) as session,
         ThreadPoolExecutor(1) as thread,
     ):
         worker = psutil.Process(session.worker_pid) if session.worker_pid else None
         printed = _Printed()
-        outcome = thread.submit(_evaluate, session, code, inputs, printed)
+        outcome = thread.submit(_evaluate, session, code, inputs, printed, on_reach)
         try:
             while wait([outcome], 0.05).not_done:
                 watch.check()
@@ -86,11 +98,22 @@ class _Outline(reprlib.Repr):
         return f"{instance.name}({', '.join(fields) if level > 0 else '...'})"
 
 
-def _evaluate(session: "MontySession", code: str, inputs: Mapping[str, object], printed: _Printed) -> None:
+def _evaluate(
+    session: "MontySession",
+    code: str,
+    inputs: Mapping[str, object],
+    printed: _Printed,
+    on_reach: Callable[[str], object] | None,
+) -> None:
     import pydantic_monty as monty
 
+    def refuse(*, name: str, **_: object) -> object:
+        if on_reach:
+            on_reach(name)
+        return monty.NOT_HANDLED
+
     try:
-        value = session.feed_run(code, inputs=dict(inputs), print_callback=printed)
+        value = session.feed_run(code, inputs=dict(inputs), print_callback=printed, os=refuse)
         if value is not None:
             printed("stdout", "\n" if printed.text[-1:] not in ("", "\n") else "")
             printed("stdout", _text_of(value, session))

@@ -214,6 +214,9 @@ def _merit(contract: Contract, seen: Observation, terms: Terms) -> Found:
             yield "gain", "It was tried on too few held-out cases."
         elif not high >= 0:
             yield "gain", "It does worse on held-out cases."
+    elif terms.kind is Kind.TOOL:  # each of its cases is a test that it must pass, so it needs no interval
+        if not seen.cases > 0:
+            yield "gain", "None of its examples was held back from its writer."
     else:
         if not low > 0:
             yield "gain", "Held-out cases do not show it to be better."

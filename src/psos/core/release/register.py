@@ -20,15 +20,21 @@ class Register:
         self._lock = threading.Lock()
 
     def change(
-        self, name: str, digest: str, by: Approver, make: Callable[[], T], said_by_owner: bool = False
+        self,
+        name: str,
+        digest: str,
+        by: Approver,
+        make: Callable[[], T],
+        said_by_owner: bool = False,
+        **details: str,
     ) -> T:
-        """What is in force already gets no second receipt."""
+        """What is in force already gets no second receipt. `details` go onto the decision."""
         if not may_approve(by, self._kind, said_by_owner=said_by_owner):
             raise PsosError("Only the owner may approve a change of this kind.")
         with self._lock:
             with suppress(Forged):  # the scheduled check reports it; the owner must still be able to act
-                if isinstance(cut_short := self.receipts.last(), Decision):
-                    self._read_back(cut_short)
+                if isinstance(last := self.receipts.last(), Decision) and last.verdict != "reject":
+                    self._read_back(last)  # it was cut short
             if (before := self._observe(name)) == digest:
                 return make()
             decision = Decision(
@@ -40,7 +46,7 @@ class Register:
                 digest=digest,
                 approver=by,
             )
-            self.receipts.add(decision)
+            self.receipts.add(decision.but(**details))
             try:
                 return make()
             finally:

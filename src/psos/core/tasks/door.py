@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from psos.core.development.diary import Diary
+from psos.core.development.habit import HabitChange
 from psos.core.door import Door
 from psos.core.effects import changes, interpreter, sandbox, web
 from psos.core.effects.changes import Change, Edit, Kind
@@ -22,6 +24,7 @@ from psos.core.inference.models import Lineup
 from psos.core.memory.admission import Inadmissible, admitted
 from psos.core.memory.memories import told
 from psos.core.memory.memory import Episode, Memory
+from psos.core.process.logs import Logs
 from psos.core.release.release import Release
 from psos.core.schedule.agenda import Item
 from psos.core.servers.calls import Calls
@@ -82,6 +85,15 @@ class TaskDoor(Door):
     @cached_property
     def workbench(self) -> Workbench:
         return Workbench(self.docket, self._gateway, self._guard, self._records)
+
+    @cached_property
+    def logs(self) -> Logs:
+        domains = self._library.domains(self._scope)
+        return Logs(self._guard, self._records, self.release, domains, self._ask_to_read)
+
+    @cached_property
+    def diary(self) -> Diary:
+        return Diary(self._guard, self._records, self._library.domains(self._scope), self._ask_to_read)
 
     def competence(self, tool: str) -> Competence:
         episodes = work_of(self.docket.task.agent, Episode, self._records.vault.domains())
@@ -213,6 +225,9 @@ class TaskDoor(Door):
     @property
     def task_kinds(self) -> tuple[str, ...]:
         return self._guard.law().agent.scope.task_kinds
+
+    def propose_habits(self, changes: Sequence[HabitChange]) -> str:
+        return self._gateway.propose(Note(habits=tuple(changes))).id
 
     def conclude_step(self) -> bool:
         """Makes the step's act, has the evaluator look at the result, and says whether it passed."""

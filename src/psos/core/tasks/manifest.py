@@ -38,6 +38,7 @@ class Manifest(Record):
     habits: dict[str, str] = Field(default_factory=dict)  # by slot: how a habit is put to the owner
     source: Literal["parsed", "specialist", "family", "server", "written"] = "parsed"
     kind: str = ""  # of task, as scopes name them
+    called: str = ""  # by the owner, where its name must hold no word of theirs
     pin: str = ""  # for an added tool, the digest of what the owner approved
     description: str = ""  # of an added tool, in its maker's words, which are not trusted
     parameters: dict[str, JsonValue] = Field(default_factory=dict)  # an added tool's JSON schema

@@ -71,7 +71,10 @@ def _asking(tool: Manifest, parameter: Parameter, problem: str = "") -> Unclear:
     wanted = f"one of {choices}" if choices else KINDS.get(parameter.kind, "")
     wanted = f"a list{f', each {wanted}' * bool(wanted)}" if parameter.is_list else wanted
     hint = f" It takes {wanted}." if wanted else ""
-    return Unclear(f"{problem}What should “{parameter.name[:60]}” be, for {tool.name}?{hint}", parameter.name)
+    return Unclear(
+        f"{problem}What should “{parameter.name[:60]}” be, for {tool.called or tool.name}?{hint}",
+        parameter.name,
+    )
 
 
 def _value(parameter: Parameter, text: str) -> JsonValue:

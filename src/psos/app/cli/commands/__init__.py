@@ -16,11 +16,13 @@ from psos.app.cli.commands import (
     goals,
     growth,
     library,
+    lineages,
     marking,
     memories,
     models,
     practice,
     releases,
+    reviews,
     routing,
     selves,
     servers,
@@ -29,7 +31,9 @@ from psos.app.cli.commands import (
     tutoring,
     upkeep,
     vault,
+    week,
     withdrawal,
+    workshop,
     writing,
 )
 
@@ -40,7 +44,8 @@ COMMANDS = {
         *(routing, tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts, servers),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
-        *(releases, withdrawal, upkeep, bench),
+        *(reviews, week),
+        *(workshop, releases, withdrawal, lineages, upkeep, bench),
     )
     for command in module.COMMANDS
 }
@@ -64,7 +69,11 @@ GROUPS = {
     "course": "make, edit, import and export courses",
     "ability": "see and edit what you can do, alone and with help",
     "goal": "keep your goals, in order of priority",
+    "tool": "have tools written and tested, and approve or take them back",
+    "review": "have a task explained, taught or audited from its log",
+    "habit": "name habits, and tick them off",
     "release": "see, approve and roll back the versions that practice makes",
+    "lineage": "give an agent away as a file, and take and follow others' agents",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }

@@ -10,8 +10,10 @@ from psos.app.ui.agents.dashboard import DashboardTab
 from psos.app.ui.agents.memory import MemoryTab
 from psos.app.ui.agents.profile import ProfileTab
 from psos.app.ui.agents.self_report import SelfReportTab
+from psos.app.ui.agents.servers import ServersTab
 from psos.app.ui.agents.tab import AgentTab
 from psos.app.ui.agents.tools import ToolsTab
+from psos.app.ui.agents.workshop import WorkshopTab
 from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk, Feed
 from psos.app.ui.tabs import Tabs
@@ -23,11 +25,14 @@ from psos.core.links import Link
 class AgentsPage(Tabs):
     def __init__(self, desk: Desk) -> None:
         profile, memory, tools = ProfileTab(desk), MemoryTab(desk), ToolsTab(desk)
+        self._workshop = WorkshopTab(desk)
         self._tabs: dict[str, AgentTab[Any]] = {
             "Profile": profile,
             "Auto-Index": AutoIndexTab(desk),
             "Memory": memory,
             "Tools": tools,
+            "Servers": ServersTab(desk),
+            "Workshop": self._workshop,
             "Self-report": SelfReportTab(desk),
             "Dashboard": DashboardTab(desk),
         }
@@ -41,9 +46,12 @@ class AgentsPage(Tabs):
         self._feed.refresh()
 
     def reveal(self, link: Link) -> None:
-        self._agents.choose(link.id if link.kind == "agent" else DEFAULT_AGENT)
+        self._agents.choose(link.id.partition(" ")[0] if link.kind in ("agent", "workshop") else DEFAULT_AGENT)
         self._turn_to_agent()
-        if link.kind == "memory":
+        if link.kind == "workshop":
+            self.turn_to(self._workshop)
+            self._workshop.reveal(link)
+        elif link.kind == "memory":
             self.turn_to(self._memory)
             self._memory.reveal(link.id)
         elif link.kind == "tool":

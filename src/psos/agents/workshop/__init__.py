@@ -1,0 +1,1 @@
+"""Writes small tools from the owner's description and examples."""

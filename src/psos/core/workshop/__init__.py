@@ -1,0 +1,1 @@
+"""Tools that an agent or the owner has written: their tests, their admission, and their use."""
