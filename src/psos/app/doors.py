@@ -49,11 +49,11 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT, purpose: Purpose = Purpose.ANSWERS
     ) -> Door:
         lineup = self.lineup(watch)
-        return self._door(agent, self._release(agent, purpose, scope, lineup), scope, lineup, purpose)
+        return self._door(agent, self.release(agent, purpose, scope, lineup), scope, lineup, purpose)
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
         lineup = self.lineup(watch, Priority.TASK)
-        release = self._release(task.agent, Purpose.TASKS, scope := task.contract.scope, lineup)
+        release = self.release(task.agent, Purpose.TASKS, scope := task.contract.scope, lineup)
         if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
             scope = scope.but(domains=(*scope.domains, task.domain))
         guard = self._guard(task.agent, Purpose.TASKS, scope, watch, release=release.id, task=task.id)
@@ -64,7 +64,7 @@ class Doors:
         self, scope: Scope, watch: Watch, agent: str = LEARNING_AGENT, priority: Priority = Priority.OWNER
     ) -> StudyDoor:
         lineup = self.lineup(watch, priority)
-        release = self._release(agent, Purpose.LEARNING, scope, lineup)
+        release = self.release(agent, Purpose.LEARNING, scope, lineup)
         guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
         return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
@@ -73,7 +73,7 @@ class Doors:
         lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
         return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
-    def _release(self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup) -> Release:
+    def release(self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup) -> Release:
         """With what it has learned in the domains that it may use for this request."""
         profile = self.governance.profiles.get(agent)
         consent = self.governance.charter.current().constitution.purposes

@@ -1,0 +1,1 @@
+"""Tells what a request is, and proposes the agent for it."""

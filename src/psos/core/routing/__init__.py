@@ -1,0 +1,1 @@
+"""Which agents may take a request, and how those are ranked."""
