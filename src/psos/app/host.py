@@ -184,6 +184,7 @@ class Host:
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.writing = Writing(doors)
             self.servers = Servers(doors, self.tasks)
+            self.librarian.on_shredded.append(lambda: remove_traces(self.audit, doors.records))
             self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")
@@ -210,10 +211,6 @@ class Host:
         with self._idle:
             for watch in self._working:
                 watch.cancel()
-
-    def _after_shredding(self) -> None:
-        self.courses.retire_idle_agents()
-        remove_traces(self.audit, self.doors.records)
 
     def _halted(self) -> None:
         self.stop_work()

@@ -17,7 +17,7 @@ class Course(Dossier):
     state: Literal["active", "paused"] = "active"
     name: str
     aim: str = ""  # what the owner wants to be able to do
-    origin: Literal["documents", "topic", "starter", "anki"] = "documents"
+    origin: Literal["documents", "topic", "starter", "anki", "tasks"] = "documents"
     language: str = ""  # the one that is being learnt
     units: tuple[str, ...] = ()  # all that it has had
     new_per_day: int = 8

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from psos.core.development.habit import HabitChange
 from psos.core.effects.changes import Change
 from psos.core.identity.profile import Action
 from psos.core.memory.memory import Memory
@@ -69,6 +70,7 @@ class Note(Record):
     type: Literal["note"] = "note"
     item: Item | None = None
     memory: Memory | None = None
+    habits: tuple[HabitChange, ...] = Field(default=(), exclude_if=lambda habits: not habits)
 
 
 Effect = Leave | Changes | Run | Fetch | Letter | Call | Note

@@ -68,6 +68,9 @@ class Deeds:
                 strange = (text for text in _texts(effect.arguments) if not self.docket.owner_said(text))
                 action, unvouched = Action.NETWORK if is_remote else Action.TEST, next(strange, "")[:60]
                 return Deed(action, undoable=not is_remote, host=effect.host, unvouched=unvouched)
+            case Note(habits=habits) if habits:
+                unsaid = (h.name for h in habits if not (h.day or h.was or self.docket.owner_said(h.name)))
+                return Deed(Action.WRITE, only_new=True, unvouched=next(unsaid, ""))
             case Note(item=item, memory=memory):
                 if not self.docket.owner_said(text := item.text if item else memory.text if memory else ""):
                     raise self.guard.refusal(Action.WRITE, f"“{text[:60]}” is not from your own words.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from psos.core.development.habits import Habits
 from psos.core.effects import mail, repository, web
 from psos.core.effects.journal import Journal, Stale
 from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
@@ -106,6 +107,8 @@ class Gateway:
                 self._records.agenda.items.add(item)
             case Note(memory=memory) if memory:
                 self._records.memories.admit(memory, self._guard.agent)
+            case Note(habits=habits):
+                Habits(self._records.vault).make(habits)
         self.end(act)
 
     def is_there(self, act_id: str) -> bool:
@@ -114,6 +117,8 @@ class Gateway:
         match effect := act.effect:
             case Changes():
                 return all(map(self._journal(act).is_made, effect.changes))
+            case Note(habits=habits) if habits:
+                return all(map(Habits(self._records.vault).holds, habits))
             case Note(item=item) if item:
                 return self._records.agenda.items.find(item.id) is not None
             case Note(memory=memory) if memory:

@@ -42,6 +42,8 @@ def heading(act: Act) -> str:
             return f"Call {act.tool} {f'at {effect.host}' if effect.is_remote else 'in the sandbox'}"
         case Letter():
             return f"Send a message to {', '.join(effect.to)}"
+        case Note(habits=habits) if habits:
+            return str(habits[0]) if len(habits) == 1 else "Change the ticks on your habits"
         case Note():
             return "Remember this" if effect.memory else "Add this to your agenda"
 
@@ -78,6 +80,7 @@ def _lines(act: Act, records: Records, watch: Watch) -> Iterator[str]:
             yield from ("", *effect.body.splitlines())
         case Note():
             yield from (note.text for note in (effect.item, effect.memory) if note)
+            yield from map(str, effect.habits)
             if effect.item and effect.item.when:
                 yield effect.item.when.described(datetime.now().astimezone())
 

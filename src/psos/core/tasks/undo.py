@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from psos.core.development.habits import Habits
 from psos.core.effects import repository
 from psos.core.effects.changes import Change
 from psos.core.effects.journal import Journal
@@ -49,6 +50,12 @@ def undo(tasks: Sequence[Task], records: Records, watch: Watch) -> Undone:
                 report.irreversible.append(f"the message to {', '.join(effect.to)}")
             case Call(is_remote=True):
                 report.irreversible.append(f"the call to {act.tool}")
+            case Note(habits=habits) if habits:
+                kept = [habit for habit in habits if not Habits(records.vault).take_back(habit)]
+                for habit in habits:
+                    fate = report.restored if habit.day or habit.was else report.removed
+                    (report.kept if habit in kept else fate).append(f"the habit “{habit.name}”")
+                records.acts.save(act.but(state=act.state if kept else Stage.UNDONE))
             case Note():
                 if effect.item:
                     records.agenda.items.remove(effect.item.id)

@@ -9,7 +9,8 @@ from psos.app.cli.commands import task_reports as reports
 from psos.app.cli.commands.agents import AGENT
 from psos.app.host import Host
 from psos.app.places import Places
-from psos.app.tasks import Brief, Status
+from psos.app.specialists.process import Commentator
+from psos.app.tasks import Brief, Show, Status
 from psos.core.tasks.preview import heading
 from psos.core.tasks.task import Mode, State
 from psos.errors import Cancelled, Halted, PsosError
@@ -43,9 +44,10 @@ def work_on(host: Host, call: Call, task: str, work: Callable[[], object]) -> in
 
 
 def _carry_on(host: Host, call: Call, task: str) -> int:
-    return work_on(
-        host, call, task, lambda: host.tasks.resume(task, call.watch, reports.Narrator(call.console))
-    )
+    show: Show = reports.Narrator(call.console)
+    if getattr(call.args, "commentary", False):
+        show = Commentator(host.reviews, call.watch, lambda sentence: call.console.err(sentence.text))
+    return work_on(host, call, task, lambda: host.tasks.resume(task, call.watch, show))
 
 
 def do(host: Host, call: Call) -> int:
@@ -177,6 +179,7 @@ COMMANDS = (
             option("--domain", help="keep the task there, and use only its documents"),
             MODE,
             option("--copilot", action="store_true", help="agree to each step, or skip it"),
+            option("--commentary", action="store_true", help="explain each thing as it happens"),
         ),
         do,
     ),

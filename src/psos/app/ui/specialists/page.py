@@ -3,16 +3,24 @@
 from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.desk import Desk
+from psos.app.ui.specialists.development import WeekTab
+from psos.app.ui.specialists.process import ReviewsTab
 from psos.app.ui.tabs import Tabs
 from psos.core.links import Link
 
 # By the kind of link that leads there.
-TAB_OF: dict[str, str] = {}
+TAB_OF: dict[str, str] = {
+    "review": "Reviews",
+    "week": "Week",
+}
 
 
 class SpecialistsPage(Tabs):
     def __init__(self, desk: Desk) -> None:
-        self.tabs: dict[str, QWidget] = {}
+        self.tabs: dict[str, QWidget] = {
+            "Reviews": ReviewsTab(desk),
+            "Week": WeekTab(desk),
+        }
         super().__init__("Specialists", self.tabs)
 
     def reveal(self, link: Link) -> None:

@@ -15,6 +15,7 @@ from psos.app.ui.tasks.parts import Entry
 from psos.app.ui.tasks.turn import TurnControls
 from psos.app.ui.widgets import Button, Label, column, row
 from psos.core.links import Link
+from psos.core.process.account import Way, account_id
 from psos.core.tasks.task import Mode, State, Task
 
 
@@ -48,7 +49,8 @@ class TaskControls(QWidget):
         acting = (self._review, self._resume, self._pause, self._steer, self._undo, self._end)
         self._shown: Task | None = None
         self._wrong, self._noted = Button("This is wrong", self._correct, "quiet"), Label(kind="small")
-        buttons = row(*acting, None, self._open, record, spacing=6)
+        self._explain = Button("Explain", self._ask_to_explain, "quiet", name="Explain this task")
+        buttons = row(*acting, None, self._open, self._explain, record, spacing=6)
         doubt = row(self._noted, None, self._wrong)
         doubt.setStretch(0, 1000)
         self._turn = TurnControls(desk, task)
@@ -80,6 +82,9 @@ class TaskControls(QWidget):
         self._wrong.setVisible(
             bool(task.steps) and not task.is_open and not task.contract.mode.is_owners_work
         )
+        self._explain.setVisible(
+            not task.contract.mode.is_owners_work and self._desk.host.reviews.is_subject(task)
+        )
         self._open.setVisible(bool(self._folder))
         self._open.setText(" Open folder" if not task.is_open else "")
 
@@ -91,6 +96,11 @@ class TaskControls(QWidget):
     def _correct(self) -> None:
         if self._shown:
             correct_task(self, self._desk, self._shown, self._noted.say)
+
+    def _ask_to_explain(self) -> None:
+        """With a commentary while it is unfinished, and then with a review."""
+        live = self._shown and self._shown.is_open and account_id(self._task, Way.COMMENTARY)
+        self._desk.link_wanted.emit(Link(kind="review", id=live or self._task))
 
     def _offer_words(self) -> None:
         self._words.setVisible(self._steer.isChecked())

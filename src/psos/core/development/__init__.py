@@ -1,0 +1,1 @@
+"""The owner's habits, and what the records hold of a week."""

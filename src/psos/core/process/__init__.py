@@ -1,0 +1,1 @@
+"""Accounts of recorded work: the log that they are written from, and the check that holds them to it."""

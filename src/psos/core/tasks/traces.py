@@ -1,0 +1,32 @@
+"""One agent's reading of records: whose work it may see, and the traces that this leaves in its own task.
+
+A task that repeats words from another domain's records goes when that domain is shredded.
+"""
+
+from collections.abc import Collection
+
+from psos.core.governance.audit import Audit
+from psos.core.governance.guard import Guard
+from psos.core.identity.contact import obstacle
+from psos.core.tasks.records import Records
+from psos.vault.vault import Domain
+
+
+def barrier(reader: Guard, agent: str) -> str:
+    """Why the reader may not see this agent's work, if it may not. A retired agent's stays readable."""
+    contacts, name = reader.governance.contacts, reader.agent
+    return "" if agent == name else obstacle(agent, contacts.of(agent), name, contacts.of(name))
+
+
+def note_trace(guard: Guard, domains: Collection[Domain]) -> None:
+    if domains and guard.meter:  # only a task keeps what it is told
+        guard.record("quote records", part="trace", domains=" ".join(domain.id for domain in domains))
+
+
+def remove_traces(audit: Audit, records: Records) -> None:
+    if records.vault.damaged:  # a domain that cannot be opened is not gone
+        return
+    there = {domain.id for domain in records.vault.domains()}
+    for event in audit.stating("part", "trace"):
+        if not there.issuperset(event.facts["domains"].split()):
+            records.tasks.remove(event.facts["task"])
