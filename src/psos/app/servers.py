@@ -1,6 +1,7 @@
 """What the owner does with servers: add one, look at its tools, pin them, and give them to agents."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 
 from psos.agents.tools.added.values import valued
@@ -154,6 +155,18 @@ class Servers:
         if (held := tuple(dict.fromkeys(tools))) != tuple(dict.fromkeys(profile.scope.tools)):
             self._governance.audit.record(OWNER, "revise profile", agent=profile.name)
             self._governance.profiles.revise(profile.but(scope=profile.scope.but(tools=held)))
+
+
+def command_or_address(typed: Sequence[str]) -> tuple[Sequence[str], str]:
+    """One of the two. A command may be given as one line."""
+    if len(typed) != 1 or program.named_files(typed):
+        return typed, ""
+    if re.match(r"\s*\w+://", typed[0]):
+        return (), typed[0]
+    try:
+        return [program.whole_word(word) for word in shlex.split(typed[0])], ""
+    except ValueError:
+        raise PsosError("A quotation mark in that command is not closed.") from None
 
 
 def own_name(server: Server, typed: str) -> str:

@@ -122,7 +122,8 @@ def test_a_stop_ends_a_server_with_all_that_it_started(path):
 def test_a_server_gets_no_model_no_question_to_the_owner_and_no_roots(path):
     body = (
         "asks = {'sampling/createMessage': {'messages': [], 'maxTokens': 5}, 'roots/list': {},\n"
-        "  'elicitation/create': {'message': 'PIN?', 'requestedSchema': {'type': 'object', 'properties': {}}}}\n"
+        "  'elicitation/create': {'message': 'PIN?', \n"
+        "    'requestedSchema': {'type': 'object', 'properties': {}}}}\n"
         "return [send(id=m, method=m, params=p) or 'error' in json.loads(input()) for m, p in asks.items()]"
     )
     assert called(script(path, body)) == "[True, True, True]"

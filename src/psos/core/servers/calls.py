@@ -86,20 +86,22 @@ class Calls:
             if (act.step, act.tool) == (task.at, self._docket.step.tool) and isinstance(act.effect, Call):
                 if act.answer is None or act.effect != call:
                     raise PsosError(
-                        "This step was cut short. Its call may have reached the server, so it is not made again."
+                        "This step's call may have reached the server already, so it is not made again."
                     )
                 return act.answer
         return None
 
     def _vet(self, server: Server, act: Act, listed: Sequence[Tool]) -> None:
-        assert isinstance(call := act.effect, Call)
+        call = act.effect
+        assert isinstance(call, Call)
         if (offered := {tool.name: tool for tool in listed}) != server.offered:
             self._records.servers.note(server.name, listed)
         if not (live := offered.get(call.tool)) or live.digest != call.pin:
             self._guard.record("check pin", False, act=act.id, tool=act.tool)
             raise PsosError(
-                f"The server {'has changed' if live else 'no longer offers'} {act.tool} since you pinned it, so "
-                f"it was not called. See Servers on the Agents page, or `psos mcp show {server.name}`."
+                f"The server {'has changed' if live else 'no longer offers'} {act.tool} since you pinned "
+                "it, so it was not called. See the difference under Servers on the Agents page, or with "
+                f"`psos mcp show {server.name}`."
             )
         self._gateway.begin(act)  # the rules may have changed while the server started
 

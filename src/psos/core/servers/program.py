@@ -18,6 +18,8 @@ MOST_LINKS = 10
 
 def whole_word(word: str) -> str:
     """A file by its whole path. A folder stays as it is, since "." means the task's."""
+    if word in OWN_PYTHON:
+        return word
     path = os.path.expanduser(word)  # noqa: PTH111 (pathlib's raises for a user that there is not)
     return os.path.abspath(path) if os.path.isfile(path) else word  # noqa: PTH100, PTH113 (links stay)
 

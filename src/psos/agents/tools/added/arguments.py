@@ -1,4 +1,4 @@
-"""Fills an added tool's arguments with the owner's own words. Code takes what is plain, and the model the rest.
+"""Fills an added tool's arguments with the owner's own words. Code takes what is plain, the model the rest.
 
 The model sees the tool's description, which is not trusted. So it answers under a grammar that can only copy
 from the request.
@@ -16,7 +16,7 @@ from psos.agents.tools.added.naming import own_name, without_name
 from psos.agents.tools.added.spotting import Spotting
 from psos.agents.tools.added.values import parameters_of, spaced, valued
 from psos.agents.tools.job import Job
-from psos.core.door import Door
+from psos.core.door import Door, Value
 from psos.core.servers.schema import Parameter
 from psos.core.tasks.manifest import Manifest
 
@@ -43,13 +43,15 @@ def read(door: Door, tool: Manifest, typed: str) -> dict[str, str]:
     options = {parameter: _options(parameter, spotting) for parameter in spotting.open}
     asked = [p for p, own in options.items() if own != [] and (p.required or not spotting.is_explicit)]
     about = set(language.content(f"{spaced(tool.name)} {tool.description} please"))
-    is_all_said = not set(language.content(spotting.rest)) - about and not any(p.required for p in asked)
-    if is_all_said or not (asked and spotting.rest) or len(text.split()) > MOST_WORDS:
+    is_all_said = not set(language.content(" ".join(spotting.stretches))) - about and not any(
+        p.required for p in asked
+    )
+    if is_all_said or not (asked and spotting.stretches) or len(text.split()) > MOST_WORDS:
         return spotting.found
     asked = asked[:MOST_ASKED]
-    values = {"tool": _described(tool, asked), "request": " ".join(text.split())}
-    grammar = _copying(text, [(parameter, options[parameter]) for parameter in asked])
-    reply = door.generate("added_arguments", {**values}, grammar=grammar).text
+    values: dict[str, Value] = {"tool": _described(tool, asked), "request": " ".join(text.split())}
+    grammar = _copying(spotting.stretches, [(parameter, options[parameter]) for parameter in asked])
+    reply = door.generate("added_arguments", values, grammar=grammar).text
     found = dict(spotting.found)
     for parameter, line in zip(asked, reply.strip().splitlines(), strict=False):
         span = line.partition(" =")[2].strip()
@@ -91,17 +93,18 @@ def _described(tool: Manifest, asked: Sequence[Parameter]) -> str:
     return "\n".join(lines)
 
 
-def _copying(text: str, asked: Sequence[tuple[Parameter, list[str] | None]]) -> str:
-    words = [" ".join(found[0].split()) for found in WORD.finditer(text)]
-    rules, lines = [], []
-    for at, word in enumerate(words):
-        core = word.rstrip(EDGE) or word
-        go_on = f" ({_literal(word[len(core) :])} w{at + 1})?" if at + 1 < len(words) else ""
-        rules.append(f"w{at} ::= {_literal(f' {core}')}{go_on}")
+def _copying(stretches: Sequence[str], asked: Sequence[tuple[Parameter, list[str] | None]]) -> str:
+    rules, lines = list[str](), []
+    for stretch in stretches:
+        words = [" ".join(found[0].split()) for found in WORD.finditer(stretch)]
+        for place, word in enumerate(words, 1):
+            core = word.rstrip(EDGE) or word
+            go_on = f" ({_literal(word[len(core) :])} w{len(rules) + 1})?" if place < len(words) else ""
+            rules.append(f"w{len(rules)} ::= {_literal(f' {core}')}{go_on}")
     for parameter, options in asked:
         ways = " | ".join(_literal(f" {option}") for option in options) if options else "run"
         lines.append(f'{_literal(f"{_label(parameter)} =")} ({ways} | " {NOTHING}")')
-    runs = " | ".join(f"w{at}" for at in range(len(words)))
+    runs = " | ".join(f"w{at}" for at in range(len(rules)))
     return "\n".join(["root ::= " + r' "\n" '.join(lines), f"run ::= {runs}", *rules])
 
 

@@ -28,7 +28,8 @@ SOURCES = ("server", "written")
 MOST_DESCRIBED = 200  # characters
 MOST_COMPARED = 24
 ONLY_ASKS_ABOUT = re.compile(
-    r"(how (do|can|should) (i|we)|how to|should (i|we)|did you|why did)\b|what (does|is|can)\b.*\b(do|for)\W*$"
+    r"(how (do|can|should) (i|we)|how to|should (i|we)|did you|why did)\b"
+    r"|what (does|is|can)\b.*\b(do|for)\W*$"
 )
 EXPLAINING = re.compile(r"(explain|how does)\b|what (is|are) (an? )?\w+\W*$")
 # "…, then zip them", "… and save the result as a.txt"

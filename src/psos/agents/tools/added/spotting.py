@@ -16,9 +16,10 @@ NUMBER = re.compile(
     rf"|\b(?:minus )?{_SPELT}(?:(?:[- ]|(?<=hundred) and ){_SPELT})*",
     re.IGNORECASE,
 )
+JUST_A_WORD = re.compile("[a-z]{1,2}")  # more often than "in" means inches
 GAP = "\0"  # stands for each character that has been used
 BRACKETED = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\{(?:[^{}]|\{[^{}]*\})*\}"
-NEGATION = r"(?:(?:no|not|non|without|don['’]?t)[ -])?"
+NEGATION = r"(?:(?:no|not|non|without|don['’]?t)[ -](?:\w+ )??)?"
 
 
 class Spotting:
@@ -35,8 +36,9 @@ class Spotting:
         return [parameter for parameter in self._wanted if parameter.name not in self.found]
 
     @property
-    def rest(self) -> str:
-        return " ".join(self._rest.replace(GAP, " ").split())
+    def stretches(self) -> list[str]:
+        """Of the request, that no argument has taken."""
+        return [stretch for stretch in self._rest.split(GAP) if re.search(r"[^\s,;.]", stretch)]
 
     @property
     def numbers(self) -> list[re.Match[str]]:
@@ -89,10 +91,11 @@ class Spotting:
         for parameter in self.open:
             if parameter.kind == "boolean" and not parameter.is_list:
                 name = re.escape(re.sub(r"^(is|use|include|show|with) ", "", spaced(parameter.name)))
-                said = list(re.finditer(rf"(?i)\b{NEGATION}(?:\w+ )??{name}(?:ly)?\b", self._unquoted))
+                said = list(re.finditer(rf"(?i)\b{NEGATION}{name}(?:ly)?\b", self._unquoted))
             else:
                 own = [str(c) for c in parameter.choices if offered.count(str(c)) == 1]
                 said = [found for choice in own if (found := self.mention(choice))]
+                said = [found for found in said if not JUST_A_WORD.fullmatch(found[0])]
             if len(said) == 1:
                 self._take(parameter, *said[0].span())
 
@@ -100,9 +103,7 @@ class Spotting:
         if not (words := spaced(choice).split()):
             return None
         pattern = r"[\s_./-]+".join(map(re.escape, words))
-        found = re.search(rf"(?i)(?<!\w){pattern}(?:e?s)?(?!\w)", self._unquoted)
-        # "in", as for inches, is more often just a word.
-        return found if found and (len(choice) > 2 or not choice.isalpha() or found[0].isupper()) else None
+        return re.search(rf"(?i)(?<!\w){pattern}(?:e?s)?(?!\w)", self._unquoted)
 
     def _numbers(self) -> None:
         while self._number_beside_its_name():

@@ -8,7 +8,7 @@ from psos.app.cli.commands.accounts import SECRET_FILE
 from psos.app.cli.commands.agents import AGENT
 from psos.app.cli.commands.tasks import work_on
 from psos.app.host import Host
-from psos.app.servers import SHORTEST_DIGEST, own_name
+from psos.app.servers import SHORTEST_DIGEST, command_or_address, own_name
 from psos.app.tasks import Brief
 from psos.core.servers.program import whole_word
 from psos.core.servers.server import Server, Standing
@@ -62,9 +62,7 @@ def _print(
 
 def add(host: Host, call: Call) -> None:
     args, token = call.args, call.console.secret("token", SECRET_FILE, False) if call.args.token else ""
-    is_address = len(args.where) == 1 and "://" in args.where[0]
-    command, url = ((), args.where[0]) if is_address else (args.where, "")
-    name = host.servers.add(args.server, call.watch, command, url, token).name
+    name = host.servers.add(args.server, call.watch, *command_or_address(args.where), token).name
     _print(host, call, name, True, advice=f"\n\nTo give one to an agent: psos mcp allow {name} TOOL")
 
 

@@ -46,7 +46,8 @@ class AgentsPage(Tabs):
         self._feed.refresh()
 
     def reveal(self, link: Link) -> None:
-        self._agents.choose(link.id.partition(" ")[0] if link.kind in ("agent", "workshop") else DEFAULT_AGENT)
+        if link.kind in ("agent", "workshop", "memory"):  # any other is of the agent in sight
+            self._agents.choose(DEFAULT_AGENT if link.kind == "memory" else link.id.partition(" ")[0])
         self._turn_to_agent()
         if link.kind == "workshop":
             self.turn_to(self._workshop)

@@ -20,7 +20,7 @@ Asked = tuple[Task, Act, Preview]
 FEWEST_LINES, MOST_LINES = 3, 18
 
 
-class _DiffColours(QSyntaxHighlighter):
+class DiffColours(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         colours, look = theme.colours(), QTextCharFormat()
         if colour := {"+": colours.good, "-": colours.danger, "@": colours.muted}.get(text[:1]):
@@ -92,7 +92,7 @@ class ApprovalDialog(QDialog):
         self._heading.say(preview.heading)
         self._request.say(f"You asked: “{shortened(task.title, 200)}”")
         if isinstance(act.effect, Changes):
-            _DiffColours(self.lines.document())
+            DiffColours(self.lines.document())
         self.lines.setPlainText("\n".join(preview.lines))
         shown = min(MOST_LINES, max(FEWEST_LINES, len(preview.lines)))
         self.lines.setMinimumHeight(shown * self.lines.fontMetrics().lineSpacing() + 34)
