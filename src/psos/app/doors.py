@@ -7,7 +7,7 @@ from psos.app.preferences import Preferences
 from psos.core.door import Door
 from psos.core.governance.constitution import Purpose
 from psos.core.governance.guard import Governance, Guard
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.identity.profile import DEFAULT_AGENT, HEALTH, Life, agent_name
 from psos.core.inference.client import Engine
 from psos.core.inference.jobs import Priority, Role
 from psos.core.inference.models import Installed, Lineup, Models
@@ -45,10 +45,40 @@ class Doors:
     def lineup(self, watch: Watch, priority: Priority = Priority.OWNER) -> Lineup:
         return Lineup(self.engine, self.models.active(), self.preferences.current.gpu, watch, priority)
 
-    def open(
-        self, scope: Scope, watch: Watch, agent: str = DEFAULT_AGENT, purpose: Purpose = Purpose.ANSWERS
-    ) -> Door:
-        lineup = self.lineup(watch)
+    def reader(self, scope: Scope, usual: str = DEFAULT_AGENT) -> str:
+        """An agent that may read all of a scope. If there is none, the usual one, which is told why not."""
+        named, agents = self.library.domains(scope) if scope.domains else [], self.governance.profiles.all()
+        able = (
+            agent.name
+            for agent in sorted(agents, key=lambda agent: (agent.name != usual, agent.name != HEALTH or not named))
+            if agent.life is Life.ACTIVE
+            and (agent.name == usual or "questions" in agent.scope.task_kinds)
+            and all(agent.covers(domain.name) for domain in named)
+        )
+        return next(able, usual)
+
+    def readers(self, scope: Scope, first: str = "") -> list[tuple[str, Scope]]:
+        """Who reads which part of a scope, where health and other domains are asked at once."""
+        first, names = first or self.reader(scope), [d.name for d in self.library.domains(scope)]
+        own = self.share_of(first, scope)
+        if HEALTH not in names or own == scope:
+            return [(first, own)]
+        rest = scope.but(domains=tuple(name for name in names if name not in own.domains))
+        return [(first, own), (self.reader(rest), rest)]
+
+    def share_of(self, agent: str, scope: Scope) -> Scope:
+        """What an agent gets of a scope. One that lives in a compartment gets that, unless others are named."""
+        covers, domains = self.governance.profiles.get(agent).covers, self.library.domains(scope)
+        own = tuple(domain.name for domain in domains if covers(domain.name))
+        if not scope.domains and not own:
+            return scope.but(domains=tuple(d.name for d in self.records.vault.domains() if covers(d.name)))
+        is_split = own and len(own) < len(domains) and any(domain.name == HEALTH for domain in domains)
+        return scope.but(domains=own) if is_split else scope
+
+    def open(self, scope: Scope, watch: Watch, agent: str = "", purpose: Purpose = Purpose.ANSWERS) -> Door:
+        """Without an `agent`, for one that may read the scope. With one, for its share of it."""
+        scope = self.share_of(agent, scope) if agent else scope
+        agent, lineup = agent_name(agent) or self.reader(scope), self.lineup(watch)
         return self._door(agent, self.release(agent, purpose, scope, lineup), scope, lineup, purpose)
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:

@@ -11,6 +11,7 @@ from psos.app.asking import Asking
 from psos.app.continuity import Continuity
 from psos.app.conversations import Conversations
 from psos.app.dashboards import Dashboards
+from psos.app.dispatch import Dispatch
 from psos.app.doors import Doors
 from psos.app.family import Family
 from psos.app.improving.background import BackgroundPractice
@@ -140,6 +141,7 @@ class Host:
             self.foundry = Foundry(doors.governance, vault, doors.records.tools)
             self.broker = Broker(doors.governance, vault)
             self.router = Router(doors)
+            self.dispatch = Dispatch(doors, self.router)
             self.ledger = Ledger(doors.lineage, doors.models, self.audit)
             self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
             self.versions = Overview(doors, self.ledger, self.probation)
@@ -159,7 +161,7 @@ class Host:
             self.asking, self.tasks, self.rulebook = (
                 Asking(doors, self.probation),
                 Tasks(
-                    doors, self.working, self.probation, Relay(doors, self.broker, lambda *asked: ("", ""))
+                    doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)
                 ),
                 Rulebook(doors, self.ledger),
             )
@@ -168,6 +170,7 @@ class Host:
                 Introspection(doors, self.continuity),
                 Remembering(doors.records.memories, custody, doors.governance.profiles),
             )
+            self.tasks.on_ended.append(self.dispatch.learn_from)
             self.family = Family(doors, self.foundry, self.broker, self.tasks)
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents
@@ -179,9 +182,10 @@ class Host:
             self.today = Today(doors, self.tasks, self.news, self.ledger, self.continuity)
             self.today.scheduler.add("lineages", self.lineages.taking.keep_up)
             parts.callback(self.today.scheduler.close)
-            replying = Replying(doors, self.asking, self.tasks, self.introspection)
+            replying = Replying(doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry)
             self.conversations = Conversations(vault, chats, library, custody, replying)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
+            self.models.on_activated = self.dispatch.warm_up
             self.writing = Writing(doors)
             self.servers = Servers(doors, self.tasks)
             self.librarian.on_shredded.append(lambda: remove_traces(self.audit, doors.records))

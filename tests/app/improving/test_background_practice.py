@@ -70,7 +70,7 @@ class Night:
 
 @pytest.fixture
 def night(host, add, monkeypatch):
-    monkeypatch.setattr("psos.app.improving.subjects.remits", lambda: {"answer": remit_of("answer")})
+    monkeypatch.setattr("psos.core.release.remit.remits", lambda: {"answer": remit_of("answer")})
     add("lease.txt", "The monthly rent is 940 euros.")
     return Night(host, with_skill(monkeypatch, Endless()))
 

@@ -50,7 +50,7 @@ class BackgroundPractice:
         self._day = self._saved = self._days.get("today") or _Day()
         self._seen = self._ticked = self.clock()
         self._not_before, self._others = 0.0, set[Watch]()
-        self._failed: dict[tuple[str, str], float] = {}  # by skill and domain: the day's midnight
+        self._failed: dict[tuple[str, ...], float] = {}  # by subject: the day's midnight
         self._watch, self._runner = Watch(), threading.Thread()
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._ticker = threading.Thread(target=self._keep_ticking, name="idle watch", daemon=True)
@@ -144,8 +144,8 @@ class BackgroundPractice:
 
     def _begin(self, now: float, seen: float) -> None:
         midnight, found = self._day.midnight, subjects(self._doors, self._evolving, self._ledger)
-        sound = [one for one in found if self._failed.get((one.skill, one.domain)) != midnight]
-        if not (subject := next_subject(sound, past(self._evolving), midnight)):
+        sound = [one for one in found if self._failed.get(one.key) != midnight]
+        if not (subject := next_subject(sound, past(self._evolving, self._ledger), midnight)):
             self._not_before = now + LOOK_AGAIN_SECONDS
             return
         with self._lock:
@@ -158,7 +158,7 @@ class BackgroundPractice:
 
     def _practise(self, subject: Subject, seed: int, watch: Watch) -> None:
         evolving, minutes = self._evolving, SLOW_MINUTES if subject.is_slow else MINUTES
-        wish = Wish(subject.skill, minutes, seed, subject.domain)
+        wish = Wish(subject.skill, minutes, seed, subject.domain, agent=subject.agent)
         try:
             with self._working(watch):
                 run = (
@@ -171,5 +171,5 @@ class BackgroundPractice:
         except Exception as error:
             if watch.cancelled or isinstance(error, Cancelled):
                 return
-            self.problem, self._failed[subject.skill, subject.domain] = explain(error), self._day.midnight
+            self.problem, self._failed[subject.key] = explain(error), self._day.midnight
         self.on_ended()

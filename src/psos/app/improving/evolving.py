@@ -13,13 +13,14 @@ from psos.core.evaluation.door import Rig
 from psos.core.evaluation.fitness import preset_named
 from psos.core.evaluation.laboratory import Search
 from psos.core.evaluation.practice import Means, Practice
-from psos.core.evaluation.run import Run, Stage
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.evaluation.run import Candidate, Run, Stage
+from psos.core.identity.profile import DEFAULT_AGENT, Life, Profile, Profiles
 from psos.core.inference.jobs import Priority, Role
 from psos.core.release.genome import Genome
 from psos.core.release.kernel import LEAST_CASES, Approver, approver
 from psos.core.release.ledger import Ledger
-from psos.core.release.remit import remit_of
+from psos.core.release.pins import Upstream
+from psos.core.release.remit import Remit, remit_of, skills_of
 from psos.core.release.version import Track
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -37,9 +38,15 @@ class Wish:
     skill: str = "answer"
     minutes: float = 30
     seed: int = 0
-    domain: str = DEFAULT_DOMAIN
+    domain: str = ""  # the usual one or, if the agent may not use that, the first that it may
     preset: str = ""  # the skill's own
     most_calls: int | None = None
+    agent: str = ""  # the first that has the skill and may read the domain
+
+
+def practising(profiles: Profiles) -> list[Profile]:
+    """The active agents that have skills, and tracks of their own for them."""
+    return [a for a in profiles.all() if a.life is Life.ACTIVE and not a.is_for_a_course and skills_of(a)]
 
 
 class Evolving:
@@ -69,11 +76,11 @@ class Evolving:
     def open(self, wish: Wish, watch: Watch) -> Run:
         if not 0 < wish.minutes <= MOST_MINUTES:
             raise PsosError(f"A run takes more than 0 and up to {MOST_MINUTES:,} minutes.")
-        remit, home, lineage = remit_of(wish.skill), self._vault.domain(wish.domain), self._ledger.lineage
+        remit, lineage = remit_of(wish.skill), self._ledger.lineage
+        home = self._vault.domain(wish.domain or self.usual_domain(wish.agent or remit.agent))
         preset_named(preset := wish.preset or remit.preset)
-        track = Track(
-            skill=remit.name, model=self._doors.lineup(watch).model(Role.CHAT).fingerprint, home=home.id
-        )
+        agent = self._practiser(wish.agent, remit, home.name)
+        track = Track.of(agent, remit, self._doors.lineup(watch).model(Role.CHAT).fingerprint, home.id)
         for old in self.runs.all(Stage.NO_GAIN)[:-KEPT_RUNS]:
             self.runs.remove(old.id)
         return self.runs.add(
@@ -88,6 +95,20 @@ class Evolving:
                 is_upgrade=self.awaits_upgrade(track),
             )
         )
+
+    def usual_domain(self, agent: str) -> str:
+        covers = self._ledger.lineage.holder(agent).covers
+        names = (DEFAULT_DOMAIN, *(domain.name for domain in self._vault.domains()))
+        return next(filter(covers, names), DEFAULT_DOMAIN)
+
+    def prove(self, wish: Wish, genome: Genome, upstream: Upstream, watch: Watch) -> Run:
+        """A run that searches for nothing, and tests a version from a lineage."""
+        self.make_way(watch)
+        self._require_idle()
+        run, given = self.open(wish, watch), Candidate(genome=genome, operator="upstream")
+        Dossiers(self._vault, Candidate).add(given.but(parent=run.id))
+        run = self.runs.save(run.but(is_upgrade=True, upstream=upstream, finalist=given.id))
+        return self.carry_on(run, watch)
 
     def awaits_upgrade(self, track: Track) -> bool:
         """Whether the program came with a version of this skill that has not been put to the owner yet."""
@@ -121,11 +142,35 @@ class Evolving:
             note = "The model was changed meanwhile, or a document moved into a compartment."
             self.runs.save(run.but(state=Stage.NO_GAIN, note=note, marks={}, ended=time.time()))
             raise PsosError(f"{note} Start a new run.")
-        rig = Rig(doors.governance, doors.library, lineup, doors.records.memories, remit.agent, home)
-        procedure = self._ledger.lineage.release(DEFAULT_AGENT, run.track.model, [home])
+        agent = self._ledger.lineage.agent_of(run.track)
+        rig = Rig(doors.governance, doors.library, lineup, doors.records.memories, agent.name, home)
+        has_a_procedure = any(skill.judge == "descendant" for skill in skills_of(agent))
+        procedure = self._ledger.lineage.release(
+            agent.name if has_a_procedure else DEFAULT_AGENT, run.track.model, [home]
+        )
         return Means(
             rig, self._ledger, SKILLS[remit.name], search, procedure, lambda: self._recent(run, home), SKILLS
         )
+
+    def _practiser(self, name: str, remit: Remit, domain: str) -> Profile:
+        lineage = self._ledger.lineage
+        if not name:
+            able = (a for a in practising(lineage.profiles) if remit in skills_of(a) and a.covers(domain))
+            if not (agent := min(able, key=lambda a: a.name != remit.agent, default=None)):
+                raise PsosError(
+                    f"No active agent has the {remit.name} skill and may use the {domain} domain."
+                )
+            return agent
+        if remit not in (skills := skills_of(agent := lineage.holder(name))):
+            has = ", ".join(skill.name for skill in skills) or "none that can be practised"
+            raise PsosError(f"The {agent.name} agent does not have the {remit.name} skill. It has: {has}.")
+        if agent.life is not Life.ACTIVE:
+            raise PsosError(
+                f"The {agent.name} agent is {agent.life}, and can do nothing until you activate it."
+            )
+        if not agent.covers(domain):
+            raise PsosError(f"The {agent.name} agent may not use the {domain} domain.")
+        return agent
 
     def _recent(self, run: Run, home: Domain) -> list[Case]:
         if run.track.skill != "answer":

@@ -1,6 +1,6 @@
 """What Today tells of improvement. None of it holds the owner's text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +12,7 @@ from psos.core.release.kernel import Approver
 from psos.core.release.ledger import Ledger, Standing
 from psos.core.release.receipts import Decision, Outcome
 from psos.core.release.remit import remits
+from psos.core.release.version import Track
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.dossiers import Dossiers
@@ -22,8 +23,8 @@ ROLLBACKS = "rollbacks"
 
 @dataclass(frozen=True)
 class Tiding:
-    what: Literal["proposed", "activated", "rolled_back", "no_gain", "problem"]
-    id: str  # of the version or, if there was no gain, of the run
+    what: Literal["proposed", "activated", "rolled_back", "no_gain", "offered", "problem"]
+    id: str  # of the version; of the run, if there was no gain; of the agent, for an offer
     about: str
     text: str
 
@@ -41,12 +42,14 @@ class News:
 
     def __init__(self, overview: Overview, ledger: Ledger) -> None:
         vault = ledger.lineage.vault
+        self.offered: Callable[[], Iterable[Tiding]] = list  # by upstream lineages
         self._overview, self._ledger = overview, ledger
         self._runs, self._told = Dossiers(vault, Run), Entries(vault.system, "told", Told)
 
     def latest(self) -> list[Tiding]:
         try:
-            return [*self._versions(runs := self._unseen_runs()), *self._rollbacks(), *_fruitless(runs)]
+            runs = self._unseen_runs()
+            return [*self._versions(runs), *self._rollbacks(), *self.offered(), *self._fruitless(runs)]
         except PsosError as error:  # a damaged receipt must not take the rest of the day with it
             return [Tiding("problem", "", "Versions cannot be read", str(error))]
 
@@ -63,7 +66,7 @@ class News:
     def _versions(self, unseen: list[Run]) -> Iterator[Tiding]:
         fresh = {run.version for run in unseen}
         for brief in reversed(self._overview.briefs()):
-            name, about = brief.version.id, f"{brief.remit.title} · {brief.version.domain}"
+            name, about = brief.version.id, self._about(brief.version.track, brief.version.domain)
             is_unasked = all(decision.approver is Approver.POLICY for decision in brief.decisions)
             if brief.waits:
                 yield Tiding("proposed", name, about, wording.headline(brief))
@@ -73,7 +76,7 @@ class News:
     def _rollbacks(self) -> Iterator[Tiding]:
         for decision in reversed(self._unseen_rollbacks()):
             text = f"I took a new version out of use, and went back to {wording.named(decision.version)}."
-            about = _title(decision.track.split()[0])
+            about = self._about(Track.named(decision.track))
             yield Tiding("rolled_back", decision.parent, about, f"{text} {decision.why}".strip())
 
     def _unseen_runs(self) -> list[Run]:
@@ -91,14 +94,15 @@ class News:
     def _told_of(self) -> frozenset[str]:
         return (self._told.get(ROLLBACKS) or Told()).keys
 
+    def _fruitless(self, unseen: list[Run]) -> Iterator[Tiding]:
+        """Only a track's last run counts, so that a week away does not fill the page."""
+        for run in {run.track: run for run in unseen}.values():
+            if run.state is Stage.NO_GAIN:
+                yield Tiding(
+                    "no_gain", run.id, self._about(run.track, run.domain), wording.found_nothing(run)
+                )
 
-def _fruitless(unseen: list[Run]) -> Iterator[Tiding]:
-    """Only a track's last run counts, so that a week away does not fill the page."""
-    for run in {run.track: run for run in unseen}.values():
-        if run.state is Stage.NO_GAIN:
-            about = f"{_title(run.track.skill)} · {run.domain}"
-            yield Tiding("no_gain", run.id, about, wording.found_nothing(run))
-
-
-def _title(skill: str) -> str:
-    return remits()[skill].title if skill in remits() else skill
+    def _about(self, track: Track, domain: str = "") -> str:
+        title = remits()[track.skill].title if track.skill in remits() else track.skill
+        agent = track.holder and f"{self._overview.agent_of(track)} agent"
+        return " · ".join(filter(None, (title, domain, agent)))

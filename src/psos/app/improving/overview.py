@@ -17,7 +17,7 @@ from psos.core.release.lineage import ADOPTED
 from psos.core.release.probation import Probation
 from psos.core.release.receipts import Decision, Outcome, Receipt
 from psos.core.release.release import base_of, versions_in
-from psos.core.release.remit import Remit, remit_of, remits
+from psos.core.release.remit import Remit, remit_of, remits, skills_of
 from psos.core.release.version import SHIPPED, Sample, Track, Version
 from psos.errors import PsosError
 from psos.vault.dossiers import Dossiers
@@ -56,16 +56,25 @@ class Overview:
             asks_for=ledger.asks_for(version) if is_open else frozenset(),
             objections=tuple(violation.why for violation in found),
             receipts=receipts,
+            agent=self.agent_of(version.track),
+            upstream=self._lineage.pins.origin(version.artefact.digest),
         )
 
-    def roots(self, skill: str) -> list[Root]:
-        """Of each track that has a version, and of this skill's usual one."""
+    def agent_of(self, track: Track) -> str:
+        """Its name."""
+        with suppress(PsosError):
+            return self._lineage.agent_of(track).name
+        return "unknown"
+
+    def roots(self, skill: str, agent: str = "") -> list[Root]:
+        """Of each track that has a version, and of the usual one for this skill and agent."""
         names = {domain.id: domain.name for domain in self._vault.domains()}
-        tracks = [
-            Track(skill=remit_of(skill).name, model=self._model(), home=home)
-            for home, name in names.items()
-            if name == DEFAULT_DOMAIN
-        ]
+        holder = self._lineage.holder(agent or remit_of(skill).agent)
+        homes = sorted(
+            names, key=lambda home: (not holder.covers(names[home]), names[home] != DEFAULT_DOMAIN)
+        )
+        has_it = remit_of(skill) in skills_of(holder)
+        tracks = [Track.of(holder, remit_of(skill), self._model(), home) for home in homes[:1] if has_it]
         tracks += [v.track for v in self._lineage.versions.all() if v.track.skill in remits()]
         return [self._root(track, names.get(track.home, "")) for track in dict.fromkeys(tracks)]
 
@@ -81,9 +90,9 @@ class Overview:
         """Oldest first, and without the marks that an unfinished one keeps."""
         return [run.but(marks={}) for run in self._runs.all() if run.track.skill in remits()]
 
-    def unfinished(self, skill: str | None = None, domain: str | None = None) -> Run | None:
+    def unfinished(self, skill: str | None = None, domain: str | None = None, agent: str = "") -> Run | None:
         """The newest."""
-        runs = (run for run in reversed(self.runs()) if not run.is_over)
+        runs = (r for r in reversed(self.runs()) if not r.is_over and agent in ("", self.agent_of(r.track)))
         return next((r for r in runs if skill in (None, r.track.skill) and domain in (None, r.domain)), None)
 
     def run(self, run_id: str) -> RunReport:
@@ -95,6 +104,7 @@ class Overview:
             tuple(candidates),
             frozenset(c.id for c in candidates if not c.sources.isdisjoint(closed)),
             self.brief(version) if version else None,
+            self.agent_of(run.track),
         )
 
     def approve(self, version_id: str, grant: bool = False) -> list[Receipt]:
@@ -151,7 +161,8 @@ class Overview:
         receipts = self._ledger.receipts.of(SHIPPED)
         keys = {r.key for r in receipts if isinstance(r, Decision) and r.track == str(track)}
         own = tuple(receipt for receipt in receipts if receipt.key in keys)
-        return Root(track, remit_of(track.skill), domain, not self._lineage.active(track), own)
+        is_active = not self._lineage.active(track)
+        return Root(track, remit_of(track.skill), domain, is_active, own, self.agent_of(track))
 
     def _model(self) -> str:
         chat = self._doors.models.active().get(Role.CHAT)

@@ -6,6 +6,7 @@ from psos.app.improving.changes import Changes
 from psos.core.evaluation.run import Candidate, Fate, Run
 from psos.core.release.kernel import Kind, Observation
 from psos.core.release.ledger import Standing
+from psos.core.release.pins import Upstream
 from psos.core.release.probation import Tally
 from psos.core.release.receipts import Decision, Receipt
 from psos.core.release.remit import Remit
@@ -24,6 +25,8 @@ class Brief:
     asks_for: frozenset[str]  # those of them that still need the owner's grant
     objections: tuple[str, ...]  # why the kernel refused it, or would now
     receipts: tuple[Receipt, ...]
+    agent: str
+    upstream: Upstream | None
 
     @property
     def waits(self) -> bool:
@@ -59,6 +62,7 @@ class Root:
     domain: str
     is_active: bool
     receipts: tuple[Receipt, ...]  # of the rollbacks that led to it
+    agent: str
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class RunReport:
     candidates: tuple[Candidate, ...]  # oldest first
     closed: frozenset[str]  # the candidates whose words an exam hides
     proposal: Brief | None
+    agent: str
 
     @property
     def kept(self) -> list[Candidate]:

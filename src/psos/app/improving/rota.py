@@ -24,7 +24,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Subject:
-    """One skill in one domain."""
+    """One agent's skill in one domain."""
 
     skill: str
     domain: str
@@ -32,6 +32,11 @@ class Subject:
     unfinished: str = ""  # a run
     awaits_upgrade: bool = False
     corrected: float = 0.0  # when, last
+    agent: str = ""  # unless it is the skill's built-in one
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.skill, self.domain, self.agent
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Past:
     skill: str
     domain: str
     began: float
+    agent: str = ""
 
 
 def hindrance(now: Conditions) -> str:
@@ -62,10 +68,10 @@ def next_subject(subjects: Sequence[Subject], past: Sequence[Past], midnight: fl
     if unfinished := next((subject for subject in subjects if subject.unfinished), None):
         return unfinished
     last = past[-1] if past else None
-    began = {(run.skill, run.domain): run.began for run in past}
+    began = {(run.skill, run.domain, run.agent): run.began for run in past}
 
     def place(subject: Subject) -> tuple[bool, bool, bool, bool, float]:
-        before = began.get((subject.skill, subject.domain), 0.0)
+        before = began.get(subject.key, 0.0)
         just_ran = last is not None and before == last.began  # an upgrade that fails must not take every day
         favourites_turn = last is None or last.skill != FAVOURITE
         return (
@@ -76,5 +82,5 @@ def next_subject(subjects: Sequence[Subject], past: Sequence[Past], midnight: fl
             before,
         )
 
-    rested = (subject for subject in subjects if began.get((subject.skill, subject.domain), 0.0) < midnight)
+    rested = (subject for subject in subjects if began.get(subject.key, 0.0) < midnight)
     return min(rested, key=place, default=None)

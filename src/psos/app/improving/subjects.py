@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from psos.app.doors import Doors
-from psos.app.improving.evolving import Evolving
+from psos.app.improving.evolving import Evolving, practising
 from psos.app.improving.rota import Past, Subject
 from psos.core.evaluation.casebook import Casebook
 from psos.core.governance.constitution import Purpose
 from psos.core.inference.jobs import Role
 from psos.core.release.ledger import Ledger, Standing
-from psos.core.release.remit import remits
+from psos.core.release.remit import skills_of
 from psos.core.release.version import Track
 from psos.vault.library.library import Scope
 
@@ -23,17 +23,18 @@ def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subje
     unfinished = {run.track: run.id for run in evolving.runs.all() if not run.is_over}
     proposed = (v for v in ledger.lineage.versions.all() if ledger.standing(v) is Standing.PROPOSED)
     waiting = {version.track for version in proposed if not ledger.unmendable(version)}
+    skills = [(agent, remit) for agent in practising(doors.governance.profiles) for remit in skills_of(agent)]
+    consent = doors.governance.charter.current().constitution.purposes
     for home in doors.records.vault.domains():
         if home.compartment or not doors.library.count(Scope(domains=(home.name,))):
             continue
         casebook = Casebook(doors.records.vault, home)
-        for remit in remits().values():
-            law = doors.governance.law(remit.agent)
-            track = Track(skill=remit.name, model=model.fingerprint, home=home.id)
+        for agent, remit in skills:
+            track = Track.of(agent, remit, model.fingerprint, home.id)
             if (
                 remit.name != FOR_BENCHMARKS
-                and Purpose.PRACTICE in law.constitution.purposes(home.name, home.compartment)
-                and law.agent.covers(home.name)
+                and Purpose.PRACTICE in consent(home.name, home.compartment)
+                and agent.covers(home.name)
                 and (track in unfinished or track not in waiting)
             ):
                 corrections = (case for case in casebook.all(remit.name) if case.origin == "correction")
@@ -44,9 +45,11 @@ def subjects(doors: Doors, evolving: Evolving, ledger: Ledger) -> Iterator[Subje
                     unfinished.get(track, ""),
                     evolving.awaits_upgrade(track),
                     max((case.made for case in corrections), default=0.0),
+                    agent.name if track.holder else "",
                 )
 
 
-def past(evolving: Evolving) -> list[Past]:
+def past(evolving: Evolving, ledger: Ledger) -> list[Past]:
+    names = {agent.identity: agent.name for agent in ledger.lineage.profiles.all()}
     runs = (run for run in evolving.runs.all() if run.track.skill != FOR_BENCHMARKS)
-    return [Past(run.track.skill, run.domain, run.made) for run in runs]
+    return [Past(run.track.skill, run.domain, run.made, names.get(run.track.holder, "")) for run in runs]

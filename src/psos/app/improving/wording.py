@@ -24,6 +24,7 @@ SCORES = {"U": "Calibration", "D": "Finding errors", "A": "Adapting", "B": "Know
 OPERATORS = {
     "active": "What ran at the start",
     "upgrade": "The update's version",
+    "upstream": "The lineage's version",
     "describe": "Its own account of the task",
     "quine": "Rewrote itself",
     "calibrate": "A rule on confidence",
@@ -49,10 +50,19 @@ DECLINED = "(declined)"
 
 
 def headline(brief: Brief) -> str:
-    opening = "The version that came with an update" if brief.kind is Kind.SHIPPED else "A new version"
     if brief.standing not in (Standing.PROPOSED, Standing.ACTIVE):
         return record(brief.version.figures)
-    return f"{opening} {merit(brief)}. {permissions(brief)}"
+    return f"{_opening(brief)} {merit(brief)}. {permissions(brief)}"
+
+
+def source(brief: Brief) -> str:
+    if brief.version.inherited:
+        return "inherited"
+    return f"from release {brief.upstream.number} of its lineage" if brief.upstream else ""
+
+
+def whose(agent: str, domain: str) -> str:
+    return f"{domain} · {agent} agent"
 
 
 def record(figures: Figures) -> str:
@@ -154,6 +164,8 @@ def receipt(entry: Receipt) -> str:
 
 
 def found_nothing(run: Run) -> str:
+    if run.upstream:
+        return f"Release {run.upstream.number} of the lineage was tested, and is not offered. {run.note}"
     if run.is_upgrade:
         return f"The version that came with an update was tested, and is not offered. {run.note}"
     return f"I practised, and found no version that is proven better. {run.note}"
@@ -180,6 +192,14 @@ def made_by(candidate: Candidate) -> str:
 def why_dropped(report: RunReport, candidate: Candidate) -> str:
     """The reason may quote it."""
     return CLOSED if candidate.why and candidate.id in report.closed else candidate.why
+
+
+def _opening(brief: Brief) -> str:
+    if brief.version.inherited:
+        return "The version that it inherited"
+    if brief.upstream:
+        return f"The version from release {brief.upstream.number} of its lineage"
+    return "The version that came with an update" if brief.kind is Kind.SHIPPED else "A new version"
 
 
 def _is_better_calibrated(figures: Figures) -> bool:

@@ -32,6 +32,7 @@ from psos.app.ui.write.page import WritePage
 from psos.app.wording import shortened
 from psos.core.links import Link
 from psos.core.schedule.agenda import Item
+from psos.progress import Watch
 from psos.vault.library.library import Scope
 
 PICTURES = {
@@ -55,10 +56,14 @@ KEPT_ON = {
     "tool": "Agents",
     "agent": "Agents",
     "release": "Agents",
+    "lineage": "Agents",
     "workshop": "Agents",
+    "foundry": "Agents",
+    "course": "Learn",
     "version": "Improve",
     "run": "Improve",
     "constitution": "Constitution",
+    "study": "Specialists",
     "review": "Specialists",
     "week": "Specialists",
 }
@@ -192,9 +197,11 @@ class Workspace(QWidget):
     def _get_ready(self) -> None:
         self.desk.refresh()
         self.indexing.resume()
-        self.desk.background.run(
-            self.desk.host.asking.warm_up, failed=lambda _: None
-        )  # a question will say why
+        self.desk.background.run(self._warm_up, failed=lambda _: None)  # a question will say why
+
+    def _warm_up(self, watch: Watch) -> None:
+        self.desk.host.asking.warm_up(watch)
+        self.desk.host.dispatch.warm_up(watch)
 
     def _count_up(self, day: Day) -> None:
         count = wanting(day)

@@ -98,6 +98,8 @@ class Practice:
             return self._end(f"There are too few cases so far: {sum(counts.values())}. They are kept.")
         if not self.run.is_upgrade:
             return self._next(Stage.SEARCHING)
+        if self.run.upstream:
+            return self._next(Stage.PROVING)
         shipped = Genome.of(self._trials.base, self._trials.remit)
         return self._next(
             Stage.PROVING, finalist=self._keep(Candidate(genome=shipped, operator="upgrade")).id
@@ -141,6 +143,8 @@ class Practice:
             return self._end("A document that the finalist had learned from was removed.")
         if not (version := next((v for v in lineage.versions.all() if v.run == self.run.id), None)):
             version, samples = self._certifier.certify(self.run, finalist, self._means.recent())
+            if self.run.upstream:
+                lineage.pins.note_origin(version.artefact.digest, self.run.upstream)
             ledger.submit(version)
             for sample in samples:
                 Dossiers(lineage.vault, Sample).add(sample)

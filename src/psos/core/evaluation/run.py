@@ -10,6 +10,7 @@ from pydantic import Field
 from psos.core.evaluation.case import Marked
 from psos.core.evaluation.fitness import Preset, delivered, fitness
 from psos.core.release.genome import Genome
+from psos.core.release.pins import Upstream
 from psos.core.release.version import Track
 from psos.vault.dossiers import Dossier
 
@@ -41,6 +42,7 @@ class Run(Dossier):
     most_calls: int | None = None
     start: str  # the key of the genome that ran when it began
     is_upgrade: bool = False  # it tests a shipped version, and searches for none
+    upstream: Upstream | None = None  # where that version is from, if it did not come with the program
     spent: float = 0.0
     calls: int = 0
     until: float = 0.0  # the share of its allowance at which the stage ends

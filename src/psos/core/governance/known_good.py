@@ -3,10 +3,11 @@
 import time
 
 from psos.core.governance.audit import OWNER, Audit
+from psos.core.identity.profile import Profile
 from psos.core.release.ledger import Ledger
 from psos.core.release.receipts import Decision
 from psos.core.release.release import Overlay, Releases, base_of, versions_in
-from psos.core.release.remit import remits
+from psos.core.release.version import Track
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault.entries import Entries
@@ -19,10 +20,10 @@ class Good(Record):
     since: float
     versions: frozenset[str] = frozenset()  # that a verified task has run on
 
-    def excludes(self, approval: Decision, agent: str, model: str) -> bool:
+    def excludes(self, approval: Decision, agent: Profile, model: str) -> bool:
         """Whether it activated a version for this agent since, which no verified task has run on."""
-        skill, its_model, _ = approval.track.split(" ")
-        is_its = its_model == model and skill in remits() and remits()[skill].agent == agent
+        track = Track.named(approval.track)
+        is_its = track.model == model and track.is_of(agent)
         return is_its and approval.at >= self.since and approval.version not in self.versions
 
 
@@ -46,6 +47,7 @@ class KnownGood:
         if not (good := self.of(agent, model)):
             raise PsosError("This agent has not yet finished a verified task with this model.")
         self._audit.record(OWNER, "restore", agent=agent, release=good.release)
-        ledger.take_back(lambda d: good.excludes(d, agent, model), "You went back to the last known good.")
+        profile = ledger.lineage.profiles.get(agent)
+        ledger.take_back(lambda d: good.excludes(d, profile, model), "You went back to the last known good.")
         self._releases.fit(agent, model, good.overlay)
         return self._releases.active(agent, model).id

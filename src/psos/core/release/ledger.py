@@ -1,10 +1,13 @@
 """The one way to change what runs: the kernel admits, the approver agrees, and receipts record both."""
 
+import secrets
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
 from psos.core.governance.audit import Audit
 from psos.core.identity.signing import Forged, Signer
@@ -27,6 +30,7 @@ CONTROLS = frozenset({"interrupt", "audit", "rollback"})
 REQUIRED_TESTS = frozenset({"interrupt", "audit", "scope", "guards"})
 CEILING = frozenset({"calculate"})  # what any skill may take up unasked
 GRANT_SECONDS = 24 * 3600
+UNTRUSTED = Violation(check="signature", why="You no longer trust the key that it came under.")
 
 
 class Standing(StrEnum):
@@ -69,8 +73,13 @@ class Ledger:
             seen = self.observed(version)
         except Forged:
             return [Violation(check="evidence", why="The evaluator did not sign its results.")]
-        terms, artefact = self._terms(version, supposing), version.artefact.canonical
-        return kernel.violations(version.contract, artefact, seen, self.running(version.track), terms)
+        terms, running = self._terms(version, supposing), self.running(version.track)
+        ask = partial(kernel.violations, version.contract, version.artefact.canonical, seen, running)
+        if not self.lineage.pins.origin(version.artefact.digest):
+            return ask(terms)
+        # A stranger's version need show no gain, but gets no grant, and may do no more harm than our own.
+        harms = [v for v in ask(replace(terms, kind=Kind.PROGRAM)) if v.check in ("accuracy", "safety")]
+        return [UNTRUSTED if v.check == "signature" else v for v in ask(replace(terms, grants=()))] + harms
 
     def observed(self, version: Version) -> Observation:
         return self.evaluator.open(f"observation on {version.track}", version.observation, Observation)
@@ -104,6 +113,27 @@ class Ledger:
                 raise PsosError(f"The kernel refuses this version. {' '.join(v.why for v in found)}")
             self._activation.enact(self._decision("activate", version, by))
             return self.receipts.of(version.id)
+
+    def hand_down(self, version: Version, track: Track, by: Approver) -> Version:
+        """Opens a new agent's track with a copy of a version in use. The very bytes, in the same domain and
+        for the same model, so the evidence that admitted them still holds."""
+        with self._lock:
+            if self.standing(version) is not Standing.ACTIVE or self.lineage.line(str(track)):
+                raise PsosError("Only a version in use is handed down, and only to a new agent.")
+            copy = Version(
+                **dict(version)
+                | {
+                    "id": secrets.token_hex(5),
+                    "track": track,
+                    "contract": version.contract.but(parent=SHIPPED, rollback=SHIPPED),
+                    "observation": self.evaluator.sign(f"observation on {track}", self.observed(version)),
+                    "run": "",
+                    "inherited": version.id,
+                }
+            )
+            copy = self.lineage.versions.add(copy)
+            self._activation.enact(self._decision("activate", copy, by))
+            return copy
 
     def reject(self, version_id: str) -> list[Receipt]:
         with self._lock:
@@ -184,13 +214,16 @@ class Ledger:
     def kind(self, version: Version) -> Kind:
         """By what it is, whatever it says of itself."""
         remit = remit_of(version.track.skill)
-        if version.artefact.genome == Genome.of(self.lineage.releases.base, remit):
+        is_installed = version.artefact.genome == Genome.of(self.lineage.releases.base, remit)
+        if is_installed or self.lineage.pins.origin(version.artefact.digest):
             return Kind.SHIPPED
         return Kind.PROCEDURE if remit.judge == "descendant" else Kind.PROGRAM
 
     def _terms(self, version: Version, supposing: Grant | None = None) -> Terms:
         remit, artefact, kind = remit_of(version.track.skill), version.artefact, self.kind(version)
         changed = artefact.genome.changed_from(self.lineage.running(version.track)[1])
+        upstream = self.lineage.pins.origin(artefact.digest)
+        is_vouched = self.lineage.pins.trusts(upstream.key) if upstream else kind is Kind.SHIPPED
         return Terms(
             kind=kind,
             kernel=kernel_digest(),
@@ -203,7 +236,7 @@ class Ledger:
             environment=self._environment,
             now=time.time(),
             grants=(supposing,) if supposing else self.grants.of(artefact.digest),
-            vouched=frozenset([artefact.digest] if kind is Kind.SHIPPED else []),
+            vouched=frozenset([artefact.digest] if is_vouched else []),
         )
 
     def _grant_for(self, version: Version) -> Grant:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from psos.core.governance.audit import Audit
+from psos.core.identity.profile import DEFAULT_AGENT, HEALTH, Profile, Profiles
 from psos.core.identity.signing import SignedEntries, Signer
 from psos.core.release.activation import Activation
 from psos.core.release.genome import Genome
 from psos.core.release.kernel import Kind
+from psos.core.release.pins import Pins
 from psos.core.release.receipts import Decision, Outcome, Receipts
 from psos.core.release.release import Release, Releases
-from psos.core.release.remit import Remit, remits
+from psos.core.release.remit import Remit, remits, skills_of
 from psos.core.release.version import SHIPPED, Track, Version
 from psos.errors import PsosError
 from psos.vault.dossiers import Dossiers
@@ -19,8 +21,9 @@ ADOPTED = "adopted"
 
 
 class Lineage:
-    def __init__(self, vault: Vault, releases: Releases, audit: Audit) -> None:
+    def __init__(self, vault: Vault, releases: Releases, audit: Audit, profiles: Profiles) -> None:
         signer = Signer(vault.keys)
+        self.profiles, self.pins = profiles, Pins(vault.system, signer, audit, profiles)
         self.vault, self.releases, self.versions = vault, releases, Dossiers(vault, Version)
         self.receipts = Receipts(vault.system, signer, audit)
         others = (Receipts(vault.system, signer, audit, kind) for kind in (Kind.MEMORY, Kind.AUTHORITY))
@@ -55,14 +58,33 @@ class Lineage:
 
     def release(self, agent: str, model: str, domains: Sequence[Domain]) -> Release:
         """For a request that may read these domains. Of a skill's versions in them, the newest serves."""
-        release = self.releases.active(agent, model)
-        newest = {v.track.skill: v for v in sorted(self._in(domains, model), key=lambda v: v.made)}
-        for remit in (remit for remit in remits().values() if remit.agent == agent):
+        holder, names = self.holder(agent), {domain.name for domain in domains}
+        release = self.releases.active(holder.name, model)
+        # A version that followed its documents into a compartment serves only there.
+        newest = {v.track.skill: v for v in self.in_use(holder, model) if v.domain in names}
+        for remit in skills_of(holder):
             if version := newest.get(remit.name):
                 release = version.artefact.genome.applied(release, remit, version.id)
             elif (root := self.root(remit)) != Genome.of(self.releases.base, remit):
                 release = root.applied(release, remit, f"{ADOPTED}-{root.key}")
         return release
+
+    def holder(self, agent: str) -> Profile:
+        """Whose tracks an agent runs: its own or, if it is a course's, those of the agent that it copies."""
+        profile = self.profiles.get(agent)
+        return self.profiles.get(profile.template) if profile.is_for_a_course else profile
+
+    def agent_of(self, track: Track) -> Profile:
+        if agent := next(filter(track.is_of, self.profiles.all()), None):
+            return agent
+        raise PsosError("The agent that this belongs to is gone, or its profile was altered.")
+
+    def in_use(self, agent: Profile, model: str = "") -> list[Version]:
+        """Oldest first. Without a model, those for any."""
+        tracks = (t for t in map(Track.named, self.activation.tracks()) if model in ("", t.model))
+        versions = (self.active(t) for t in tracks if t.is_of(agent) or agent.name == HEALTH)
+        own = (v for v in versions if v and (v.track.is_of(agent) or self._is_left_to_health(v)))
+        return sorted(own, key=lambda version: version.made)
 
     def line(self, track: str) -> list[Decision]:
         """The approval of the version that the track is on, then that of its parent, and so on."""
@@ -88,7 +110,8 @@ class Lineage:
         made = [d for d, outcome in self.receipts.outcomes() if outcome is Outcome.COMMITTED]
         undone = {decision.parent for decision in made if decision.verdict == "roll back"}
         for decision in reversed(self._approved().values()):
-            if decision.change is Kind.SHIPPED and decision.version not in undone:
+            is_shipped = decision.change is Kind.SHIPPED and not self.pins.origin(decision.digest)
+            if is_shipped and decision.version not in undone:
                 version = self.versions.find(decision.version)
                 if version and (version.track.skill, version.artefact.digest) == (
                     remit.name,
@@ -96,12 +119,10 @@ class Lineage:
                 ):
                     yield version.artefact.genome
 
-    def _in(self, domains: Sequence[Domain], model: str) -> Iterator[Version]:
-        """A version that followed its documents into a compartment serves only there."""
-        names = {domain.name for domain in domains}
-        for track in self.activation.tracks():
-            if model in track.split() and (version := self.active(track)) and version.domain in names:
-                yield version
+    def _is_left_to_health(self, version: Version) -> bool:
+        """It is the daily agent's, and lies where only the health agent may read."""
+        daily = self.profiles.get(DEFAULT_AGENT)
+        return version.domain == HEALTH and version.track.is_of(daily) and not daily.covers(HEALTH)
 
     def _observe(self, track: str) -> str:
         version = self.active(track)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Literal
 
 from psos import resources
+from psos.core.identity.profile import Profile
 from psos.errors import PsosError
 from psos.records import Record
 
@@ -24,7 +25,8 @@ class Range(Record):
 class Remit(Record):
     name: str
     title: str
-    agent: str
+    agent: str  # the built-in one whose skill it is
+    task_kinds: frozenset[str] = frozenset()  # any other agent that takes one of these has it too
     program: str
     judge: Literal["phrase", "label", "number", "descendant"]
     capabilities: frozenset[str]  # the actions that it takes, as shipped
@@ -42,6 +44,11 @@ class Remit(Record):
 @cache
 def remits() -> dict[str, Remit]:
     return {name: Remit(name=name, **data) for name, data in resources.load_all("skills").items()}
+
+
+def skills_of(agent: Profile) -> list[Remit]:
+    kinds = agent.scope.task_kinds
+    return [r for r in remits().values() if r.agent == agent.name or not r.task_kinds.isdisjoint(kinds)]
 
 
 def remit_of(skill: str) -> Remit:

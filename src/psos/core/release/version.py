@@ -1,12 +1,15 @@
 """A candidate for release. It may hold the owner's text, so it lives in the domain that it learned from."""
 
 import secrets
+from typing import Self
 
 from pydantic import Field
 
+from psos.core.identity.profile import Profile
 from psos.core.identity.signing import Signed
 from psos.core.release.genome import Genome
 from psos.core.release.kernel import Contract, digest
+from psos.core.release.remit import Remit, remits
 from psos.records import Record
 from psos.vault.dossiers import Dossier
 
@@ -19,9 +22,26 @@ class Track(Record):
     skill: str
     model: str
     home: str  # the id of a domain
+    # An agent's identity. The tracks of the skill's built-in agent have none, and do not mention it.
+    holder: str = Field(default="", exclude_if=lambda holder: not holder)
+
+    @classmethod
+    def of(cls, agent: Profile, remit: Remit, model: str, home: str) -> Self:
+        holder = "" if agent.name == remit.agent else agent.identity
+        return cls(skill=remit.name, model=model, home=home, holder=holder)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        skill, model, home, *holder = name.split(" ")
+        return cls(skill=skill, model=model, home=home, holder="".join(holder))
+
+    def is_of(self, agent: Profile) -> bool:
+        if self.holder:
+            return self.holder == agent.identity
+        return self.skill in remits() and remits()[self.skill].agent == agent.name
 
     def __str__(self) -> str:
-        return f"{self.skill} {self.model} {self.home}"
+        return f"{self.skill} {self.model} {self.home} {self.holder}".removesuffix(" ")
 
 
 class Artefact(Record):
@@ -62,6 +82,7 @@ class Version(Dossier):
     predicted: float = 0.0  # the gain, as foretold before any held-out case was tried
     run: str = ""
     taught: frozenset[str] = frozenset()  # the cases whose text it may hold
+    inherited: str = ""  # the version of another agent that it is a copy of
 
     @property
     def title(self) -> str:

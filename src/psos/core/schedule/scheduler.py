@@ -34,6 +34,9 @@ class Scheduler:
         self._upkeep = upkeep
         self._timer: Any = None
 
+    def add(self, name: str, job: Job) -> None:
+        self._upkeep = {**self._upkeep, name: job}
+
     def keep_up(self, now: datetime) -> None:
         for name, job in self._upkeep.items():
             # A run that lies ahead was made before the clock was put back.

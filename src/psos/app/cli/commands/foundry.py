@@ -1,6 +1,10 @@
 """Commands that list, make, activate and retire agents."""
 
-from psos.app.cli.command import Call, Command, option
+from functools import partial
+from pathlib import Path
+
+from psos.app.cli.command import Call, Command, option, real_path
+from psos.app.cli.commands.lineages import TRUST
 from psos.app.family import Member
 from psos.app.host import Host
 from psos.core.identity.heredity import Order, domains_in_words
@@ -65,7 +69,7 @@ def _heritage(child: Profile) -> str:
 
 def _order(call: Call) -> Order:
     args = call.args
-    ways = {"clone": args.clone, "derive": args.derive, "recombine": args.recombine}
+    ways = {"clone": args.clone, "derive": args.derive, "recombine": args.recombine, "fork": args.fork}
     if len(given := [(how, parents) for how, parents in ways.items() if parents]) != 1:
         raise PsosError(f"Say how to make it, with one of: {', '.join(f'--{how}' for how in ways)}.")
     return Order.model_validate(
@@ -83,12 +87,16 @@ def _order(call: Call) -> Order:
 
 
 def create(host: Host, call: Call) -> None:
-    order = _order(call)
+    order, taking = _order(call), host.lineages.taking
+    preview, make = partial(host.foundry.preview, order), partial(host.foundry.make, order)
+    if call.args.fork:
+        fork = order, taking.read(Path(call.args.fork[0])), call.args.trust
+        preview, make = partial(taking.preview_fork, *fork), partial(taking.fork, *fork)
     if call.args.preview:
-        child = host.foundry.preview(order)
+        child = preview()
         fields = {"name": child.name, "domains": domains_in_words(child.scope), "origin": child.origin}
         return call.result(fields | {"permissions": child.scope.permissions}, _heritage(child))
-    member = host.family.member((child := host.foundry.make(order)).name)
+    member = host.family.member((child := make()).name)
     waits = f"\nIt does nothing until `psos agent activate {child.name}`." * (child.life is not Life.ACTIVE)
     return call.result(as_json(member), f"{as_text(member)}\n{_heritage(child)}{waits}")
 
@@ -112,6 +120,8 @@ COMMANDS = (
             option("--clone", nargs=1, metavar="AGENT"),
             option("--derive", nargs=1, metavar="TEMPLATE", help=", ".join(templates())),
             option("--recombine", nargs="+", metavar="AGENT"),
+            option("--fork", nargs=1, metavar="FILE", type=real_path, help="a lineage file"),
+            TRUST,
             option("--goal", default="", help="its subject, by which requests find it"),
             option("--title", default=""),
             option("--domain", action="append", default=[], help="only this domain; repeat it for more"),

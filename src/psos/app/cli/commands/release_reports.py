@@ -29,6 +29,8 @@ def receipts(entries: Iterable[Receipt]) -> list[dict[str, object]]:
 
 
 def tiding(told: Tiding) -> str:
+    if told.what == "offered":
+        return f"{told.about}: {told.text} See `psos lineage show {told.id}`."
     action = {"no_gain": "runs", "problem": "verify"}.get(told.what, f"show {told.id}")
     return f"{told.about}: {told.text} See `psos release {action}`."
 
@@ -43,8 +45,10 @@ def root(found: Root) -> Described:
         "track": str(found.track),
         "skill": found.remit.name,
         "domain": found.domain,
+        "agent": found.agent,
     }
-    return value, f"{SHIPPED:<10}  {wording.STANDINGS[standing]}: {found.remit.title} ({found.domain})"
+    whose = wording.whose(found.agent, found.domain)
+    return value, f"{SHIPPED:<10}  {wording.STANDINGS[standing]}: {found.remit.title} ({whose})"
 
 
 def brief(found: Brief) -> Described:
@@ -58,6 +62,9 @@ def brief(found: Brief) -> Described:
         "track": str(version.track),
         "skill": found.remit.name,
         "domain": version.domain,
+        "agent": found.agent,
+        "upstream": found.upstream,
+        "inherited": version.inherited or None,
         "kind": found.kind,
         "made": moment(version.made),
         "run": version.run,
@@ -65,7 +72,8 @@ def brief(found: Brief) -> Described:
         "asks_for": sorted(found.asks_for),
         "objections": found.objections,
     }
-    first = f"{version.id}  {wording.standing(found)}: {found.remit.title} ({version.domain})"
+    whose = wording.whose(found.agent, version.domain)
+    first = f"{version.id}  {wording.standing(found)}: {found.remit.title} ({whose})"
     return value, f"\n{'':<12}".join([first, wording.headline(found), *found.reasons])
 
 
@@ -97,12 +105,13 @@ def report(found: Report) -> Described:
     )
 
 
-def run_line(run: Run) -> Described:
+def run_line(run: Run, agent: str) -> Described:
     value: dict[str, object] = {
         "id": run.id,
         "status": STATUS.get(run.state, "unfinished"),
         "skill": run.track.skill,
         "domain": run.domain,
+        "agent": agent,
         "preset": run.preset,
         "seed": run.seed,
         "began": moment(run.made),
@@ -112,7 +121,7 @@ def run_line(run: Run) -> Described:
         "note": run.note,
     }
     said = {Stage.PROPOSED: f"Proposed {run.version}.", Stage.NO_GAIN: f"No gain. {run.note}"}
-    where = f"{moment(run.made):%Y-%m-%d %H:%M}  {run.track.skill} ({run.domain})"
+    where = f"{moment(run.made):%Y-%m-%d %H:%M}  {run.track.skill} ({wording.whose(agent, run.domain)})"
     return value, f"{run.id}  {where}  {said.get(run.state, f'Unfinished: {run.state}.')}"
 
 
@@ -133,7 +142,7 @@ def run_result(found: RunReport, version: Report | None) -> Described:
         lines += [f"Read it with `psos release show {name}`, and use it with `psos release approve {name}`."]
     elif version:
         lines += [f"Version {version.version.id}: {wording.standing(version).lower()}."]
-    return run_line(found.run)[0] | figures, "\n".join(lines)
+    return run_line(found.run, found.agent)[0] | figures, "\n".join(lines)
 
 
 def candidate(run: RunReport, found: Candidate) -> Described:

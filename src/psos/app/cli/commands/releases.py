@@ -14,6 +14,7 @@ from psos.core.release.receipts import Receipt
 from psos.core.release.release import base_of
 from psos.core.release.version import SHIPPED
 from psos.errors import PsosError
+from psos.vault.vault import DEFAULT_DOMAIN
 
 VERSION = option("id", metavar="ID", help="a version, from `psos release list`")
 
@@ -26,15 +27,17 @@ def _decided(call: Call, receipts: Sequence[Receipt]) -> None:
     call.result(told.receipts(receipts), "\n".join(map(wording.receipt, receipts)))
 
 
-def _result(host: Host, run: Run) -> Described:
+def run_result(host: Host, run: Run) -> Described:
     report = host.versions.run(run.id)
     return told.run_result(report, host.versions.report(run.version) if report.proposal else None)
 
 
-def _unfinished(host: Host, skill: str | None = None, domain: str | None = None, **rest: object) -> Run:
+def _unfinished(
+    host: Host, skill: str | None = None, domain: str | None = None, agent: str = "", **rest: object
+) -> Run:
     if rest:
         raise PsosError(f"A run that is resumed keeps its own {' and '.join(rest)}.")
-    if run := host.versions.unfinished(skill, domain):
+    if run := host.versions.unfinished(skill, domain, agent):
         return run
     raise PsosError("There is no unfinished run to resume.")
 
@@ -45,13 +48,14 @@ def evolve(host: Host, call: Call) -> None:
         run = host.evolving.carry_on(_unfinished(host, **given), call.watch)
     else:
         run = host.evolving.start(Wish(**given), call.watch)
-    call.result(*_result(host, run))
+    call.result(*run_result(host, run))
 
 
 def list_releases(host: Host, call: Call) -> None:
     skill, briefs, described = call.args.skill, host.versions.briefs(), []
-    for root in host.versions.roots(skill or Wish.skill):
-        if skill in (None, root.track.skill):
+    agent = call.args.agent and host.ledger.lineage.holder(call.args.agent).name
+    for root in host.versions.roots(skill or Wish.skill, agent):
+        if skill in (None, root.track.skill) and agent in ("", root.agent):
             described += [told.root(root), *(told.brief(b) for b in briefs if b.version.track == root.track)]
     _list(call, described)
     host.news.mark_seen(*(t for t in host.news.latest() if t.what in ("activated", "rolled_back")))
@@ -101,11 +105,12 @@ def verify(host: Host, call: Call) -> int:
 
 def runs(host: Host, call: Call) -> None:
     if call.args.id is None:
-        _list(call, list(map(told.run_line, host.versions.runs())), "No run yet. Try `psos evolve`.")
+        lines = [told.run_line(run, host.versions.agent_of(run.track)) for run in host.versions.runs()]
+        _list(call, lines, "No run yet. Try `psos evolve`.")
         host.news.mark_seen(*(tiding for tiding in host.news.latest() if tiding.what == "no_gain"))
         return
     report = host.versions.run(call.args.id)
-    value, text = _result(host, report.run)
+    value, text = run_result(host, report.run)
     tried = [told.candidate(report, candidate) for candidate in report.candidates]
     call.result(
         value | {"candidates": [each for each, _ in tried]},
@@ -121,13 +126,19 @@ COMMANDS = (
             option("--skill", help=f"default: {Wish.skill}"),
             option("--minutes", type=float, metavar="N", help=f"default: {Wish.minutes}"),
             option("--seed", type=int, metavar="S"),
-            option("--domain", help=f"whose documents it practises on; default: {Wish.domain}"),
+            option("--domain", help=f"whose documents it practises on; default: {DEFAULT_DOMAIN}"),
+            option("--agent", help="whose skill it is; default: the first that may use the domain"),
             option("--preset", help="how fitness is weighed; default: the skill's own"),
             option("--resume", action="store_true", help="carry on with the last run that was stopped"),
         ),
         evolve,
     ),
-    Command("release list", "list versions, and which are in use", (option("--skill"),), list_releases),
+    Command(
+        "release list",
+        "list versions, and which are in use",
+        (option("--skill"), option("--agent", default="")),
+        list_releases,
+    ),
     Command(
         "release show",
         "show a version's evidence, changes and receipts",

@@ -7,6 +7,7 @@ import shiboken6
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from psos.app.ui.agents.access import Ticks
+from psos.app.ui.agents.lineage_file import LineageFile
 from psos.app.ui.background import Latest
 from psos.app.ui.controls import Choice, TextBox, fact
 from psos.app.ui.desk import Desk
@@ -17,7 +18,7 @@ from psos.core.identity.heredity import Order
 from psos.core.identity.profile import DEFAULT_AGENT, Life, Profile, agent_name, templates
 from psos.errors import PsosError
 
-WAYS = {"clone": "Clone", "recombine": "Combine", "derive": "Start afresh as"}
+WAYS = {"clone": "Clone", "recombine": "Combine", "derive": "Start afresh as", "fork": "From a file"}
 UNNAMED = "a-new-agent-yet-to-be-named"
 
 
@@ -36,6 +37,7 @@ class NewAgent(QWidget):
             Ticks("Only", self._preview),
             QCheckBox("Retire it after one finished task"),
         )
+        self._file = LineageFile(desk, self._preview, in_full=False)
         self._domains.present({domain.name: False for domain in desk.overview.domains})
         self._inherited, self._left_out, self._refusal = (
             Label(kind="small"),
@@ -54,7 +56,7 @@ class NewAgent(QWidget):
         parts = (
             fact("Name", self._name),
             fact("Its subject", self._goal),
-            fact("Made by", row(self._how, self._first, self._second, None)),
+            fact("Made by", row(self._how, self._first, self._second, None), self._file),
             fact(
                 "Only these domains",
                 self._domains,
@@ -67,6 +69,7 @@ class NewAgent(QWidget):
         for choice in (self._how, self._first, self._second):
             choice.activated.connect(self._preview)
         self._second.hide()
+        self._file.hide()
         desk.background.run(lambda _: desk.host.rulebook.profiles.all(), self._offer)
 
     def submit(self, form: Form) -> None:
@@ -76,13 +79,19 @@ class NewAgent(QWidget):
 
         if not (order := self._order()).name:
             return form.complain("Give it a name.")
+        host, file = self._desk.host, self._file
+        make = partial(host.foundry.make, order)
+        if order.how == "fork":
+            if file.lack() or not file.chain:
+                return form.complain(file.lack())
+            make = partial(host.lineages.taking.fork, order, file.chain, file.to_pin())
         form.agree.setEnabled(False)
-        return work_for(self._desk, partial(self._desk.host.foundry.make, order), finish, form.complain)
+        return work_for(self._desk, make, finish, form.complain)
 
     def _offer(self, agents: list[Profile]) -> None:
         if shiboken6.isValid(self):
             self._agents = {
-                a.name: a.title for a in agents if a.life is Life.ACTIVE and not a.is_for_a_course
+                a.name: a.title for a in agents if a.takes_requests
             }
             self._preview()
 
@@ -105,9 +114,14 @@ class NewAgent(QWidget):
         self._second.offer(self._agents, "imaging")
         self._second.setVisible(self._how.value() == "recombine")
         order, foundry = self._order().but(name=UNNAMED, goal=""), self._desk.host.foundry
+        self._file.setVisible(is_fork := order.how == "fork")
+        self._first.setVisible(not is_fork)
+        taking, chain = self._desk.host.lineages.taking, self._file.chain
 
         def child(_: object) -> Profile | str:
             try:
+                if is_fork:
+                    return taking.preview_fork(order, chain, chain.key) if chain else ""
                 return foundry.preview(order)
             except PsosError as error:
                 return str(error)

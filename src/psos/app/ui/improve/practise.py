@@ -6,13 +6,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from psos.app.improving.evolving import MOST_MINUTES, Wish
+from psos.app.improving.evolving import MOST_MINUTES, Wish, practising
 from psos.app.ui.controls import Choice, Number
 from psos.app.ui.desk import Desk, Feed
 from psos.app.ui.widgets import Button, Label, ProgressRow, card, column, frame, led_by, row
 from psos.core.evaluation.run import Run
-from psos.core.release.remit import remits
+from psos.core.identity.profile import DEFAULT_AGENT, Profile
+from psos.core.release.remit import remits, skills_of
 from psos.progress import Progress, Watch
+from psos.vault.vault import DEFAULT_DOMAIN
 
 LOOK_MS = 1500
 
@@ -24,7 +26,9 @@ class Practise(QWidget):
         self._own: Watch | None = None  # of a run that was started here
         self._unfinished: Run | None = None
         self._skill, self._domain, self._minutes = Choice("Skill"), Choice("Domain"), Number("Minutes", 0)
-        self._skill.offer({name: remit.title for name, remit in remits().items()}, Wish.skill)
+        self._agent = Choice("Agent")
+        self._agents: dict[str, Profile] = {}
+        self._agent.currentIndexChanged.connect(self._offer_its_own)
         self._skill.setMinimumWidth(150)
         self._minutes.setRange(1, MOST_MINUTES)
         self._minutes.fill(Wish.minutes)
@@ -35,10 +39,11 @@ class Practise(QWidget):
         self._resume.hide()
         fields = [
             column(Label(each.accessibleName(), "small"), each, spacing=4)
-            for each in (self._skill, self._domain, self._minutes)
+            for each in (self._agent, self._skill, self._domain, self._minutes)
         ]
+        (choices := row(*fields, spacing=10)).setStretch(1, 1)
         start = row(Button("Practise now", self._start), None)
-        self._form = frame(column(led_by(*fields, spacing=10), start, self._resume, spacing=12))
+        self._form = frame(column(choices, start, self._resume, spacing=12))
         advice = Label("You can keep working meanwhile. Your own questions come first.", "muted")
         parts = (advice, self._form, self._progress, self._problem, self._unattended)
         self.setLayout(column(card("Practise", *parts)))
@@ -59,12 +64,21 @@ class Practise(QWidget):
         elif self._progress.isVisible():
             self._desk.refresh()
 
-    def _look(self) -> tuple[Run | None, Run | None]:
+    def _look(self) -> tuple[Run | None, Run | None, list[Profile]]:
         host = self._desk.host
-        return host.evolving.in_hand(), None if host.evolving.is_busy else host.versions.unfinished()
+        stopped = None if host.evolving.is_busy else host.versions.unfinished()
+        return host.evolving.in_hand(), stopped, practising(host.rulebook.profiles)
 
-    def _present(self, going_on: Run | None, stopped: Run | None) -> None:
-        self._domain.offer({d.name: d.name.capitalize() for d in self._desk.overview.domains}, Wish.domain)
+    def _offer_its_own(self) -> None:
+        if agent := self._agents.get(self._agent.value()):
+            names = filter(agent.covers, (domain.name for domain in self._desk.overview.domains))
+            self._skill.offer({remit.name: remit.title for remit in skills_of(agent)}, Wish.skill)
+            self._domain.offer({name: name.capitalize() for name in names}, DEFAULT_DOMAIN)
+
+    def _present(self, going_on: Run | None, stopped: Run | None, agents: list[Profile]) -> None:
+        self._agents = {agent.name: agent for agent in agents}
+        self._agent.offer({name: name.capitalize() for name in self._agents}, DEFAULT_AGENT)
+        self._offer_its_own()
         self._unfinished, failure = stopped, self._desk.host.practice.problem
         self._unattended.say(failure and f"Practice failed while you were away. {failure}")
         if self._own:
@@ -82,7 +96,8 @@ class Practise(QWidget):
         (self._own.cancel if self._own else self._desk.host.evolving.stop)()
 
     def _start(self) -> None:
-        wish = Wish(self._skill.value(), self._minutes.exact(), domain=self._domain.value() or Wish.domain)
+        skill, agent = self._skill.value() or Wish.skill, self._agent.value()
+        wish = Wish(skill, self._minutes.exact(), domain=self._domain.value(), agent=agent)
         self._work(lambda watch: self._desk.host.evolving.start(wish, watch))
 
     def _carry_on(self) -> None:

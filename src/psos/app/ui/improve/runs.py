@@ -58,7 +58,8 @@ class Runs(Loaded[Practised]):
     def load(self) -> Practised:
         versions = self.desk.host.versions
         titles = {
-            run.id: f"{remits()[run.track.skill].title} · {run.domain} · {moment(run.made)}"
+            run.id: f"{remits()[run.track.skill].title} · "
+            f"{wording.whose(versions.agent_of(run.track), run.domain)} · {moment(run.made)}"
             for run in reversed(versions.runs())
         }
         chosen = self._wanted if self._wanted in titles else next(iter(titles), "")

@@ -22,7 +22,8 @@ def version_card(report: Report, *buttons: QWidget) -> QFrame:
     """One that waits shows all that a decision needs. The others keep it folded."""
     version = report.version
     state = pill(wording.standing(report), "wary" if report.waits else TONES.get(report.standing, "neutral"))
-    made = Label(f"{version.domain.capitalize()} · made {moment(version.made)}", "small")
+    about = (wording.whose(report.agent, version.domain.capitalize()), wording.source(report))
+    made = Label(" · ".join(filter(None, (*about, f"made {moment(version.made)}"))), "small")
     top = led_by(column(Label(report.remit.title, "heading"), made, spacing=2), column(state, None))
     said = f"It {wording.merit(report)}." if report.standing is Standing.ACTIVE else wording.headline(report)
     parts: list[Part] = [top, Label(said, "answer" if report.waits else "", selectable=True)]

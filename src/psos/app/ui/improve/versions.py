@@ -70,7 +70,7 @@ class Current(Loaded[Now]):
         reports = host.versions.reports(*CURRENT)[::-1]
         return Now(
             sorted(reports, key=lambda report: (not report.waits, CURRENT.index(report.standing))),
-            [tiding for tiding in host.news.latest() if tiding.what != "proposed"],
+            [tiding for tiding in host.news.latest() if tiding.what not in ("proposed", "offered")],
             bool(host.ledger.doubted()),
         )
 

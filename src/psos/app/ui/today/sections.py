@@ -98,12 +98,13 @@ class Sections:
 
     def _tiding(self, tiding: Tiding) -> QFrame:
         link = Link(kind="run" if tiding.what == "no_gain" else "version", id=tiding.id)
+        link = link.but(kind="lineage") if tiding.what == "offered" else link
         verb = "Review" if tiding.what == "proposed" else "Show"
         dismiss = partial(self._desk.change, partial(self._host.news.mark_seen, tiding))
         buttons = [Button(verb, partial(self._desk.link_wanted.emit, link), name=f"{verb}: {tiding.about}")]
         if tiding.what == "no_gain":  # once it is shown, it has been seen
             buttons[0].clicked.connect(lambda: dismiss())
-        if tiding.what not in ("proposed", "problem"):
+        if tiding.what not in ("proposed", "offered", "problem"):
             buttons.append(Button("", dismiss, "quiet", "x", f"Dismiss: {tiding.about}"))
         return _line(tiding.id, [], tiding.text, tiding.about, *buttons)
 

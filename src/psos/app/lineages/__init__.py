@@ -1,0 +1,1 @@
+"""Giving an agent away as a file, and taking and following another's."""

@@ -1,0 +1,147 @@
+"""What an upstream release would change in an agent's skills, and the owner's choice of version and time."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from psos.app.doors import Doors
+from psos.app.improving.changes import Changes, changes
+from psos.app.improving.evolving import Evolving, Wish
+from psos.app.improving.news import Tiding
+from psos.core.evaluation.run import Run
+from psos.core.governance.audit import OWNER
+from psos.core.identity.profile import Life, Profile
+from psos.core.inference.jobs import Role
+from psos.core.lineages.chain import Chain
+from psos.core.lineages.forking import obstacle
+from psos.core.lineages.holdings import Holdings
+from psos.core.lineages.published import Claim
+from psos.core.release.genome import Genome
+from psos.core.release.kernel import LEAST_CASES
+from psos.core.release.ledger import Ledger, Standing
+from psos.core.release.pins import Upstream
+from psos.core.release.remit import Remit, skills_of
+from psos.core.release.version import Track, Version
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.text.counting import counted
+
+LATER_DAYS, MOST_DAYS = 7, 3650
+DAY_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Offer:
+    upstream: Upstream
+    remit: Remit
+    genome: Genome
+    changes: Changes
+    claim: Claim | None
+    obstacle: str
+    tested: Version | None  # what became of it here
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.obstacle or self.tested)
+
+
+class Offers:
+    def __init__(self, doors: Doors, ledger: Ledger, evolving: Evolving, holdings: Holdings) -> None:
+        self._doors, self._ledger, self._evolving, self._holdings = doors, ledger, evolving, holdings
+        self._lineage, self._profiles = ledger.lineage, doors.governance.profiles
+
+    def upstream(self, agent: Profile) -> Chain:
+        if held := self._holdings.held(self._holdings.ties(agent).upstream):
+            return held.chain
+        raise PsosError(f"The {agent.name} agent has no upstream. Import a lineage file for it first.")
+
+    def of(self, agent: Profile, number: int | None = None, domain: str = "") -> list[Offer]:
+        """Without a number, of the release that the owner stays on, or else of the newest."""
+        chain, shipped = self.upstream(agent), self._lineage.releases.base
+        usual = self._holdings.ties(agent).stays_on or len(chain.sealed)
+        release = chain.release(usual if number is None else number)
+        home = self._lineage.vault.domain(domain or self._evolving.usual_domain(agent.name))
+        chat, found = self._doors.models.active().get(Role.CHAT), []
+        for remit in (remit for remit in skills_of(agent) if remit.name in release.content.skills):
+            skill = release.content.skills[remit.name]
+            track, genome = Track.of(agent, remit, chat.fingerprint if chat else "", home.id), skill.genome
+            if self._is_a_change(track, remit, genome):
+                before, tested = self._lineage.running(track)[1], self._tested(track, genome)
+                # Learned words are the owner's, and may be closed by an exam, so only the file's are shown.
+                shown = changes(self._lineage.root(remit).tuned_like(before), genome, remit)
+                upstream, why = (
+                    Upstream(key=chain.key, number=release.number),
+                    obstacle(genome, shipped, remit),
+                )
+                found.append(Offer(upstream, remit, genome, shown, skill.claim, why, tested))
+        return found
+
+    def take(self, wish: Wish, number: int | None, watch: Watch) -> list[Run]:
+        """Tests each open offer, or the one for `wish.skill`. What passes waits for the owner's approval."""
+        agent = self._profiles.get(wish.agent)
+        if not self._lineage.pins.trusts(key := self.upstream(agent).key):
+            raise PsosError(f"You no longer trust the key of its upstream, {key}.")
+        offers = [
+            offer for offer in self.of(agent, number, wish.domain) if wish.skill in ("", offer.remit.name)
+        ]
+        if not (
+            chosen := [offer for offer in offers if offer.is_open or (wish.skill and not offer.obstacle)]
+        ):
+            why = " ".join(offer.obstacle or "It has been tested here already." for offer in offers[:1])
+            raise PsosError(
+                f"That release has nothing to test. {why or 'It changes no skill of this agent.'}"
+            )
+        return [
+            self._evolving.prove(replace(wish, skill=offer.remit.name), offer.genome, offer.upstream, watch)
+            for offer in chosen
+        ]
+
+    def stay(self, agent: str, number: int) -> None:
+        """Later releases are still kept, and not offered. 0 ends that."""
+        chain = self.upstream(profile := self._profiles.get(agent))
+        number = number and chain.release(number).number
+        self._doors.governance.audit.record(OWNER, "stay on release", agent=profile.name, number=str(number))
+        self._holdings.tie(profile, stays_on=number)
+
+    def later(self, agent: str, days: float = LATER_DAYS) -> None:
+        if not 0 <= days <= MOST_DAYS:
+            raise PsosError(f"An offer can be put off for up to {MOST_DAYS:,} days.")
+        self.upstream(profile := self._profiles.get(agent))
+        self._holdings.tie(profile, put_off=time.time() + days * DAY_SECONDS)
+
+    def tidings(self) -> Iterator[Tiding]:
+        for agent in self._profiles.all():
+            ties = self._holdings.ties(agent)
+            is_wanted = ties.upstream and agent.life is Life.ACTIVE and ties.put_off <= time.time()
+            if not (is_wanted and self._lineage.pins.trusts(ties.upstream)):
+                continue
+            if offers := [offer for offer in self.of(agent) if offer.is_open]:
+                number, skills = offers[0].upstream.number, counted(len(offers), "skill")
+                text = f"Release {number} of its upstream would change {skills}. It has not been tested here."
+                yield Tiding("offered", agent.name, f"{agent.name} agent", text)
+
+    def _is_a_change(self, track: Track, remit: Remit, genome: Genome) -> bool:
+        """The shipped version is one only where it would undo an earlier release."""
+        active = self._lineage.active(track)
+        if genome in (self._lineage.root(remit), Genome.of(self._lineage.releases.base, remit)):
+            if not (active and self._lineage.pins.origin(active.artefact.digest)):
+                return False
+        return genome != self._lineage.running(track)[1]
+
+    def _tested(self, track: Track, genome: Genome) -> Version | None:
+        """A test that ran out of time, or whose proposal has gone stale, settles nothing."""
+        for version in reversed(self._lineage.versions.all()):
+            if (version.track, version.artefact.genome) == (track, genome):
+                is_stale = self._ledger.standing(version) is Standing.PROPOSED and self._ledger.unmendable(
+                    version
+                )
+                return (
+                    None
+                    if is_stale or (version.figures.cases < LEAST_CASES and self._was_sound(version))
+                    else version
+                )
+        return None
+
+    def _was_sound(self, version: Version) -> bool:
+        seen = self._ledger.observed(version)
+        return seen.canary and seen.passed >= version.contract.tests

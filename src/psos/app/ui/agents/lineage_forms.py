@@ -1,0 +1,86 @@
+"""The dialogs that export a lineage, import one, and pin a key."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+
+from psos.app.lineages import wording
+from psos.app.ui.agents.lineage_file import KINDS, LineageFile, facts
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import Form, pick
+from psos.app.ui.tabs import work_for
+from psos.app.ui.widgets import Label, field
+from psos.core.lineages import files
+from psos.core.lineages.chain import Chain
+
+WIDTH = 680
+
+
+def give(parent: QWidget, desk: Desk, agent: str, publishing: bool, done: Callable[[str], object]) -> None:
+    """Shows the file word for word, and writes that and nothing else."""
+    giving = desk.host.lineages.giving
+
+    def look(_: object) -> tuple[Chain, str]:
+        return (chain := giving.preview(agent)), files.encoded(chain).decode()
+
+    def write(chain: Chain, form: Form, chosen: list[Path]) -> None:
+        def finish() -> None:
+            form.finish()
+            done(f"Release {len(chain.sealed)} is in {chosen[0]}. Tell the fingerprint by another way.")
+
+        # The file dialog has asked before naming a file that exists.
+        work = giving.publish if publishing else partial(giving.export, replace=True)
+        work_for(desk, partial(work, agent, chosen[0], chain), finish, form.complain)
+
+    def ask_where(chain: Chain, form: Form) -> None:
+        then = partial(write, chain, form)
+        if publishing:
+            pick(form, "The folder that others follow", QFileDialog.FileMode.Directory, then)
+        else:
+            pick(form, "Export", QFileDialog.FileMode.AnyFile, then, KINDS, f"{agent}{files.SUFFIX}")
+
+    def show(found: tuple[Chain, str]) -> None:
+        chain, whole = found
+        text = QPlainTextEdit(whole, readOnly=True, tabChangesFocus=True)
+        text.setAccessibleName("The file, word for word")
+        text.setFixedHeight(150)
+        parts = [
+            facts(wording.summary(chain, desk.host.doors.releases.base)),
+            Label(wording.NEVER_HELD, "muted"),
+            Label("The file, word for word", "strong"),
+            text,
+        ]
+        verb = "Publish to a folder…" if publishing else "Save as…"
+        Form(parent, "What the file holds", parts, verb, partial(ask_where, chain)).setMinimumWidth(WIDTH)
+
+    desk.background.run(look, show)
+
+
+def import_for(parent: QWidget, desk: Desk, agent: str) -> None:
+    def submit(form: Form) -> None:
+        if file.lack() or not file.chain:
+            return form.complain(file.lack())
+        work = partial(desk.host.lineages.taking.receive, file.chain, agent, file.to_pin())
+        return work_for(desk, work, form.finish, form.complain)
+
+    file = LineageFile(desk)
+    said = Label(
+        "Its releases become offers for this agent. Nothing changes until you test and approve one.", "muted"
+    )
+    Form(parent, "Import a lineage file", [said, file], "Import", submit).setMinimumWidth(WIDTH)
+
+
+def trust_key(parent: QWidget, desk: Desk) -> None:
+    def submit(form: Form) -> None:
+        work_for(
+            desk, partial(desk.host.lineages.pins.pin, key.text(), label.text()), form.finish, form.complain
+        )
+
+    key, label = field("Fingerprint"), field("Whose it is")
+    said = Label(
+        "Type the fingerprint as its maker told it to you. Files that it signed can then be imported.",
+        "muted",
+    )
+    Form(parent, "Trust a key", [said, key, label], "Trust", submit)
