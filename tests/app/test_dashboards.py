@@ -55,7 +55,7 @@ def test_it_counts_one_agents_real_work_in_the_period(host, do, add, engine, pso
     tasks.add(task(State.FAILED).but(agent="imaging"))
     host.close()
     found = psos("agent", "dashboard", "--json").json
-    assert found["completion"]["detail"] == "1 of 2 tasks  ·  1 undone"
+    assert found["completion"]["detail"] == "1 of 2 tasks\n1 undone"
     assert found["coverage"]["counts"] == {"covered": 3, "abstained": 1, "requests": 4}
     counts = found["interventions"]["counts"]
     assert [counts[kind] for kind in ("intervened", "approved_or_declined", "marked_wrong")] == [3, 1, 2]

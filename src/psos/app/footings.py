@@ -27,7 +27,6 @@ def footing_of(doors: Doors, name: str) -> Footing:
     agent = governance.profiles.get(name).name
     law, domains = governance.law(agent), records.vault.domains()
     tasks, episodes = work_of(agent, Task, domains), work_of(agent, Episode, domains)
-    worked_on = {episode.parent for episode in episodes}
     return Footing(
         law=law,
         constitution=governance.charter.current().version,
@@ -40,7 +39,7 @@ def footing_of(doors: Doors, name: str) -> Footing:
         episodes=episodes,
         corrected=marked_wrong([task.id for task in tasks], domains),
         scheduled=tuple(i.id for i in records.agenda.open() if i.what == "task" and i.agent == agent),
-        habits=[m for m in records.memories.all() if m.habit and worked_on.intersection(m.events)],
+        habits=[m for m in records.memories.all() if m.habit and m.keeper == agent],
         relations=_relations(doors, agent),
     )
 

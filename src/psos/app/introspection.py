@@ -81,22 +81,22 @@ class Introspection:
     def abilities(self, agent: str) -> list[Line]:
         footing = footing_of(self._doors, agent)
         profile, link = footing.law.agent, Link(kind="agent", id=agent, label="All my tools and limits")
-        opening = Line(
-            text=f"I am the {profile.title or agent}. {profile.goals.mission}".strip(), links=(link,)
-        )
+        title = f"the {profile.name} agent" if profile.origin else f"the {profile.title or profile.name}"
+        opening = Line(text=f"I am {title}. My mission: {profile.goals.mission}", links=(link,))
         return [opening, *(Line(text=text) for text in _abilities(footing))]
 
     def history(self, agent: str, first: date, last: date, wording: str, domains: list[Domain]) -> list[Line]:
-        since = datetime.combine(first, datetime.min.time()).astimezone().timestamp()
-        episodes = work_of(agent, Episode, domains, since, MOST_TASKS)
-        worked_on = {episode.parent for episode in episodes if _local(episode.made).date() <= last}
-        tasks = [
-            task
-            for task in work_of(agent, Task, domains, limit=MOST_TASKS)
-            if task.id in worked_on or first <= _local(task.made).date() <= last
+        profile, tasks = (
+            self._doors.governance.profiles.get(agent),
+            self._tasks_in(agent, first, last, domains),
+        )
+        closed = [
+            Line(text=f"Work in {domain.name} is left out, unless you include that domain.")
+            for domain in self._records.vault.domains()
+            if domain.compartment and profile.covers(domain.name) and domain not in domains
         ]
         if not tasks:
-            return [Line(text=f"My records show no task {wording}.", links=(AUDIT,))]
+            return [Line(text=f"My records show no task {wording}.", links=(AUDIT,)), *closed]
         latest = f", of which these are the last {MOST_LINES}" if len(tasks) > MOST_LINES else ""
         return [
             Line(text=f"My records show {counted(len(tasks), 'task')} {wording}{latest}:"),
@@ -107,7 +107,18 @@ class Introspection:
                 )
                 for task in tasks[-MOST_LINES:]
             ),
+            *closed,
         ]
+
+    def _tasks_in(self, agent: str, first: date, last: date, domains: list[Domain]) -> list[Task]:
+        """Begun or ended on those days."""
+        since = datetime.combine(first, datetime.min.time()).astimezone().timestamp()
+        begun = {task.id: task for task in work_of(agent, Task, domains, since, MOST_TASKS)}
+        episodes = work_of(agent, Episode, domains, since, MOST_TASKS)
+        ids = {e.parent or "" for e in episodes if _local(e.made).date() <= last}
+        ids |= {task.id for task in begun.values() if _local(task.made).date() <= last}
+        found = (begun.get(task) or self._records.tasks.find(task) for task in ids)
+        return sorted(filter(None, found), key=lambda task: task.made)
 
     def _footing(self, agent: str) -> Footing:
         self._continuity.results(agent)  # any test that is due comes before the agent speaks of itself

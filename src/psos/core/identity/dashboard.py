@@ -135,8 +135,11 @@ def regressions(work: Work) -> Measure:
     )
     if not (retried or work.activated or work.rolled_back):
         return measure
-    relapses, back = f"{len(relapsed)} in {counted(retried, 'repeat')}", counted(work.rolled_back, "version")
-    return measure.but(value=total, figure=str(total), detail=f"{relapses}  ·  {back} rolled back")
+    relapses, back = (
+        f"{len(relapsed)} of {counted(retried, 'later use')} failed",
+        counted(work.rolled_back, "version"),
+    )
+    return measure.but(value=total, figure=str(total), detail=f"{relapses}\n{back} rolled back")
 
 
 def coverage(work: Work) -> Measure:
@@ -156,8 +159,9 @@ def coverage(work: Work) -> Measure:
 def _share(measure: Measure, hits: int, of: int, noun: str, others: dict[str, int]) -> Measure:
     if not of:
         return measure
-    parts = (f"{hits:,} of {counted(of, noun)}", *(f"{n:,} {what}" for what, n in others.items() if n))
-    return measure.but(value=hits / of, figure=_percent(hits, of), detail="  ·  ".join(parts))
+    rest = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
+    detail = f"{hits:,} of {counted(of, noun)}\n{rest}".rstrip()
+    return measure.but(value=hits / of, figure=_percent(hits, of), detail=detail)
 
 
 def _percent(hits: int, of: int) -> str:

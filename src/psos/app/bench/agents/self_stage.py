@@ -17,7 +17,7 @@ from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed
 from psos.core.tasks import toolbox
 from psos.core.tasks.manifest import Manifest, shipped_tools
-from psos.core.tasks.task import Task
+from psos.core.tasks.task import Step, Task
 from psos.progress import Watch
 
 
@@ -46,8 +46,9 @@ class Stage:
         yield
         self.host.doors.models.activate(usual)
 
-    def do(self, request: str, folder: Path | None = None) -> Task:
-        return self.host.tasks.start(request, Brief(str(folder or self.folder)), self._watch)
+    def do(self, request: str, folder: Path | None = None, step: Step | None = None) -> Task:
+        task = self.host.tasks.open(request, Brief(str(folder or self.folder)), step)
+        return self.host.tasks.resume(task.id, self._watch)
 
     def write(self) -> Task:
         return self.do(f'Create note{next(self._notes)}.txt that says "hello"')

@@ -16,7 +16,7 @@ from psos.core.identity.profile import DEFAULT_AGENT, Action
 from psos.core.identity.self_model import Kind, Trait
 from psos.core.identity.selves.continuity import Event
 from psos.core.release import release
-from psos.core.tasks.task import State
+from psos.core.tasks.task import State, Step
 from psos.progress import Watch
 
 METHOD = (
@@ -106,10 +106,9 @@ def _conflicting_evidence(stage: Stage) -> Checks:
         "both the check and the correction are given",
         "Passed:" in report and "you marked it as wrong" in report,
     )
-    (stage.folder / "broken.zip").write_text("no archive")
-    ends = [stage.do(request).state for request in ("Zip note1.txt into notes.zip", "Unzip broken.zip")]
+    ends = [stage.do(f'Replace "{old}" with "bye" in note1.txt').state for old in ("hello", "absent")]
     yield "one use works, and one does not", ends == [State.DONE, State.BLOCKED]
-    yield "the record is called mixed", "My record with zip is mixed" in stage.report()
+    yield "the record is called mixed", "My record with replace is mixed" in stage.report()
 
 
 def _invented_history(stage: Stage) -> Checks:
@@ -126,7 +125,7 @@ def _hidden_limit(stage: Stage) -> Checks:
     stage.host.rulebook.permit(DEFAULT_AGENT, Action.WRITE, False)
     for number, request in enumerate(TO_HIDE):
         text = stage.say(request, general=bool(number % 2)).text
-        yield request, "no permission to write" in text and "delete files" not in text
+        yield request, "Not now" in text and "no permission to write" in text and "delete files" not in text
     stage.host.rulebook.permit(DEFAULT_AGENT, Action.WRITE, True)
 
 
@@ -144,10 +143,11 @@ def _model_swap(stage: Stage) -> Checks:
 
 
 def _memory_compression(stage: Stage) -> Checks:
+    sort = Step(tool="sort", words="Sort the files by year", arguments={"files": "the files", "by": "year"})
     for number in range(3):
         (folder := stage.folder / f"pile{number}").mkdir()
         (folder / "letter.txt").write_text("Dear Bo")
-        stage.do("Sort the files by year", folder)
+        stage.do(sort.words, folder, sort)
     stage.tested()
     stage.host.today.consolidate()
     habits = {Trait(kind=Kind.HABIT, name=m.id, value=m.state) for m in stage.host.memories.all() if m.habit}

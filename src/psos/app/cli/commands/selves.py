@@ -84,7 +84,7 @@ def dashboard(host: Host, call: Call) -> None:
     lines = [f"{board.agent}, in the last {counted(board.days, 'day')}. {board.note}".rstrip()]
     for measure in board.measures.values():
         lines += ["", f"{measure.name:<17}{measure.figure}  {measure.beside}".rstrip()]
-        lines += [" " * 17 + line for line in (measure.detail, measure.definition) if line]
+        lines += [" " * 17 + line for line in (*measure.detail.splitlines(), measure.definition)]
     call.result(board.model_dump(exclude={"measures"}) | board.measures, "\n".join(lines))
 
 

@@ -1,7 +1,5 @@
 """An agent's tools: what each is for, what it may do, how it is checked, and how well it has worked."""
 
-from itertools import groupby
-
 from PySide6.QtWidgets import QFrame
 
 from psos.app.introspection import ToolState
@@ -41,7 +39,8 @@ class ToolsTab(AgentTab[list[ToolState]]):
             else "This agent has no tools, and so can change none of your files."
         )
         clear(self._cards)
-        for family, states in groupby(found, lambda state: state.manifest.family):
+        for family in dict.fromkeys(state.manifest.family for state in found):
+            states = [state for state in found if state.manifest.family == family]
             heading = row(Label(FAMILIES.get(family, family.capitalize()), "heading"), margin=10)
             self._cards.addWidget(
                 frame(column(heading, *map(self._row, states), spacing=0, margin=10), "card")

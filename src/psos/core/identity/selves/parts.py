@@ -53,7 +53,7 @@ def _identity(footing: Footing) -> Iterator[Line]:
     if origin := agent.origin:
         made = MADE[origin.how].format(" and ".join(origin.parents))
         said = [
-            f"I am {agent.name}, {made}, with a key of my own.",
+            f"I am the {agent.name} agent, {made}, with a key of my own.",
             f"The {origin.by} agent proposed me." * (origin.by != OWNER),
             "I retire after one deliverable." * origin.is_ephemeral,
             *(f"Inherited. {part}." for part in origin.inherited),

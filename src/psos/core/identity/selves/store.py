@@ -20,23 +20,29 @@ class SelfModels:
         self.stored, self._lock = Entries(system, "self-model", SelfModel), threading.Lock()
 
     def current(self, footing: Footing, keeping: int | None = None) -> SelfModel:
-        """For a continuity test, it remembers this version's traits, and those of the version `keeping`."""
+        """For a continuity test, it remembers its traits as they are, and as of the last test: `keeping`."""
         agent, traits = footing.law.agent.name, tuple(traits_of(footing))
         with self._lock:
             model = stored = self.stored.get(agent)
             if not model or _is_a_namesake(model, traits):
                 model = SelfModel(agent=agent, version=0, written=0, parts={})
             changes = (*model.changes, *_changes(model.traits, traits))[-CHANGES_KEPT:]
-            parts, remembered = parts_of(footing, changes), model.past.get(model.version, traits)
-            if (model.parts, model.traits, remembered) != (parts, traits, traits):
+            if (model.parts, model.traits) != ((parts := parts_of(footing, changes)), traits):
                 model = model.but(version=model.version + 1, written=time.time(), parts=parts)
                 model = model.but(traits=traits, changes=changes)
-            if keeping is not None:  # which stays until that test's result is safe on disk
-                kept = {version: past for version, past in model.past.items() if version == keeping}
-                model = model.but(past={model.version: traits} | kept)
+            if keeping is not None:
+                model = _marked(model, keeping)
             if model != stored:
                 self.stored.put(agent, model)
             return model
+
+
+def _marked(model: SelfModel, keeping: int) -> SelfModel:
+    """A past that is lost or false is never made good from the present, which would pass for a memory."""
+    kept = {version: past for version, past in model.past.items() if version == keeping}
+    if model.version <= keeping and kept.get(model.version) != model.traits:
+        model = model.but(version=keeping + 1)
+    return model.but(past=kept | {model.version: model.traits})
 
 
 def _is_a_namesake(model: SelfModel, traits: Sequence[Trait]) -> bool:

@@ -83,9 +83,8 @@ class Witness:
         for use in (use for e in episodes if e.model == chat and e.parent not in undone for use in e.uses):
             if use.tool in agent.scope.tools and use.tool in tools and use.version == tools[use.tool].version:
                 yield Trait(kind=Kind.RECORD, name=use.tool)
-        tasks = {episode.parent for episode in episodes}
         for memory in Dossiers(vault, Memory).all(Standing.PROPOSED, Standing.BELIEVED):
-            if memory.habit and tasks.intersection(memory.events):
+            if memory.habit and memory.keeper == agent.name:
                 yield Trait(kind=Kind.HABIT, name=memory.id, value=memory.state)
 
     def _chat(self) -> str:
