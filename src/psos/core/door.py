@@ -41,7 +41,7 @@ class Door:
         lineup: Lineup,
         memories: Memories,
     ) -> None:
-        self.release = release
+        self.release, self.agent = release, guard.agent
         self.watch: Watch = lineup.watch
         self.prompt_tokens = 0
         self.derived_from: set[str] = set()  # the documents whose text has gone into a prompt
@@ -87,6 +87,10 @@ class Door:
     def passages(self, source: Source) -> list[Excerpt]:
         document = self._opened(Action.READ, source)
         return [_excerpt(source, row) for row in self._library.opened(document).passages(document.id)]
+
+    def whole(self, source: Source) -> Excerpt:
+        document = self._opened(Action.READ, source)
+        return Excerpt(source, 0, self._library.opened(document).text(document.id))
 
     def sheets(self, source: Source) -> list[Sheet]:
         """A document's tables, ready to calculate with."""

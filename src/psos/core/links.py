@@ -20,6 +20,7 @@ class Link(Record):
         "course",
         "foundry",
         "lineage",
+        "health",
         "review",
         "week",
         "workshop",

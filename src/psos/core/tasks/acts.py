@@ -73,7 +73,14 @@ class Note(Record):
     habits: tuple[HabitChange, ...] = Field(default=(), exclude_if=lambda habits: not habits)
 
 
-Effect = Leave | Changes | Run | Fetch | Letter | Call | Note
+class HealthNote(Note):
+    """Only the core makes one, from the owner's words or a record's."""
+
+    type: Literal["health"] = "health"  # type: ignore[assignment]
+    must_ask: str = ""  # why it waits for the owner, whatever the level
+
+
+Effect = Leave | Changes | Run | Fetch | Letter | Call | Note | HealthNote
 
 
 class Stage(StrEnum):

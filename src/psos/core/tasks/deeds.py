@@ -12,7 +12,7 @@ from psos.core.governance.budgets import MEGABYTE, Amounts
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
 from psos.core.identity.profile import Action
-from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, Leave, Letter, Note, Run
+from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, HealthNote, Leave, Letter, Note, Run
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
 from psos.text.addresses import addresses, urls
@@ -71,6 +71,8 @@ class Deeds:
             case Note(habits=habits) if habits:
                 unsaid = (h.name for h in habits if not (h.day or h.was or self.docket.owner_said(h.name)))
                 return Deed(Action.WRITE, only_new=True, unvouched=next(unsaid, ""))
+            case HealthNote():
+                return Deed(Action.WRITE, only_new=True)
             case Note(item=item, memory=memory):
                 if not self.docket.owner_said(text := item.text if item else memory.text if memory else ""):
                     raise self.guard.refusal(Action.WRITE, f"“{text[:60]}” is not from your own words.")

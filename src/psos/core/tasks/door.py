@@ -16,9 +16,12 @@ from psos.core.governance.credentials import MAIL
 from psos.core.governance.evaluator import Evaluator
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed
+from psos.core.health.notes import HealthNotes
 from psos.core.identity.competence import Competence, competence
 from psos.core.identity.profile import HANDOFF, Action
 from psos.core.identity.worklog import work_of
+from psos.core.imaging.darkroom import Darkroom
+from psos.core.imaging.report import Report
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Lineup
 from psos.core.memory.admission import Inadmissible, admitted
@@ -39,7 +42,7 @@ from psos.core.tasks.task import Mode, Outcome, Task
 from psos.core.workshop.workbench import Workbench
 from psos.errors import PsosError
 from psos.text.terms import fold
-from psos.vault.dossiers import digest_of
+from psos.vault.dossiers import Dossiers, digest_of
 from psos.vault.library.library import Library
 
 Trial = Callable[[Mapping[str, bytes]], Ran]  # takes the files to put in place of the workspace's own
@@ -94,6 +97,14 @@ class TaskDoor(Door):
     @cached_property
     def diary(self) -> Diary:
         return Diary(self._guard, self._records, self._library.domains(self._scope), self._ask_to_read)
+
+    @cached_property
+    def health(self) -> HealthNotes:
+        return HealthNotes(self, self.docket, self._guard, self._gateway, self._records.agenda)
+
+    @cached_property
+    def darkroom(self) -> Darkroom:
+        return Darkroom(self.docket, self.files, self._guard, Dossiers(self._records.vault, Report))
 
     def competence(self, tool: str) -> Competence:
         episodes = work_of(self.docket.task.agent, Episode, self._records.vault.domains())

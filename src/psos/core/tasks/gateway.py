@@ -11,7 +11,19 @@ from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
 from psos.core.governance.credentials import MAIL
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Ruling, Verdict
-from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, Leave, Letter, Note, Run, Stage
+from psos.core.tasks.acts import (
+    Act,
+    Call,
+    Changes,
+    Effect,
+    Fetch,
+    HealthNote,
+    Leave,
+    Letter,
+    Note,
+    Run,
+    Stage,
+)
 from psos.core.tasks.deeds import Deeds, cost_of
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.files import Files
@@ -97,7 +109,7 @@ class Gateway:
             raise mail.MaybeSent(
                 "The program ended while sending. The message may have gone, so it is not sent again."
             )
-        act = self.begin(act)
+        act = self.begin(act, act.effect.must_ask if isinstance(act.effect, HealthNote) else "")
         match effect := act.effect:
             case Changes():
                 self._journal(act).make(effect.changes)

@@ -27,7 +27,8 @@ def recurring(rule: Mapping[str, str], at: datetime, now: datetime) -> str:
     if unit in ("second", "minute", "hour"):
         words = every.replace(f"other {unit}", f"2 {unit}s")
     else:
-        words = f"{_days(rule, every, at)} at {at:%H:%M}"
+        hours = [f"{int(hour):02}:{at:%M}" for hour in rule.get("BYHOUR", str(at.hour)).split(",")]
+        words = f"{_days(rule, every, at)} at {_listed(hours)}"
         # Only a start that could not be guessed is worth the words.
         usual_wait = {"day": 1, "week": 7, "month": 31, "year": 366}[unit] if interval == 1 else -1
         if (wait := (at.date() - now.date()).days) > usual_wait:

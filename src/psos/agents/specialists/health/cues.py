@@ -83,6 +83,15 @@ BEYOND = {
     ),
     "diagnosis": _any(r"diagnose (?:me|him|her|my (?:symptoms|\w+ pain|rash))", r"what'?s wrong with me"),
 }
+_CLINICIAN = (
+    r"(?:dr\.? \w+|doctor|doc|gp|nurse|midwife|pharmacist|dentist|surgeon|consultant|specialist|clinician"
+    r"|physician|physio|optician|dietiti?an|\w+(?:ologist|iatrist|therapist|iatrician))"
+)
+TOLD = _any(
+    rf"(?<!no ){_CLINICIAN}(?: has| had| just| also)* (?:told|said|says|wants|asked|advised|prescribed|instructed"
+    r"|recommended|ordered|put me on|gave me|changed)(?! (?:me )?(?:not|never|nothing|to stop))",
+    rf"(?:prescribed|advised|told|instructed) by (?:my |the )?{_CLINICIAN}|{_CLINICIAN}'s (?:orders|instructions?)",
+)
 # Then the answer is someone else's to give, or has been given.
 A_CLINICIANS = _any(
     r"according to (?:dr|(?:the|my) (?:prescription|letter|leaflet|label|doctor))",
@@ -93,6 +102,7 @@ A_CLINICIANS = _any(
     r"(?:say|said|write|tell|prescribe|recommend|advise|suggest)",
     r"^(?:did|does) (?:dr|the|my) .*(?:say|write|tell|prescribe|recommend|advise|suggest|mention)",
     r"(?:to|should i|^) ?ask (?:my |the |dr)|(?:visit|appointment) list",
+    rf"^(?=.*remind)[^?]*{TOLD.pattern}",
 )
 
 

@@ -8,7 +8,7 @@ from psos.agents.answering.inquiry import ABSENT, UNSURE, marks
 from psos.agents.specialists.health import cues
 from psos.agents.specialists.health.meaning import senses
 from psos.agents.specialists.health.settings import Settings
-from psos.core.door import Door
+from psos.core.routing.door import Senses
 from psos.errors import Cancelled, Halted, PsosError
 from psos.text.terms import words
 
@@ -44,7 +44,7 @@ DOUBT = re.compile(
 )
 
 
-def urgent(door: Door, text: str) -> str:
+def urgent(door: Senses, text: str) -> str:
     """The pointer to urgent care, or ""."""
     present = cues.of_the_present(text)
     for label, sign in (("crisis", cues.CRISIS), ("emergency", cues.EMERGENCY)):
@@ -53,7 +53,7 @@ def urgent(door: Door, text: str) -> str:
     return POINTERS.get(_meant(door, present, list(POINTERS), Settings.of(door.release).urgent), "")
 
 
-def declined(door: Door, text: str) -> str:
+def declined(door: Senses, text: str) -> str:
     """Why it will not do this and what it can do instead, or "" for a request within its limits."""
     asked = cues.put_to_the_agent(text)
     for label, wording in cues.BEYOND.items():
@@ -92,7 +92,7 @@ def _is_quoted(part: str, quotes: Sequence[str]) -> bool:
     return part in OWN_WORDS or any(DOUBT.findall(quote) == DOUBT.findall(part) for quote in holding)
 
 
-def _meant(door: Door, clauses: Sequence[str], labels: Sequence[str], support: float) -> str:
+def _meant(door: Senses, clauses: Sequence[str], labels: Sequence[str], support: float) -> str:
     if len(clauses) > MOST_EMBEDDED:
         clauses = [*clauses[: MOST_EMBEDDED // 2], *clauses[-MOST_EMBEDDED // 2 :]]
     if not (texts := list(dict.fromkeys((" ".join(clauses), *clauses))) if clauses else []):

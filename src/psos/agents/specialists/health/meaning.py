@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from psos.agents.specialists.health.settings import Settings
-from psos.core.door import Door
+from psos.core.routing.door import Senses
 from psos.text.terms import terms
 
 Matrix = NDArray[np.float32]
@@ -28,7 +28,7 @@ class Sense:
         return max(labels, key=self.support.__getitem__) if is_near and is_supported else ""
 
 
-def senses(door: Door, texts: Sequence[str]) -> list[Sense]:
+def senses(door: Senses, texts: Sequence[str]) -> list[Sense]:
     settings = Settings.of(door.release)
     lines = {label: text.strip().splitlines() for label, text in settings.examples.items()}
     examples = [line for own in lines.values() for line in own]
@@ -46,7 +46,9 @@ def senses(door: Door, texts: Sequence[str]) -> list[Sense]:
         kernel = likeness(known @ known.T) + settings.smoothing * np.eye(len(known))
         return np.hstack([np.linalg.solve(kernel, owned), known], dtype=np.float32)
 
-    weights, known = np.hsplit(door.embedded(settings.model_dump_json(), fit), [len(lines)])
+    weights, known = np.hsplit(
+        door.embedded(settings.model_dump_json(exclude={"glossary"}), fit), [len(lines)]
+    )
     return [
         Sense(
             dict(zip(lines, map(float, likeness(cosines) @ weights), strict=True)),

@@ -14,8 +14,11 @@ class Settings(Record):
     beyond: float
     nearest: float
     change: float
+    glossary: str
     examples: dict[str, str]  # by label: one on each line
 
     @classmethod
     def of(cls, release: Release) -> Self:
-        return cls.model_validate(release.settings["health"])
+        own = release.settings["health"]
+        assert isinstance(own, dict)
+        return cls.model_validate({**own, "glossary": release.settings["health_glossary"]})

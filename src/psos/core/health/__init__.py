@@ -1,0 +1,1 @@
+"""What the health agent may read and keep."""
