@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from psos.agents.answering.agent import AnsweringAgent
-from psos.agents.answering.answer import Answer
+from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory.recollection import links, recollect, with_memories
+from psos.agents.specialists.health import limits
 from psos.app.doors import Doors
 from psos.app.improving.failures import failures_counted
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.door import Door
+from psos.core.identity.profile import HEALTH
 from psos.core.release.probation import Probation
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -36,6 +38,15 @@ class Asked:
     timing: Timing
 
 
+@dataclass(frozen=True)
+class Question:
+    text: str
+    history: Sequence[Exchange]
+    general: bool
+    remembering: bool
+    arrival: float
+
+
 def checked(question: str, general: bool = False) -> str:
     limit = MAX_MESSAGE_CHARS if general else MAX_QUESTION_CHARS
     if not question.strip():
@@ -51,7 +62,7 @@ class Asking:
     def __init__(self, doors: Doors, probation: Probation) -> None:
         self._doors, self._probation = doors, probation
 
-    def warm_up(self, watch: Watch, agent: str = DEFAULT_AGENT) -> None:
+    def warm_up(self, watch: Watch, agent: str = "") -> None:
         """Load the models and the vector index, so that the first question is as quick as the second."""
         AnsweringAgent(self._doors.open(Scope(), watch, agent)).warm_up()
 
@@ -73,16 +84,29 @@ class Asking:
         on_draft: Callable[[Asked], None] = lambda draft: None,
         history: Sequence[Exchange] = (),
         general: bool = False,
-        agent: str = DEFAULT_AGENT,
+        agent: str = "",
         remembering: bool = False,
     ) -> Asked:
-        arrival, first_word, shown = time.perf_counter(), 0.0, ""
-        question, door = checked(question, general), self._doors.open(scope, watch, agent)
+        """Health and other domains have their own readers. If both are asked, the surer answer stands."""
+        arrival, question = time.perf_counter(), checked(question, general)
+        readers = self._doors.readers(scope, agent)
         self._doors.require_no_exam_on(question, watch)
+        found = []
+        for reader, share in readers[:1] if general else readers:
+            door, own = self._doors.open(share, watch, reader), [e for e in history if e.agent == reader]
+            found.append(self._ask(door, Question(question, own, general, remembering, arrival), on_draft))
+        return max(found, key=lambda a: (a.answer.status is not Status.DECLINED, a.answer.confidence))
+
+    def _ask(self, door: Door, asked: Question, on_draft: Callable[[Asked], None]) -> Asked:
+        first_word, shown, question = 0.0, "", asked.text
+        is_on_health = HEALTH in door.domains
 
         def stamped(answer: Answer) -> Asked:
             nonlocal first_word, shown
-            now = time.perf_counter() - arrival
+            now, answer = (
+                time.perf_counter() - asked.arrival,
+                limits.vetted(answer) if is_on_health else answer,
+            )
             if answer.text and not (shown and answer.text.startswith(shown)):
                 first_word, shown = (
                     now,
@@ -91,16 +115,20 @@ class Asking:
             quoted = {citation.document for citation in (*answer.citations, answer.nearest) if citation}
             sources = frozenset(door.derived_from | quoted)
             return Asked(
-                answer.but(release=door.release.id), sources, Timing(first_word, now, door.prompt_tokens)
+                answer.but(release=door.release.id, agent=door.agent),
+                sources,
+                Timing(first_word, now, door.prompt_tokens),
             )
 
+        if is_on_health and (why := limits.urgent(door, question) or limits.declined(door, question)):
+            return stamped(Answer(status=Status.DECLINED, text=why))
         answering = AnsweringAgent(door, lambda draft: on_draft(stamped(draft)))
-        memories = recollect(door, question[:MAX_QUESTION_CHARS]) if remembering else []
-        if general:
+        memories = recollect(door, question[:MAX_QUESTION_CHARS]) if asked.remembering else []
+        if asked.general:
             known = "".join(f"(You know this about me: {memory.text})\n" for memory in memories)
-            return stamped(answering.chat(known + question, history).but(links=links(memories)))
+            return stamped(answering.chat(known + question, asked.history).but(links=links(memories)))
         with failures_counted(self._probation, "answer", door.release.id):
-            answer = answering.answer(question, history)
-        asked = stamped(with_memories(answer, memories))
+            answer = answering.answer(question, asked.history)
+        given = stamped(with_memories(answer, memories))
         self._probation.used("answer", door.release.id)
-        return asked
+        return given

@@ -4,12 +4,14 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.app.asking import Asked, checked
-from psos.app.replying import Replying
+from psos.app.replying import Replying, Said
 from psos.app.tasks import Brief
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.learning.closure import Closure, is_on
 from psos.core.sources import Labelled
 from psos.core.tasks.task import Mode, State
@@ -21,7 +23,7 @@ from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
 from psos.vault.library.library import IN_AN_EXAM, Library, Scope
 from psos.vault.rows import TurnRow
-from psos.vault.vault import Vault, home_for
+from psos.vault.vault import Domain, Vault, home_for
 
 SAVE_EVERY_SECONDS = 0.25
 
@@ -31,6 +33,7 @@ class Setup(Record):
     general: bool = False  # talk to the model alone, without documents
     workspace: str = ""  # the folder that its tasks work in
     mode: Mode = Mode.DELEGATE
+    agent: str = ""  # that gets every message, in place of the router's choice
 
 
 @dataclass(frozen=True)
@@ -86,12 +89,24 @@ class Conversations:
         setup: Setup,
         watch: Watch,
         show: Callable[[Turn], None] = lambda turn: None,
+        to: str = "",
     ) -> Turn:
-        """Without a `chat`, this starts one. The question is on disk before any model sees it."""
+        """Without a `chat`, this starts one. The question is on disk before any model sees it.
+
+        `to` is an agent for this once. If the last message is said again, the router learns from that.
+        """
         question = checked(question, setup.general)
         chat = self._prepared(chat, question, setup)
         row = TurnRow(id=secrets.token_hex(8), chat=chat, asked=time.time(), question=question)
-        return self._answer(row, self._chats.turns(chat), setup, watch, show)
+        earlier = self._chats.turns(chat)
+        if (
+            to
+            and earlier
+            and earlier[-1].question == question
+            and (route := self._turn(earlier[-1]).answer.route)
+        ):
+            self._replying.dispatch.router.settle(route, to, True)
+        return self._answer(row, earlier, setup.but(agent=to or setup.agent), watch, show)
 
     def retry(
         self,
@@ -118,12 +133,25 @@ class Conversations:
         current = self._vault.domain(self._chats.get(chat).domain)
         if home.compartment and current.compartment and home != current:
             raise PsosError(f"This chat is kept in {current.name}. Start a new one to ask about {home.name}.")
-        if home.compartment:
-            self._chats.move(chat, home)
-        for task in self._tasks_of(chat) if home.compartment or current.compartment else ():
-            self._custody.derivatives.follow(task, home if home.compartment else current)
+        self._keep_in(chat, home if home.compartment else current)
         self._chats.change(chat, setup=setup.model_dump_json())
         return chat
+
+    def _keep_in(self, chat: str, home: Domain) -> None:
+        """If that is a compartment. The tasks of an agent that may not read it stay where they are."""
+        if not home.compartment:
+            return
+        self._chats.move(chat, home)
+        profiles = self._replying.doors.governance.profiles
+        for task in filter(None, map(self._replying.tasks.find, self._tasks_of(chat))):
+            if profiles.get(task.agent).covers(home.name):
+                self._custody.derivatives.follow(task.id, home)
+
+    def _follow_agent(self, chat: str, brief: Brief) -> None:
+        """What is said to an agent that lives in a compartment is kept there."""
+        if not self._vault.domain(self._chats.get(chat).domain).compartment:
+            share = self._replying.doors.share_of(brief.agent, brief.scope)
+            self._keep_in(chat, home_for("chat", self._library.domains(share)))
 
     def _tasks_of(self, chat: str) -> set[str]:
         return {self._turn(row).answer.task for row in self._chats.turns(chat)} - {""}
@@ -150,8 +178,9 @@ class Conversations:
                 history = self._history(earlier, setup.scope)
                 follows = self._turn(earlier[-1]).answer.task if earlier else ""
                 domain = self._chats.get(row.chat).domain
-                brief = Brief(setup.workspace, setup.mode, domain=domain, scope=setup.scope, follows=follows)
-                asked = self._replying.reply(row.question, brief, setup.general, history, watch, on_draft)
+                brief = Brief(setup.workspace, setup.mode, setup.agent, domain, setup.scope, follows)
+                said = Said(row.question, brief, setup.general, history)
+                asked = self._replying.reply(said, watch, on_draft, partial(self._follow_agent, row.chat))
                 answer, sources = asked.answer, asked.sources
             except Exception as error:
                 if turn.answer.task:  # its own record says how it ended
@@ -170,14 +199,19 @@ class Conversations:
         self._custody.keep(row, sources)
 
     def _history(self, rows: list[TurnRow], scope: Scope) -> list[Exchange]:
-        """Without the answers from a compartment that this question does not include."""
-        included, history = self._library.domains(scope), []
+        """Without the answers from a compartment that this question does not include.
+
+        An agent that lives in one has it in every question, and is shown only its own exchanges.
+        """
+        history, shares = [], cache(partial(self._replying.doors.share_of, scope=scope))
         for row in rows:
             answer, sources = self._turn(row).answer, self._chats.sources(row)
+            agent = answer.agent or DEFAULT_AGENT
+            included = self._library.domains(shares(agent))
             closed = any(d.compartment and d not in included for d in self._library.homes(sources).values())
             if answer.text and not closed and answer.status is not Status.RECORDED:
                 said = "" if answer.status is Status.DECLINED else answer.text
-                history.append(Exchange(answer.understood_as or row.question, Labelled(said, sources)))
+                history.append(Exchange(answer.understood_as or row.question, Labelled(said, sources), agent))
         return history
 
     def _turn(self, row: TurnRow) -> Turn:

@@ -50,7 +50,9 @@ class Doors:
         named, agents = self.library.domains(scope) if scope.domains else [], self.governance.profiles.all()
         able = (
             agent.name
-            for agent in sorted(agents, key=lambda agent: (agent.name != usual, agent.name != HEALTH or not named))
+            for agent in sorted(
+                agents, key=lambda agent: (agent.name != usual, agent.name != HEALTH or not named)
+            )
             if agent.life is Life.ACTIVE
             and (agent.name == usual or "questions" in agent.scope.task_kinds)
             and all(agent.covers(domain.name) for domain in named)

@@ -160,9 +160,7 @@ class Host:
             )
             self.asking, self.tasks, self.rulebook = (
                 Asking(doors, self.probation),
-                Tasks(
-                    doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)
-                ),
+                Tasks(doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)),
                 Rulebook(doors, self.ledger),
             )
             self.continuity, self.dashboards = Continuity(doors), Dashboards(doors)
@@ -182,7 +180,9 @@ class Host:
             self.today = Today(doors, self.tasks, self.news, self.ledger, self.continuity)
             self.today.scheduler.add("lineages", self.lineages.taking.keep_up)
             parts.callback(self.today.scheduler.close)
-            replying = Replying(doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry)
+            replying = Replying(
+                doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry
+            )
             self.conversations = Conversations(vault, chats, library, custody, replying)
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.models.on_activated = self.dispatch.warm_up

@@ -1,7 +1,7 @@
 """Adding a model: fetch it and its helpers, test them together, and only then make them active."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from psos.agents.answering.self_test import self_test
 from psos.agents.tasks.lexicon import Lexicon
@@ -20,6 +20,7 @@ from psos.progress import Watch
 
 class ModelSetup:
     def __init__(self, shelf: Shelf, doors: Doors) -> None:
+        self.on_activated: Callable[[Watch], None] = lambda watch: None
         self._shelf, self._doors, self._models = shelf, doors, doors.models
         self._one_at_a_time = threading.Lock()
 
@@ -76,6 +77,7 @@ class ModelSetup:
         )
         for model in sorted(lineup.values(), key=lambda model: model.role is Role.CHAT):
             self._models.activate(model)  # chat last, so that an active chat model always has its helpers
+        self.on_activated(watch)
         return lineup[role]
 
     def _known(self, name_or_path: str) -> Installed | None:

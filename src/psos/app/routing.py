@@ -18,7 +18,7 @@ from psos.core.inference.jobs import Role
 from psos.core.routing.door import RoutingDoor
 from psos.core.routing.gates import Domains
 from psos.core.routing.outcomes import Outcomes
-from psos.core.routing.route import Fit, Route
+from psos.core.routing.route import Route
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.chains import Matrix
@@ -43,7 +43,7 @@ class Router:
         has_folder: bool = False,
         without: Collection[str] = (),
     ) -> Route:
-        door, agents = self._door(scope, watch), self._agents()
+        door, agents = self.door(scope, watch), self._agents()
         named, words = called_on(checked(request, general=True), agents)
         reader = Reader(door, self._tools)
         reading, settings = reader.read(words), reader.settings
@@ -70,7 +70,7 @@ class Router:
     def _agents(self) -> list[Profile]:
         return [agent for agent in self._governance.profiles.all() if not agent.is_for_a_course]
 
-    def _door(self, scope: Scope, watch: Watch) -> RoutingDoor:
+    def door(self, scope: Scope, watch: Watch) -> RoutingDoor:
         """Routing evolves as one of the daily agent's skills, but needs none of its permissions."""
         lineup, release = self._doors.lineup(watch), self._doors.releases.base
         if Role.CHAT in lineup.models:

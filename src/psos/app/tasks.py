@@ -18,6 +18,7 @@ from psos.core.governance.patterns import whole_path
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.memory.memory import Episode
 from psos.core.release.probation import Probation
+from psos.core.routing.route import Route
 from psos.core.tasks.acts import Act, Changes, Letter, Note, Stage
 from psos.core.tasks.assignment import Move
 from psos.core.tasks.door import TaskDoor
@@ -32,6 +33,7 @@ from psos.vault.vault import DEFAULT_DOMAIN, Domain, home_for
 
 Show = Callable[[Task], None]
 UNDOING = "An undo was begun. If it was cut short, undo again.\n"
+SURE_OF_A_ROUTE = 0.6
 LETTING_GO_SECONDS = 2  # the work that has just ended a task holds it a moment longer
 
 
@@ -45,6 +47,12 @@ class Brief:
     domain: str = DEFAULT_DOMAIN  # where it is kept
     scope: Scope = field(default_factory=Scope)  # of the library
     follows: str = ""
+    route: Route | None = None
+
+    @property
+    def route_is_sure(self) -> bool:
+        """Enough to turn the request away, or to send it elsewhere."""
+        return bool(self.route and self.route.sure >= SURE_OF_A_ROUTE)
 
 
 @dataclass(frozen=True)
@@ -116,7 +124,7 @@ class Tasks:
         """
         governance, home = self._doors.governance, self._home(brief)
         governance.stop.check()
-        scope = brief.scope
+        scope = self._doors.share_of(brief.agent, brief.scope)
         if home.compartment and home.name not in scope.domains:
             scope = scope.but(domains=(*(scope.domains or ()), home.name))
         request, law = checked(request), governance.law(brief.agent)
@@ -133,6 +141,7 @@ class Tasks:
             agent=law.agent.name,
             contract=contract,
             follows=brief.follows,
+            route=brief.route,
             unplanned=request,
         )
         if step:
@@ -333,7 +342,7 @@ class Tasks:
     def _home(self, brief: Brief) -> Domain:
         """A task that includes a compartment is kept there, with all that it comes to hold."""
         vault, agent = self._records.vault, self._doors.governance.profiles.get(brief.agent)
-        named = vault.chosen((brief.domain, *brief.scope.domains))
+        named = vault.chosen((brief.domain, *self._doors.share_of(agent.name, brief.scope).domains))
         if (home := home_for("task", named)).compartment:
             return home
         # Where the owner named none, an agent with few domains works in one of its own.

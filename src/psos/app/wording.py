@@ -4,6 +4,7 @@ from datetime import datetime
 
 from psos.agents.answering.answer import Answer, Status
 from psos.core.identity.profile import Action
+from psos.core.routing.route import Route
 from psos.core.tasks.task import Mode, State, Task
 
 STANDINGS = {
@@ -95,3 +96,7 @@ def shortened(text: str, most: int) -> str:
 
 def place(path: str, page: int | None) -> str:
     return f"{path}, page {page}" if page else path
+
+
+def taken_by(route: Route | None) -> str:
+    return f"{route.title}: {route.why}" if route and route.agent else ""

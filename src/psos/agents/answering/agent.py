@@ -41,7 +41,11 @@ class AnsweringAgent:
                 note=f"There are no documents in {', '.join(self._door.domains)} yet."
             )
         last, understood = history[-1] if history else None, ""
-        if last and leans_on_context(inquiry, question) and Kind.SUMMARY not in kinds_of(inquiry, question):
+        if (
+            last
+            and leans_on_context(inquiry.settings.language, question)
+            and Kind.SUMMARY not in kinds_of(inquiry, question)
+        ):
             alone = standing_alone(inquiry, question, last)
             question, understood = alone, "" if alone == question else alone
             inquiry = Inquiry(self._door, lambda draft: self._show(draft.but(understood_as=understood)))

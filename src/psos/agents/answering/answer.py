@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from psos.core.links import Link
+from psos.core.routing.route import Route
 from psos.core.sources import Citation
 from psos.records import Record
 
@@ -31,6 +32,8 @@ class Answer(Record):
     reasoning: str = ""
     release: str = ""
     agent: str = ""  # that gave it. One stored without a name is the daily agent's.
+    route: Route | None = None  # why that agent
+    alert: str = ""  # the pointer to urgent care
     task: str = ""  # the task that the message started
     links: tuple[Link, ...] = ()  # the records that it was read from
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from psos.agents.answering.inquiry import Inquiry
+from psos.agents.answering.settings import Language
 from psos.core.door import Value
 from psos.core.sources import Labelled
 from psos.text.terms import words
@@ -14,10 +15,11 @@ ANSWER_CHARS = 200
 class Exchange:
     question: str
     answer: Labelled
+    agent: str = ""  # that gave it, and alone may see it again
 
 
-def leans_on_context(inquiry: Inquiry, question: str) -> bool:
-    language, said = inquiry.settings.language, words(question)
+def leans_on_context(language: Language, question: str) -> bool:
+    said = words(question)
     continues = not language.continuations.isdisjoint(said[:1]) or said[1:2] == ["about"]  # "What about…"
     return (
         continues

@@ -13,6 +13,7 @@ from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.places import with_its_places
 from psos.agents.tasks.recall import recall
 from psos.agents.tasks.request import STAND_IN, Request
+from psos.agents.tasks.sharing import shared_out
 from psos.agents.tools.added.choosing import with_added_steps
 from psos.agents.tools.notes import scheduled
 from psos.core.door import Door
@@ -27,9 +28,14 @@ WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
 def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]:
     """With `barred` tools, the words are those of one step that none of them fitted."""
+    lexicon = Lexicon.of(door.release)
+    is_one = (
+        barred or scheduled(typed, lexicon) or _takes_it_whole(door.tools, lexicon, Request.parse(typed, ()))
+    )
+    if not is_one and (shared := shared_out(door, typed, lambda words: plan(door, words))):
+        return shared
     if not barred and (own := own_step(door, typed)):
         return [own]
-    lexicon = Lexicon.of(door.release)
     if later := scheduled(typed, lexicon):
         hopeless = [step for step in plan(door, later[1]) if not step.tool]
         return hopeless or [Step(tool="schedule", words=typed)]

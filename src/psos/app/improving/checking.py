@@ -20,7 +20,13 @@ HEADLINES = {
 
 
 def check(
-    doors: Doors, question: str, answer: str, scope: Scope, watch: Watch, preset: str = "general"
+    doors: Doors,
+    question: str,
+    answer: str,
+    scope: Scope,
+    watch: Watch,
+    preset: str = "general",
+    agent: str = "",
 ) -> Tower:
     """It stores nothing. A statement needs no `question`."""
     if len(answer) > MAX_MESSAGE_CHARS or len(question) > MAX_QUESTION_CHARS:
@@ -30,11 +36,11 @@ def check(
     question, answer = (text.strip().encode(errors="replace").decode() for text in (question, answer))
     chosen = preset_named(preset)
     doors.require_no_exam_on(f"{question} {answer}"[:MAX_QUESTION_CHARS], watch)
-    return climb(doors.open(scope, watch), question, answer, chosen)
+    return climb(doors.open(scope, watch, agent), question, answer, chosen)
 
 
 def check_turn(doors: Doors, turn: Turn, scope: Scope, watch: Watch, preset: str = "general") -> Tower:
     if turn.answer.status not in CHECKABLE:
         raise PsosError("That message has no answer to check.")
     question = (turn.answer.understood_as or turn.question)[-MAX_QUESTION_CHARS:]
-    return check(doors, question, turn.answer.text, scope, watch, preset)
+    return check(doors, question, turn.answer.text, scope, watch, preset, turn.answer.agent)

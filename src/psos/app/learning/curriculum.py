@@ -13,7 +13,7 @@ from psos.app.learning.staff import Staff
 from psos.app.librarian import Librarian
 from psos.core.learning.card import Card, Overruling
 from psos.core.learning.course import Course, Unit
-from psos.core.learning.courses import LEARNING_DOMAIN
+from psos.core.learning.courses import LEARNING_AGENT, LEARNING_DOMAIN
 from psos.core.learning.exercise import BLANK, MOST_ANSWER_CHARS, Exercise, Form, Mark
 from psos.core.schedule.agenda import Item
 from psos.core.schedule.scheduler import local_now
@@ -65,8 +65,11 @@ class Curriculum:
         home = found if (found := home_for("course", named)).compartment else named[0]
         scope = library.scope_of(documents, tuple(one.name for one in named))
         watch.report("Laying out the course")
+        read = scope.but(domains=tuple(dict.fromkeys(d.domain for d in documents)) or scope.domains)
         outlines = author.outline(
-            self._doors.for_study(scope, watch), wish, [Source.of(d) for d in documents]
+            self._doors.for_study(read, watch, self._doors.reader(read, LEARNING_AGENT)),
+            wish,
+            [Source.of(d) for d in documents],
         )
         units = [unit_of(outline, position, documents) for position, outline in enumerate(outlines)]
         course = Course(

@@ -28,6 +28,7 @@ class Overview:
     collections: list[str] = field(default_factory=list)
     failures: list[Problem] = field(default_factory=list)
     has_model: bool = False
+    agents: dict[str, str] = field(default_factory=dict)  # the titles of those that take requests
 
 
 class Desk(QObject):
@@ -78,6 +79,7 @@ class Desk(QObject):
             sorted({name for document in documents for name in document.collections}),
             librarian.intake.failures(),
             Role.CHAT in self.host.models.active(),
+            {agent.name: agent.title for agent in self.host.rulebook.profiles.all() if agent.takes_requests},
         )
 
     def _announce(self, overview: Overview) -> None:

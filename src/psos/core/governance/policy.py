@@ -150,7 +150,11 @@ def _profile(agent: Profile, deed: Deed) -> Iterator[str]:
         yield f"The {agent.name} agent may do only what can be undone."
     for reach in deed.reaches:
         if not agent.covers(reach.domain):
-            unless = " without your consent" if reach.domain == HEALTH else ""
+            unless = (
+                " without your consent, which you can give on the Agents page"
+                if reach.domain == HEALTH
+                else ""
+            )
             yield f"The {agent.name} agent may not use the {reach.domain} domain{unless}."
 
 

@@ -97,6 +97,10 @@ class Profile(Record):
     def is_for_a_course(self) -> bool:
         return not self.origin and self.name != self.template
 
+    @property
+    def takes_requests(self) -> bool:
+        return self.life is Life.ACTIVE and not self.is_for_a_course
+
     def has(self, tool: str) -> bool:
         return tool == HANDOFF or tool in self.scope.tools
 

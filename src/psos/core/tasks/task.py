@@ -9,6 +9,7 @@ from pydantic import Field
 from psos.core.governance.budgets import Amounts
 from psos.core.identity.profile import Action
 from psos.core.links import Link
+from psos.core.routing.route import Route
 from psos.core.tasks.assignment import Assignment
 from psos.core.tasks.checks import Check, Finding
 from psos.core.tasks.manifest import Manifest
@@ -140,6 +141,7 @@ class Task(Dossier):
     agent: str
     contract: Contract
     follows: str = ""  # an earlier task of the same chat, which "it" may point back to
+    route: Route | None = None  # why this agent has it
     primary: str = ""  # for a handoff: the other agent's task that it is a part of
     given: Step | None = None  # and the step that it builds on
     replies: tuple[str, ...] = ()  # all else that the owner has said about it

@@ -2,10 +2,9 @@
 
 from psos.agents.answering.answer import Answer, Status
 from psos.app.cli.command import DONE, FAILED, Call, Command, option
-from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
+from psos.app.cli.commands.scope import ANY_AGENT, SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
 from psos.app.wording import place, standing
-from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.sources import Citation
 from psos.errors import PsosError
 
@@ -24,6 +23,9 @@ def as_json(question: str, answer: Answer) -> dict[str, object]:
         "nearest": _citation(answer.nearest) if answer.nearest else None,
         "note": answer.note,
         "understood_as": answer.understood_as or None,
+        "agent": answer.agent,
+        "why": answer.route.why if answer.route else None,
+        "alert": answer.alert or None,
         "release": answer.release,
     }
 
@@ -70,7 +72,7 @@ COMMANDS = (
         "answer from your documents, with quotes",
         (
             option("question", nargs="+", help="or - to read one per line"),
-            option("--agent", default=DEFAULT_AGENT),
+            ANY_AGENT,
             *SCOPE_OPTIONS,
         ),
         ask,

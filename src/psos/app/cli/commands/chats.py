@@ -8,10 +8,11 @@ from psos.agents.answering.answer import Status
 from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path, worst
 from psos.app.cli.commands import task_reports
 from psos.app.cli.commands.asking import as_json, as_text
-from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
+from psos.app.cli.commands.scope import ANY_AGENT, SCOPE_OPTIONS, scope_of
 from psos.app.cli.commands.tasks import MODE
 from psos.app.conversations import Setup, Turn
 from psos.app.host import Host
+from psos.app.wording import taken_by
 from psos.core.tasks.task import Mode
 from psos.errors import PsosError
 from psos.vault.library.library import Scope
@@ -21,6 +22,7 @@ SETUP_OPTIONS = (
     option("--general", action="store_true", help="ask the model alone, unverified"),
     option("--workspace", type=real_path, metavar="DIR", help="the folder that its tasks work in"),
     MODE,
+    ANY_AGENT,
     option("--copilot", action=BooleanOptionalAction, help="agree to each step of a task, or skip it"),
     *SCOPE_OPTIONS,
 )
@@ -34,6 +36,7 @@ def _setup(host: Host, call: Call, chat: str | None) -> Setup:
     return kept.but(
         scope=kept.scope if scope == Scope() else scope,
         general=args.general,
+        agent=args.agent,
         workspace=args.workspace or kept.workspace,
         mode=Mode(args.mode or unnamed),
     )
@@ -54,7 +57,10 @@ def _told(host: Host, call: Call, turn: Turn) -> tuple[dict[str, object], str, i
 
 def _report(host: Host, call: Call, turn: Turn) -> int:
     fields, text, status = _told(host, call, turn)
-    call.result(fields | {"chat": turn.chat}, text)
+    call.result(
+        fields | {"chat": turn.chat},
+        "\n".join(filter(None, (turn.answer.alert, taken_by(turn.answer.route), text))),
+    )
     call.watch.check()
     return status
 

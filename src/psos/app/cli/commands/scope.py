@@ -2,9 +2,11 @@
 
 from psos.app.cli.command import Call, option, real_path
 from psos.app.host import Host
+from psos.core.identity.profile import agent_name
 from psos.errors import PsosError
 from psos.vault.library.library import Scope
 
+ANY_AGENT = option("--agent", type=agent_name, default="", help="default: the one that fits")
 SCOPE_OPTIONS = (
     option(
         "--domain",

@@ -23,6 +23,7 @@ def as_json(status: Status) -> dict[str, object]:
     return {
         "task": task.id,
         "agent": task.agent,
+        "why": task.route.why if task.route else None,
         "status": State.BLOCKED if task.state is State.PAUSED else task.state,
         "summary": task.summary,
         "steps": list(map(_step, task.steps)),

@@ -6,11 +6,12 @@ from dataclasses import replace
 from psos.app.cli import stopping
 from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option, real_path, worst
 from psos.app.cli.commands import task_reports as reports
-from psos.app.cli.commands.agents import AGENT
+from psos.app.cli.commands.scope import ANY_AGENT
 from psos.app.host import Host
 from psos.app.places import Places
 from psos.app.specialists.process import Commentator
 from psos.app.tasks import Brief, Show, Status
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.tasks.preview import heading
 from psos.core.tasks.task import Mode, State
 from psos.errors import Cancelled, Halted, PsosError
@@ -63,12 +64,14 @@ def do(host: Host, call: Call) -> int:
         try:
             if not host.stop.halted:
                 call.watch.check()
-            task = host.tasks.open(request, brief)
+            task = host.tasks.open(*host.dispatch.assign_task(request, brief, call.watch))
         except PsosError as error:
             # With `-`, every line gets a result, so that results stay in step with lines.
             if isinstance(error, Cancelled) or (typed != "-" and not isinstance(error, Halted)):
                 raise
-            call.result(reports.refusal(request, args.agent, str(error)), f"Blocked. {error}")
+            call.result(
+                reports.refusal(request, args.agent or DEFAULT_AGENT, str(error)), f"Blocked. {error}"
+            )
             status = FAILED
         else:
             status = worst(status, _carry_on(host, call, task.id))
@@ -175,7 +178,7 @@ COMMANDS = (
         (
             option("request", nargs="+", help="or - to read one per line"),
             option("--workspace", type=real_path, metavar="DIR", help="the folder to work in"),
-            AGENT,
+            ANY_AGENT,
             option("--domain", help="keep the task there, and use only its documents"),
             MODE,
             option("--copilot", action="store_true", help="agree to each step, or skip it"),

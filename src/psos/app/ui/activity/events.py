@@ -20,6 +20,13 @@ DEEDS = {
     "cancel task": "Ended a task",
     "change passphrase": "Changed the passphrase",
     "correct": "Marked a result as wrong",
+    "activate agent": "Activated an agent",
+    "create agent": "Made an agent",
+    "deliver": "Had a message delivered",
+    "lend account": "Lent an account",
+    "retire agent": "Retired an agent",
+    "send": "Sent a message",
+    "set contact": "Set whom an agent talks to",
     "decline": "Declined a request",
     "delete task": "Deleted a task",
     "end task": "Ended a task",
@@ -49,13 +56,18 @@ DEEDS = {
 }
 SETBACKS = {
     "approve": "Approved a request that had expired",
+    "deliver": "Had a message refused on delivery",
+    "lend account": "Took an account back",
+    "send": "Had a message refused",
     "lease": "Was refused a credential",
     "verify": "Failed a check",
 }
 
 
 def who(event: Event) -> str:
-    return {OWNER: "You", "scheduler": "Upkeep"}.get(event.actor, f"{event.actor.capitalize()} agent")
+    return {OWNER: "You", "scheduler": "Upkeep", "broker": "Broker", "policy": "Your policy"}.get(
+        event.actor, f"{event.actor.capitalize()} agent"
+    )
 
 
 def what(event: Event, tools: Mapping[str, Manifest]) -> str:

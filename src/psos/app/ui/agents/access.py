@@ -88,7 +88,7 @@ class AccessTab(AgentTab[Reach]):
             self._family.member(self.agent),
             [domain.name for domain in host.vault.domains()],
             [
-                *(agent.name for agent in others if agent.life is Life.ACTIVE and not agent.is_for_a_course),
+                *(agent.name for agent in others if agent.takes_requests),
                 UPSTREAM,
             ],
             list(host.rulebook.credentials.accounts()),

@@ -15,7 +15,7 @@ from psos.app.ui.dialogs import Form
 from psos.app.ui.tabs import work_for
 from psos.app.ui.widgets import Label, column, field, frame, row, scrolling
 from psos.core.identity.heredity import Order
-from psos.core.identity.profile import DEFAULT_AGENT, Life, Profile, agent_name, templates
+from psos.core.identity.profile import DEFAULT_AGENT, Profile, agent_name, templates
 from psos.errors import PsosError
 
 WAYS = {"clone": "Clone", "recombine": "Combine", "derive": "Start afresh as", "fork": "From a file"}
@@ -90,9 +90,7 @@ class NewAgent(QWidget):
 
     def _offer(self, agents: list[Profile]) -> None:
         if shiboken6.isValid(self):
-            self._agents = {
-                a.name: a.title for a in agents if a.takes_requests
-            }
+            self._agents = {a.name: a.title for a in agents if a.takes_requests}
             self._preview()
 
     def _order(self) -> Order:

@@ -1,79 +1,49 @@
-"""The Agents page: who an agent is, how often it asks, what it remembers, and what it can do."""
+"""The Agents page: the whole family and its messages and, one click deeper, one agent."""
 
-from typing import Any
+from functools import cached_property
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from psos.app.host import Host
-from psos.app.ui.agents.auto_index import AutoIndexTab
-from psos.app.ui.agents.dashboard import DashboardTab
-from psos.app.ui.agents.memory import MemoryTab
-from psos.app.ui.agents.profile import ProfileTab
-from psos.app.ui.agents.self_report import SelfReportTab
-from psos.app.ui.agents.servers import ServersTab
-from psos.app.ui.agents.tab import AgentTab
-from psos.app.ui.agents.tools import ToolsTab
-from psos.app.ui.agents.workshop import WorkshopTab
-from psos.app.ui.controls import Choice
-from psos.app.ui.desk import Desk, Feed
-from psos.app.ui.tabs import Tabs
-from psos.app.wording import shortened
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.app.ui.agents.details import Details
+from psos.app.ui.agents.family import FamilyTab
+from psos.app.ui.agents.messages import MessagesTab
+from psos.app.ui.agents.new_agent import make_agent
+from psos.app.ui.desk import Desk
+from psos.app.ui.tabs import Tabs, Usher
+from psos.app.ui.widgets import Button, column
 from psos.core.links import Link
 
 
-class AgentsPage(Tabs):
+class AgentsPage(Usher):
     def __init__(self, desk: Desk) -> None:
-        profile, memory, tools = ProfileTab(desk), MemoryTab(desk), ToolsTab(desk)
-        self._workshop = WorkshopTab(desk)
-        self._tabs: dict[str, AgentTab[Any]] = {
-            "Profile": profile,
-            "Auto-Index": AutoIndexTab(desk),
-            "Memory": memory,
-            "Tools": tools,
-            "Servers": ServersTab(desk),
-            "Workshop": self._workshop,
-            "Self-report": SelfReportTab(desk),
-            "Dashboard": DashboardTab(desk),
-        }
-        self._agents = Choice("Agent")
-        super().__init__("Agents", self._tabs, self._agents)
-        self._profile, self._memory, self._tools = profile, memory, tools
-        self._feed = Feed(self, desk, lambda _: _titles(desk.host), self._offer)
-        self._agents.activated.connect(self._turn_to_agent)
+        super().__init__()
+        self._desk, self._screens = desk, QStackedWidget()
+        tabs = {"Family": FamilyTab(desk, self.open_agent), "Messages": MessagesTab(desk)}
+        self._overview = Tabs("Agents", tabs, Button("New agent", self._make, "primary", "plus"))
+        self._screens.addWidget(self._overview)
+        self.setLayout(column(self._screens))
+        self.first = self._overview
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._feed.refresh()
+    @cached_property
+    def details(self) -> Details:
+        self._screens.addWidget(details := Details(self._desk, lambda: self._turn_to(self._overview)))
+        return details
+
+    def open_agent(self, agent: str) -> None:
+        self.reveal(Link(kind="agent", id=agent))
 
     def reveal(self, link: Link) -> None:
-        if link.kind in ("agent", "workshop", "memory"):  # any other is of the agent in sight
-            self._agents.choose(DEFAULT_AGENT if link.kind == "memory" else link.id.partition(" ")[0])
-        self._turn_to_agent()
-        if link.kind == "workshop":
-            self.turn_to(self._workshop)
-            self._workshop.reveal(link)
-        elif link.kind == "memory":
-            self.turn_to(self._memory)
-            self._memory.reveal(link.id)
-        elif link.kind == "tool":
-            self.turn_to(self._tools)
-            self._tools.reveal(link.id)
+        if link.kind == "foundry":
+            self._turn_to(self._overview)
+            self._make(link.id)
         else:
-            self.turn_to(self._profile)
-            if link.kind == "release":
-                self._profile.reveal_release()
+            self.details.reveal(link)
+            self._turn_to(self.details)
 
-    def _offer(self, titles: dict[str, str]) -> None:
-        self._agents.offer(titles, DEFAULT_AGENT)
-        self._turn_to_agent()
+    def _make(self, goal: str = "") -> None:
+        make_agent(self, self._desk, self.open_agent, goal)
 
-    def _turn_to_agent(self) -> None:
-        for tab in self._tabs.values():
-            tab.turn_to(self._agents.value() or DEFAULT_AGENT)
-
-
-def _titles(host: Host) -> dict[str, str]:
-    profiles = host.rulebook.profiles
-    courses = {course.agent: f"Course: {shortened(course.name, 40)}" for course in host.courses.all()}
-    others = {name: profiles.get(name).title or name for name in profiles.names() if name not in courses}
-    return others | courses
+    def _turn_to(self, screen: QWidget) -> None:
+        self._screens.setCurrentWidget(screen)
+        self.first = screen
+        screen.setFocus()

@@ -13,9 +13,22 @@ from psos.app.ui.dialogs import Form
 from psos.app.ui.tabs import scroll_to, work_for
 from psos.app.ui.widgets import Button, Label, card, column, frame, led_by, row
 from psos.app.wording import moment
+from psos.core.governance.audit import OWNER
 from psos.core.governance.known_good import Good
-from psos.core.identity.profile import EVERY_DOMAIN, Action, Profile
+from psos.core.identity.heredity import domains_in_words
+from psos.core.identity.profile import Action, Life, Origin, Profile
 from psos.core.inference.jobs import Role
+
+DORMANT = {
+    Life.QUARANTINED: "You did not make this agent. It can do nothing until you activate it.",
+    Life.RETIRED: "This agent is retired, and takes no work.",
+}
+MADE = {
+    "clone": "As a clone of",
+    "derive": "From the template",
+    "recombine": "By combining",
+    "fork": "As a fork of",
+}
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,12 @@ class ProfileTab(AgentTab[Standing]):
             spacing=2,
             margin=14,
         )
-        top = column(self._title, self._work, spacing=4)
+        self._life, self._origin = Label(), Fold("Origin", *self._said("Made", "Inherited", "Left out"))
+        activate = Button("Activate", self._activate, "primary")
+        self._dormant = frame(led_by(self._life, activate, margin=12), "notice")
+        self._dormant.hide()
+        details.insertWidget(0, self._origin)
+        top = column(self._title, self._work, self._dormant, spacing=6)
         self.setLayout(column(self.problem, top, goals, frame(details, "card"), spacing=16))
 
     def reveal_release(self) -> None:
@@ -92,7 +110,10 @@ class ProfileTab(AgentTab[Standing]):
         self._work.say(
             f"It works on: {', '.join(profile.scope.task_kinds)}." if profile.scope.task_kinds else ""
         )
-        for name, text in _described(found).items():
+        self._life.say(DORMANT.get(profile.life, ""))
+        self._dormant.setVisible(profile.life in DORMANT)
+        self._origin.setVisible(bool(profile.origin))
+        for name, text in (_described(found) | _heritage(profile.origin)).items():
             self._facts[name].say(text)
         for action, box in self._permissions.items():
             box.setChecked(action in profile.scope.permissions)
@@ -106,6 +127,9 @@ class ProfileTab(AgentTab[Standing]):
     def _said(self, *names: str) -> list[QWidget]:
         self._facts |= {name: Label(selectable=True) for name in names}
         return [fact(name, self._facts[name]) for name in names]
+
+    def _activate(self) -> None:
+        self.desk.change(partial(self.desk.host.foundry.activate, self.agent))
 
     def _save_goal(self) -> None:
         def saved() -> None:
@@ -135,9 +159,20 @@ class ProfileTab(AgentTab[Standing]):
         Form(self, "Go back to the last known good release?", [advice], "Go back", restore)
 
 
+def _heritage(origin: Origin | None) -> dict[str, str]:
+    if not origin:
+        return {}
+    by = "" if origin.by == OWNER else f", at the proposal of {origin.by}"
+    once = " It retires after one finished task." * origin.is_ephemeral
+    return {
+        "Made": f"{MADE[origin.how]} {' and '.join(origin.parents)}, {moment(origin.made)}{by}.{once}",
+        "Inherited": "\n".join(origin.inherited),
+        "Left out": "\n".join(origin.left_out),
+    }
+
+
 def _described(found: Standing) -> dict[str, str]:
     profile, goals, scope, good = found.profile, found.profile.goals, found.profile.scope, found.good
-    domains = "Any that you include" if EVERY_DOMAIN in scope.domains else ", ".join(scope.domains) or "None"
     if not good:
         known = "None yet. A task that passes its checks confirms one."
     else:
@@ -150,9 +185,7 @@ def _described(found: Standing) -> dict[str, str]:
         "Not for": sentence(goals.not_for),
         "Stops when": sentence(goals.stop_when),
         "Never changes": sentence(goals.never_changes),
-        "Domains": f"{domains}, but never {', '.join(scope.domains_out)}."
-        if scope.domains_out
-        else f"{domains}.",
+        "Domains": sentence((domains_in_words(scope),)),
         "Kinds of work": sentence(scope.task_kinds),
         "Takes": sentence(scope.inputs),
         "Delivers": sentence(scope.outputs),

@@ -1,4 +1,4 @@
-"""What a message is sent with: the documents to ask, the folder to work in, and the way of working."""
+"""What a message is sent with: the documents to ask, the folder, the way of working, and the agent."""
 
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from psos.text.counting import counted
 from psos.vault.library.library import Scope
 
 NAME_WIDTH = 200
+ANY_AGENT = "Any agent"
 
 
 class _Chip(MenuButton):
@@ -49,7 +50,8 @@ class Choices(QWidget):
         self._scope = _Chip("What to ask", self._offer_scopes, "quiet", "books")
         self._folder = _Chip("Folder to work in", self._offer_folders, "quiet", "folder")
         self._mode = _Chip("Way of working", self._offer_modes, "quiet")
-        self.setLayout(row(self._scope, self._folder, self._mode, None, spacing=0))
+        self._agent = _Chip("Who takes it", self._offer_agents, "quiet", "robot")
+        self.setLayout(row(self._scope, self._folder, self._mode, self._agent, None, spacing=0))
 
     def choose(self, setup: Setup) -> None:
         self.setup, folder = setup, setup.workspace
@@ -59,6 +61,10 @@ class Choices(QWidget):
             name or "No folder", f"I work in {folder}" if folder else "Choose a folder to work in"
         )
         self._mode.say(MODES[setup.mode][0], ": ".join(MODES[setup.mode]))
+        title = self._desk.overview.agents.get(setup.agent, setup.agent)
+        self._agent.say(
+            self._elided(title) or ANY_AGENT, f"Each message goes to: {title or 'the agent that fits'}"
+        )
         self.changed.emit()
 
     def work_in(self, folder: Path | None) -> None:
@@ -103,6 +109,12 @@ class Choices(QWidget):
     def _offer_folders(self, menu: QMenu) -> None:
         add_action(menu, "Choose a folder…", self.pick_folder)
         add_action(menu, "No folder", partial(self.work_in, None), not self.setup.workspace)
+
+    def _offer_agents(self, menu: QMenu) -> None:
+        for name, title in ({"": ANY_AGENT} | self._desk.overview.agents).items():
+            add_action(
+                menu, title, partial(self.choose, self.setup.but(agent=name)), name == self.setup.agent
+            )
 
     def _offer_modes(self, menu: QMenu) -> None:
         for mode, words in MODES.items():

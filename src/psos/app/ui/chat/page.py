@@ -30,7 +30,7 @@ class ChatPage(QWidget):
         self._waiting = False  # Enter was pressed during an answer
         self._live: Turn | None = None  # the turn being written, in this chat or another
         self.chats, self.composer = ChatList(desk, self.begin), Composer(desk, indexing.offer)
-        self.transcript = Transcript(desk, self._retry)
+        self.transcript = Transcript(desk, self._retry, self._give)
         settings = Button("Choose a model", lambda: desk.page_wanted.emit("Settings"), "primary")
         self._no_model = EmptyState(
             "cpu", "No model yet", "Answers and work need a model, which runs on this computer.", settings
@@ -75,7 +75,7 @@ class ChatPage(QWidget):
         self._loads.drop()
         self._chat = None
         choices = self.composer.choices
-        choices.choose(choices.setup.but(scope=scope or Scope(), general=False))
+        choices.choose(choices.setup.but(scope=scope or Scope(), general=False, agent=""))
         self._show([])
         self.chats.refresh(None)
         self.composer.setFocus()
@@ -141,6 +141,13 @@ class ChatPage(QWidget):
         if (chat := self._chat) and not self._answering:
             self._answer(
                 lambda watch, show: self._conversations.retry(chat, setup, watch, show, without_documents), ""
+            )
+
+    def _give(self, question: str, agent: str) -> None:
+        chat, setup = self._chat, self.composer.choices.setup
+        if not self._answering:
+            self._answer(
+                lambda watch, show: self._conversations.say(chat, question, setup, watch, show, agent), ""
             )
 
     def _answer(self, reply: Reply, typed: str) -> None:

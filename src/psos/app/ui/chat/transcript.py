@@ -14,9 +14,9 @@ WIDTH = 760
 
 
 class Transcript(QWidget):
-    def __init__(self, desk: Desk, retry: Callable[[bool], None]) -> None:
+    def __init__(self, desk: Desk, retry: Callable[[bool], None], give: Callable[[str, str], None]) -> None:
         super().__init__()
-        self._desk, self._retry = desk, retry
+        self._desk, self._retry, self._give = desk, retry, give
         self.views: dict[str, TurnView] = {}
         self._turns = column(spacing=26)
         area = scrolling(column(centred(frame(self._turns), WIDTH), None, margin=24))
@@ -53,7 +53,7 @@ class Transcript(QWidget):
             return
         if self.views:
             next(reversed(self.views.values())).set_last(False)
-        self.views[turn.id] = TurnView(self._desk, turn, self._retry)
+        self.views[turn.id] = TurnView(self._desk, turn, self._retry, self._give)
         self._turns.addWidget(self.views[turn.id])
         self._following = True
 

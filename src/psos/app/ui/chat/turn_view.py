@@ -12,6 +12,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.app.conversations import Turn
 from psos.app.improving.checking import CHECKABLE
 from psos.app.improving.corrections import CORRECTABLE
+from psos.app.ui.chat.byline import Byline
 from psos.app.ui.chat.check_view import CheckView
 from psos.app.ui.chat.markdown import MarkdownView
 from psos.app.ui.correcting import correct_answer
@@ -36,8 +37,10 @@ def _tone(answer: Answer) -> str:
 
 
 class TurnView(QWidget):
-    def __init__(self, desk: Desk, turn: Turn, retry: Callable[[bool], None]) -> None:
-        """`retry` is told whether to leave the documents out."""
+    def __init__(
+        self, desk: Desk, turn: Turn, retry: Callable[[bool], None], give: Callable[[str, str], None]
+    ) -> None:
+        """`retry` is told whether to leave the documents out, and `give` the message and its new agent."""
         super().__init__()
         self._desk, self.turn = desk, turn
         self._cited: tuple[Citation, ...] = ()
@@ -50,6 +53,7 @@ class TurnView(QWidget):
         bubble = row(None, question)
         bubble.setStretch(1, 1000)
 
+        self._byline = Byline(desk, partial(give, turn.question))
         self._understood, self._note = Label(kind="small"), Label(kind="small", selectable=True)
         self._reasoning = Label(kind="muted", selectable=True)
         self._unfold = Button("Reasoning", self._present, "quiet", "caret-right")
@@ -81,7 +85,7 @@ class TurnView(QWidget):
         self._links = column(spacing=0)
         below = (self._note, self._quotes, self._links, self._footer, self._noted, self._checked)
         self._answer = frame(column(*parts, *below))
-        self._layout = column(bubble, self._answer)
+        self._layout = column(bubble, self._byline, self._answer)
         self.setLayout(self._layout)
         self._present()
 
@@ -101,7 +105,7 @@ class TurnView(QWidget):
         self._present()
 
     def _present(self) -> None:
-        answer = self.turn.answer
+        self._byline.present(answer := self.turn.answer, self._is_last)
         if answer.status is Status.TASK:
             return self._show_task(answer.task)
         writing = answer.status is Status.WRITING

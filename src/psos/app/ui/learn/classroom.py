@@ -10,6 +10,7 @@ from psos.app.ui.learn.steps import Step
 from psos.app.ui.tabs import Usher
 from psos.app.ui.widgets import column
 from psos.core.learning.course import Course, Unit
+from psos.core.links import Link
 
 
 class Classroom(QObject):
@@ -53,6 +54,14 @@ class Entrance(Usher):
         self._classroom, self._layout = classroom, column()
         self.setLayout(self._layout)
         classroom.page_wanted.connect(self._come_forward)
+
+    def reveal(self, link: Link) -> None:
+        """The list of courses and, if the link holds an aim, the form for a new one."""
+        from psos.app.ui.learn.new_course import NewCourse
+
+        self._classroom.course_wanted.emit("", "")
+        if link.id:
+            NewCourse(self, self._classroom, link.id)
 
     def _come_forward(self) -> None:
         if not self.isVisible():

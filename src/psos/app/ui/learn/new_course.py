@@ -73,9 +73,10 @@ class Shelf(QWidget):
 
 
 class NewCourse(Chore):
-    def __init__(self, parent: QWidget, classroom: Classroom) -> None:
+    def __init__(self, parent: QWidget, classroom: Classroom, wanted: str = "") -> None:
         name, aim, language = field("Name"), field("Aim"), field("Language")
         name.setPlaceholderText("Cell biology")
+        aim.setText(wanted)
         aim.setPlaceholderText("Explain how a cell makes and uses energy")
         language.setPlaceholderText("Such as Spanish. Accents and endings then count.")
         documents, topic = QRadioButton("My documents"), QRadioButton("The topic alone")

@@ -14,7 +14,7 @@ from psos.app.ui.tasks.controls import TaskControls
 from psos.app.ui.tasks.parts import StatePill
 from psos.app.ui.tasks.step_view import StepView, stage
 from psos.app.ui.widgets import Label, column, frame, row
-from psos.app.wording import MODES, shortened
+from psos.app.wording import MODES, shortened, taken_by
 from psos.core.governance.autonomy import LEVELS
 from psos.core.tasks.marks import disputable
 from psos.core.tasks.preview import heading
@@ -60,12 +60,15 @@ class TaskCard(QFrame):
         self._report, self._undone = Label(selectable=True), ""
         self._controls = TaskControls(desk, task, linked)
         self._controls.reported.connect(self._reported)
+        self._who = Label(kind="small")
         self._plan, self._gone = frame(self._steps), Label(kind="muted")
         top = row(self._title, self._state, spacing=12)
         top.setStretch(0, 1)
         top.setAlignment(self._state, Qt.AlignmentFlag.AlignTop)
         self._body = frame(
-            column(self._plan, self._lowered, self._message, self._report, self._controls, spacing=12)
+            column(
+                self._who, self._plan, self._lowered, self._message, self._report, self._controls, spacing=12
+            )
         )
         self.setLayout(column(top, self._gone, self._body, spacing=12, margin=16))
         self._body.hide()
@@ -95,6 +98,8 @@ class TaskCard(QFrame):
         self._title.say(shortened(task.title, 240) if self._titled else kind)
         self._state.present(task)
         self.setAccessibleName(f"Task: {shortened(task.title, 80)}. {self._state.text()}")
+        agent = self._desk.overview.agents.get(task.agent, task.agent)
+        self._who.say((taken_by(task.route) or agent) if self._titled else "")
         self._show_steps(task)
         lowered = task.ceiling is not None and f"level {task.ceiling}, {LEVELS[task.ceiling]}"
         self._lowered.say(f"I lowered myself to {lowered}. {task.lowered_because}" if lowered else "")

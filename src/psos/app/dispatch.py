@@ -1,0 +1,84 @@
+"""Settles which one agent answers for a request, from the router's advice and the owner's choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from psos.agents.answering.follow_up import Exchange, leans_on_context
+from psos.agents.answering.settings import Settings
+from psos.agents.specialists.health import limits
+from psos.app.doors import Doors
+from psos.app.routing import Router
+from psos.app.tasks import Brief
+from psos.core.identity.profile import Life
+from psos.core.routing.route import Route
+from psos.core.tasks.task import State, Task
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+from psos.vault.vault import DEFAULT_DOMAIN
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    doors: Doors
+    router: Router
+
+    def warm_up(self, watch: Watch) -> None:
+        self.router.warm_up(watch)
+        self.alert("I feel fine today", watch)
+
+    def alert(self, message: str, watch: Watch) -> str:
+        """The pointer to urgent care. It reads no domain, so it holds whichever agent gets the message."""
+        return limits.urgent(self.router.door(Scope(), watch), message)
+
+    def assign(
+        self, request: str, brief: Brief, watch: Watch, history: Sequence[Exchange] = ()
+    ) -> tuple[str, Brief]:
+        """The request's words, and the brief with its agent and route.
+
+        `brief.agent` is "" or the owner's choice. Where no agent covers the request, the brief gets
+        one that can say so.
+        """
+        profiles, has_folder = self.doors.governance.profiles, bool(brief.workspace)
+        chosen = profiles.get(brief.agent) if brief.agent else None
+        others = [name for name in profiles.names() if chosen and name != chosen.name]
+        route = self.router.route(request, watch, brief.scope, has_folder, others)
+        if chosen:
+            why = "You chose this agent."
+            route = route.but(agent=chosen.name, title=chosen.title, why=why, is_named=True, others=())
+        elif (earlier := history[-1].agent if history else "") and self._goes_on(request, route, earlier):
+            why = "This follows on from its last answer."
+            route = route.but(
+                agent=earlier, title=profiles.get(earlier).title, tool="", kind="questions", why=why
+            )
+        elif route.tool and brief.mode.is_owners_work:
+            route = Route()
+        agent = profiles.get(route.agent or self.doors.reader(brief.scope))
+        domain = brief.domain if agent.covers(brief.domain) else DEFAULT_DOMAIN
+        return self.router.words_of(request), replace(brief, agent=agent.name, domain=domain, route=route)
+
+    def assign_task(self, request: str, brief: Brief, watch: Watch) -> tuple[str, Brief]:
+        """For what the owner says is a task. An agent that they name is not second-guessed."""
+        if brief.agent:
+            return request, brief
+        words, assigned = self.assign(request, brief, watch)
+        if not (route := assigned.route) or not route.agent or not self._takes_tasks(route.agent):
+            return words, replace(brief, agent=self.doors.reader(brief.scope))
+        return words, assigned
+
+    def taker(self, words: str, task: Task, watch: Watch) -> tuple[str, str]:
+        """For a handoff. The task's scope is left out, so that the broker is the one to refuse, on record."""
+        route = self.router.route(words, watch, Scope(), bool(task.contract.workspace), (task.agent,))
+        return (route.agent, route.kind) if route.agent else ("", route.why)
+
+    def learn_from(self, task: Task) -> None:
+        if task.route and task.route.agent and task.state in (State.DONE, State.FAILED):
+            self.router.settle(task.route, task.agent, task.state is State.DONE)
+
+    def _goes_on(self, request: str, route: Route, earlier: str) -> bool:
+        agent = self.doors.governance.profiles.get(earlier)
+        is_open = not route.is_named and route.agent != earlier and route.kind == "questions"
+        language = Settings.model_validate(self.doors.releases.base.settings).language
+        return is_open and agent.life is Life.ACTIVE and leans_on_context(language, request)
+
+    def _takes_tasks(self, agent: str) -> bool:
+        return bool(self.doors.governance.profiles.get(agent).scope.tools)
