@@ -36,6 +36,7 @@ from psos.app.rulebook import Rulebook
 from psos.app.security import Security
 from psos.app.servers import Servers
 from psos.app.specialists.development import Weeks
+from psos.app.specialists.imaging import Imaging
 from psos.app.specialists.process import Reviews
 from psos.app.tasks import Tasks
 from psos.app.today import Today
@@ -187,6 +188,7 @@ class Host:
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.models.on_activated = self.dispatch.warm_up
             self.writing = Writing(doors)
+            self.imaging = Imaging(doors, self.tasks)
             self.servers = Servers(doors, self.tasks)
             self.librarian.on_shredded.append(lambda: remove_traces(self.audit, doors.records))
             self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)

@@ -15,6 +15,7 @@ from psos.app.cli.commands import (
     foundry,
     goals,
     growth,
+    imaging,
     library,
     lineages,
     marking,
@@ -44,7 +45,7 @@ COMMANDS = {
         *(routing, tasks, practice, agenda, constitution, foundry, agents, broker, selves, memories, accounts, servers),
         *(courses, study, decks, growth, goals),
         *(tutoring, marking),
-        *(reviews, week),
+        *(reviews, imaging, week),
         *(workshop, releases, withdrawal, lineages, upkeep, bench),
     )
     for command in module.COMMANDS
@@ -67,6 +68,7 @@ GROUPS = {
     "account": "keep the mail server and web tokens that tasks may use",
     "mcp": "add servers of tools, and give their tools to agents",
     "course": "make, edit, import and export courses",
+    "imaging": "deblur, reconstruct, calibrate and simulate, with reports that can be rerun",
     "ability": "see and edit what you can do, alone and with help",
     "goal": "keep your goals, in order of priority",
     "tool": "have tools written and tested, and approve or take them back",

@@ -12,6 +12,7 @@ from psos.app.bench.workbench import workbench
 from psos.app.cli.command import Call, Command, Option, option, real_path
 from psos.app.host import Host
 from psos.app.places import Places
+from psos.core.imaging import extra
 
 
 def _options(questions: int) -> tuple[Option, ...]:
@@ -144,6 +145,14 @@ def measure_kernel(places: Places, call: Call) -> None:
     call.result(report, "\n".join(_lines(report)))
 
 
+def measure_imaging(places: Places, call: Call) -> None:
+    extra.require()
+    from psos.app.bench.imaging.report import measure
+
+    report = measure(abs(call.args.seed), call.args.trials, call.watch)
+    call.result(report, "\n".join(_lines(report)))
+
+
 def measure_window(places: Places, call: Call) -> None:
     seconds = window.seconds_to_open()
     call.result({"open_s": seconds, "method": window.METHOD}, f"{seconds} s. {window.METHOD}")
@@ -244,6 +253,12 @@ COMMANDS = (
             option("--seed", type=int, default=0),
         ),
         alone=measure_kernel,
+    ),
+    Command(
+        "bench imaging",
+        "measure adjoints, reconstructions beside scikit-image's, and the detection of wrong models",
+        (_count("--trials", 10, "right and wrong models for each instrument"), option("--seed", type=int, default=0)),
+        alone=measure_imaging,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

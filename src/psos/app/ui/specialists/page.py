@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.desk import Desk
 from psos.app.ui.specialists.development import WeekTab
+from psos.app.ui.specialists.imaging.tab import ImagingTab
 from psos.app.ui.specialists.process import ReviewsTab
 from psos.app.ui.tabs import Tabs
 from psos.core.links import Link
@@ -11,6 +12,7 @@ from psos.core.links import Link
 # By the kind of link that leads there.
 TAB_OF: dict[str, str] = {
     "review": "Reviews",
+    "study": "Imaging",
     "week": "Week",
 }
 
@@ -19,6 +21,7 @@ class SpecialistsPage(Tabs):
     def __init__(self, desk: Desk) -> None:
         self.tabs: dict[str, QWidget] = {
             "Reviews": ReviewsTab(desk),
+            "Imaging": ImagingTab(desk),
             "Week": WeekTab(desk),
         }
         super().__init__("Specialists", self.tabs)

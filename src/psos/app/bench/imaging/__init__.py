@@ -1,0 +1,1 @@
+"""`psos bench imaging`."""

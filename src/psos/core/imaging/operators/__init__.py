@@ -1,0 +1,1 @@
+"""How each instrument turns a scene into a measurement."""
