@@ -56,7 +56,7 @@ class ReviewsTab(Loaded[Sight]):
             column(self._tasks, ways, led_by(self._note, self._write), self._work, self._cards)
         )
         advice = "Once an agent has done a task, it can be explained here from its log, or taught to you."
-        self._empty = EmptyState("list-checks", "No task to explain yet", advice)
+        self._empty = EmptyState("clipboard-text", "No task to explain yet", advice)
         self._empty.setMinimumHeight(360)
         self._body.hide()
         self._empty.hide()
