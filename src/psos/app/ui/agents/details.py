@@ -9,6 +9,7 @@ from psos.app.host import Host
 from psos.app.ui.agents.access import AccessTab
 from psos.app.ui.agents.auto_index import AutoIndexTab
 from psos.app.ui.agents.dashboard import DashboardTab
+from psos.app.ui.agents.lineage import LineageTab
 from psos.app.ui.agents.memory import MemoryTab
 from psos.app.ui.agents.profile import ProfileTab
 from psos.app.ui.agents.self_report import SelfReportTab
@@ -38,6 +39,7 @@ class Details(Tabs):
             "Tools": tools,
             "Servers": ServersTab(desk),
             "Workshop": self._workshop,
+            "Lineage": LineageTab(desk),
             "Self-report": SelfReportTab(desk),
             "Dashboard": DashboardTab(desk),
         }
@@ -63,6 +65,8 @@ class Details(Tabs):
         if link.kind == "workshop":
             self.turn_to(self._workshop)
             self._workshop.reveal(link)
+        elif link.kind == "lineage":
+            self.turn_to(self._tabs["Lineage"])
         elif link.kind == "tool":
             self.turn_to(self._tools)
             self._tools.reveal(link.id)
