@@ -60,7 +60,7 @@ class Reviews:
 
     def subjects(self, limit: int = 100) -> list[Task]:
         """The tasks that can be explained, newest first."""
-        return list(filter(self.is_subject, self._tasks.recent(limit)))
+        return [task for task in self._tasks.recent(limit) if self.is_subject(task) and not task.primary]
 
     def is_subject(self, task: Task) -> bool:
         """The writing of an account needs none of its own."""

@@ -74,7 +74,7 @@ class Diary:
         note_trace(self.guard, list(map(self.records.vault.domain, set(domains))))
 
     def _tasks(self, domains: Sequence[Domain]) -> list[Task]:
-        tasks = self.records.tasks.all(domains=domains)
+        tasks = [task for task in self.records.tasks.all(domains=domains) if not task.primary]
         closed = {agent for agent in {task.agent for task in tasks} if barrier(self.guard, agent)}
         idle = {name for name, tool in self.records.tools.items() if tool.family in LOOKING_BACK}
         return [t for t in tasks if t.agent not in closed and not all(step.tool in idle for step in t.steps)]

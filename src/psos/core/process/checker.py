@@ -114,7 +114,7 @@ def _texts(entry: Entry) -> Iterator[str]:
 def _figures(entry: Entry) -> Iterator[int]:
     yield from Counter(map(_deed, entry.changes)).values()
     yield from () if entry.count is None else (entry.count,)
-    yield from (entry.step + 1,) if entry.what is What.STEP and entry.step is not None else ()
+    yield from map(int, re.findall(r"\b(?:part|step) (\d+)", entry.id))
     yield from (len(entry.paths),) if entry.paths else ()
 
 

@@ -88,7 +88,9 @@ def _acts(acts: Sequence[Shown], at: int | None) -> Iterator[Entry]:
     for act, shown in acts:
         if state := _leave(act):
             lines = shown.lines if isinstance(act.effect, Leave) else ()
-            yield Entry(f"leave {act.id}", What.LEAVE, act.why, shown.heading, state, at, act.id, lines=lines)
+            yield Entry(
+                f"ruling {act.id}", What.LEAVE, act.why, shown.heading, state, at, act.id, lines=lines
+            )
         if isinstance(act.effect, Leave):
             continue
         changes = act.effect.changes if isinstance(act.effect, Changes) else ()

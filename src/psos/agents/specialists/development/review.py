@@ -39,10 +39,8 @@ def _goals(week: Week) -> Iterator[Sentence]:
             if answers
             else "No practice is recorded for it"
         )
-        said = (
-            f"{worked} in this week." if needed else "No ability is linked to it, so no record measures it."
-        )
-        text = " ".join(filter(None, (f"“{goal.text}”:", due(goal, week.today), said)))
+        said = f"{worked}." if needed else "No ability is linked to it, so no record measures it."
+        text = " ".join(filter(None, (f"“{goal.text}”.", due(goal, week.today), said)))
         shown = tuple(map(_standing, needed))
         yield line(text, about(goal), *(about(one.ability) for one in needed)).but(shown=shown)
 

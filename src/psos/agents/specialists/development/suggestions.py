@@ -41,8 +41,8 @@ def _for_goals(week: Week) -> Iterator[Sentence]:
         elif not needed:
             yield line(f"In Learn, tick the abilities that “{goal.text}” needs, to see it move.", about(goal))
         elif _shortfall(furthest := max(needed, key=_shortfall)) > 0:
-            why = "is not tested yet" if furthest.alone is None else "is furthest from its target"
-            said = f"{_practise(furthest)}. Of what “{goal.text}” needs, it {why}."
+            why = "it is not tested yet" if furthest.alone is None else "it is furthest from its target"
+            said = f"{_practise(furthest)}. “{goal.text}” needs it, and {why}."
             yield line(said, about(goal), about(furthest.ability))
         else:
             yield line(f"All that “{goal.text}” needs is at its target. Is it done?", about(goal))
@@ -74,7 +74,5 @@ def _for_balance(week: Week) -> Iterator[Sentence]:
         return
     for effort in (effort for effort in week.efforts if effort.is_empty):
         if goal := next((goal for goal in week.goals if goal.domain == effort.domain), None):
-            said = (
-                f"Set some time aside for “{goal.text}”: nothing is recorded in {effort.domain} in this week."
-            )
+            said = f"Set some time aside for “{goal.text}”: the week holds nothing in your {effort.domain} domain."
             yield line(said, about(goal), f"domain {effort.domain}")

@@ -44,7 +44,8 @@ LEAD_IN = re.compile(
     |(?:(?:a|an|the|my)\s)?(?:new\s)?(?:habit|routine|target)(?:\s(?:of|for|called))?|my)\b)+"""
 )
 TAIL = re.compile(
-    r"(?i)(?:\b(?:(?:(?:to|on) my|a|an|as a) )?(?:habits?(?: tracker)?|regular thing)\b.*|\b(?:regularly|instead|please"
+    r"(?i)(?:\b(?:(?:(?:to|on) my|a|an|as a) )?(?:habits?(?: tracker)?|regular thing)\b.*"
+    r"|\b(?:regularly|instead|please"
     r"|is the goal|i['’]m aiming for|from now on|more often|to|for|at)\b|[\W_])+$"
 )
 

@@ -53,11 +53,15 @@ def _finding(log: Log) -> Iterator[Sentence]:
         yield say(f"The audit log is broken, so it proves nothing: {closing(chain.text)}", chain)
     else:
         yield say(f"The audit log is whole, with {counted(chain.count or 0, 'record')}.", chain)
-    yield from (sentence for gap in gaps for sentence in told(gap))
+    yield from (sentence for entry in (*log.all(What.HANDOFF), *gaps) for sentence in told(entry))
     if not gaps and not chain.is_failure:
         begun = [act for act in log.all(What.ACT) if act.state in STANDING]
         said = "Each act that was begun has its ruling there, and your approval where it was needed."
-        yield say(said if begun else "Nothing was carried out, and the audit log agrees.", chain, *begun)
+        yield say(
+            said if begun else "These records hold no act that was begun, and the audit log agrees.",
+            chain,
+            *begun,
+        )
 
 
 def _act(log: Log, act_id: str) -> Iterator[Sentence]:

@@ -76,12 +76,11 @@ def _on_days(words: str, tasks: Sequence[Listed], today: date) -> Sequence[Liste
     """A month may also be what a task was about, as in "the March invoices"."""
     if not (days := _days(words, today)):
         return tasks
-    named = {term for term in terms(words) if _days(term, today) or term.isdigit()}
     return [
         task
         for task in tasks
         if days[0] <= datetime.fromtimestamp(task.made).astimezone().date() <= days[1]
-        or named & set(terms(task.request))
+        or _days(task.request, today) == days
     ]
 
 

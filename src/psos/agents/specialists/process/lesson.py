@@ -18,7 +18,9 @@ MOST_EXERCISES, MOST_CHOICES, MOST_SENTENCES = 8, 4, 12
 
 def lesson_text(tutorial: Account, log: Log) -> str:
     entries, blocks = {entry.id: entry for entry in log.entries}, []
-    for section in (made for made in tutorial.sections if made.heading.startswith("Step")):
+    for section in tutorial.sections:
+        if entries[section.sentences[0].about[0]].what is not What.STEP:
+            continue
         blocks.append(f"## {escaped(section.heading)}")
         for sentence in section.sentences[:MOST_SENTENCES]:
             entry = entries[sentence.about[0]]

@@ -9,7 +9,7 @@ from psos.agents.specialists.process.telling import told
 from psos.core.process.account import Section, Sentence
 from psos.core.process.log import Entry, Log, What
 
-OPENING = (What.REQUEST, What.LOWERED, What.REPLY, What.LEAVE, What.ACT)
+OPENING = (What.REQUEST, What.HANDOFF, What.LOWERED, What.REPLY, What.LEAVE, What.ACT)
 
 
 def section(heading: str, entries: Iterable[Entry]) -> Section:

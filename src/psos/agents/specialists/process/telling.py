@@ -64,6 +64,10 @@ def _single(entry: Entry) -> str:
     match entry.what:
         case What.STEP:
             return _step(entry)
+        case What.HANDOFF if entry.state == "closed":
+            return f"Another agent took {entry.id}, which is not told here: {closing(entry.text)}"
+        case What.HANDOFF:
+            return f"The {plain(entry.label)} took {entry.id}: {closing(entry.text)}"
         case What.LOWERED:
             return f"It lowered itself to level {entry.count}, and gave this reason: {closing(entry.text)}"
         case What.MISFIT:

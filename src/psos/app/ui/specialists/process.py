@@ -11,7 +11,7 @@ from psos.app.ui.desk import Desk
 from psos.app.ui.specialists.process_account import section_card
 from psos.app.ui.tabs import Loaded
 from psos.app.ui.tasks.card import TaskCard
-from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by, row
+from psos.app.ui.widgets import Button, EmptyState, Label, clear, column, frame, led_by, row, set_kind
 from psos.app.wording import moment, shortened, task_standing
 from psos.core.links import Link
 from psos.core.process.account import Section, Way, account_id
@@ -100,6 +100,7 @@ class ReviewsTab(Loaded[Sight]):
         self._note.say(found.note)
         self._write.setVisible(found.way is not Way.COMMENTARY)
         self._write.rename(f"Write the {found.way}" + " again" * bool(found.sections))
+        set_kind(self._write, "" if found.sections else "primary")
         clear(self._cards)
         for section in found.sections:
             self._cards.addWidget(section_card(section))
