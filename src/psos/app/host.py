@@ -36,6 +36,7 @@ from psos.app.rulebook import Rulebook
 from psos.app.security import Security
 from psos.app.servers import Servers
 from psos.app.specialists.development import Weeks
+from psos.app.specialists.health import Health
 from psos.app.specialists.imaging import Imaging
 from psos.app.specialists.process import Reviews
 from psos.app.tasks import Tasks
@@ -192,6 +193,7 @@ class Host:
             self.servers = Servers(doors, self.tasks)
             self.librarian.on_shredded.append(lambda: remove_traces(self.audit, doors.records))
             self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)
+            self.health = Health(doors, self.tasks)
             self.security = Security(keys, self.audit)
             self.audit.record(OWNER, "unlock")
             self._parts = parts.pop_all()

@@ -4,14 +4,16 @@ import re
 from datetime import datetime
 
 from psos.agents.answering.agent import AnsweringAgent
-from psos.agents.answering.answer import Status
+from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.summaries import summarise_passages
+from psos.agents.specialists.health import limits
 from psos.agents.tools.delivery import whole_result
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.one_file import one
 from psos.agents.tools.reading import PROSE, shown
 from psos.agents.writing import drafting, revising
+from psos.core.identity.profile import HEALTH
 from psos.core.sources import Citation, Excerpt, Labelled, Source
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
@@ -32,7 +34,7 @@ BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\n")
 def summarise(job: Job) -> Work:
     name, text, inputs = _to_summarise(job)
     source = Source("", "", name, name, datetime.now().astimezone().date())
-    answer = summarise_passages(Inquiry(job.door), source, [Excerpt(source, 0, text)])
+    answer = _vetted(job, summarise_passages(Inquiry(job.door), source, [Excerpt(source, 0, text)]))
     if answer.status is not Status.ANSWERED:
         raise PsosError(f"{name} has nothing to summarise.")
     result = BETWEEN_SENTENCES.sub(" ", VERBATIM.sub(r"\1", CITATION.sub("", answer.text)))
@@ -61,11 +63,19 @@ def translate(job: Job) -> Work:
 
 def lookup(job: Job) -> Work:
     question = LOOKING_UP.sub("", job.lexicon.bare(_without_destination(job)))
-    answer = AnsweringAgent(job.door).answer(question)
+    if HEALTH in job.door.domains and (
+        why := limits.urgent(job.door, question) or limits.declined(job.door, question)
+    ):
+        raise PsosError(why)
+    answer = _vetted(job, AnsweringAgent(job.door).answer(question))
     if answer.status is not Status.ANSWERED:
         raise Misfit(f"Your library does not say, and I have no tool for “{job.step.words}”.")
     job.door.use(Labelled("", frozenset(citation.document for citation in answer.citations)))
     return Work(Outcome(said=answer.text, result=answer.text, notes=tuple(map(_cited, answer.citations))))
+
+
+def _vetted(job: Job, answer: Answer) -> Answer:
+    return limits.vetted(answer) if HEALTH in job.door.domains else answer
 
 
 def _to_summarise(job: Job) -> tuple[str, str, tuple[str, ...]]:

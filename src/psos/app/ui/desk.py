@@ -35,6 +35,7 @@ class Desk(QObject):
     changed = Signal()  # `overview` is new
     view_wanted = Signal(str, int, str)  # a document, where a quote starts in it, and the quote
     question_wanted = Signal(object)  # a scope
+    adding_wanted = Signal(object, str)  # files, and the domain to put them in
     page_wanted = Signal(str)
     link_wanted = Signal(object)  # a link to a record
     task_changed = Signal(object)  # the task, as it now is

@@ -64,6 +64,7 @@ KEPT_ON = {
     "run": "Improve",
     "constitution": "Constitution",
     "study": "Specialists",
+    "health": "Specialists",
     "review": "Specialists",
     "week": "Specialists",
 }
@@ -114,6 +115,7 @@ class Workspace(QWidget):
         self.setLayout(row(self._sidebar(lambda: lock(False)), main, spacing=0))
 
         desk.background.complaint.connect(self.notify)
+        desk.adding_wanted.connect(self.indexing.offer)
         desk.page_wanted.connect(self.turn_to)
         desk.link_wanted.connect(self._follow)
         desk.stopped_changed.connect(banner.setVisible)

@@ -11,7 +11,7 @@ from psos.core.sources import Excerpt
 from psos.errors import PsosError
 from psos.text.terms import words
 
-MOST_QUOTES, LONGEST = 3, 80
+MOST_QUOTES, MOST_WORDS, LONGEST = 3, 2, 80
 GENERAL = (
     "From the built-in glossary, which a language model wrote and no clinician has checked. "
     "It is general, and says nothing about you."
@@ -53,14 +53,18 @@ def glossary_of(lines: str) -> dict[str, str]:
 
 
 def term_in(request: str, glossary: Mapping[str, str]) -> str:
-    """ "" if it names none."""
+    """Empty if it names none."""
     if quoted := QUOTED.search(request):
         return quoted[1] or quoted[2]
     framed = [AROUND.sub("", found[1]).strip() for found in FRAME.finditer(request)]
     if framed and set(words(framed[-1])) - {"it", "that", "this", "mean", "means", "they"}:
         return framed[-1]
     bare = request.strip(" ?.!")
-    return bare if len(bare.split()) <= 2 and not framed else next(iter(_known_parts(request, glossary)), "")
+    return (
+        bare
+        if len(bare.split()) <= MOST_WORDS and not framed
+        else next(iter(_known_parts(request, glossary)), "")
+    )
 
 
 def explain(term: str, papers: Sequence[Paper], glossary: Mapping[str, str]) -> Explanation:
@@ -86,7 +90,7 @@ def is_listed(term: str, glossary: Mapping[str, str]) -> bool:
 
 
 def _glosses(statement: Statement, named: str) -> bool:
-    """ "Your ferritin is a little low" and "Ferritin: 9" say how it stands, and not what it is."""
+    """“Your ferritin is a little low” and “Ferritin: 9” say how it stands, and not what it is."""
     in_brackets = rf"{named} \((?:an? |the )[a-z ,'-]{{8,}}\)|{named} \((?:[a-z'-]+,? ){{2,}}[a-z'-]+\)"
     listed = rf"^{named}(?::| [-–—=]) (?:an?|the) (?:[^\W\d]+,? ){{3}}"
     wording = (

@@ -50,7 +50,7 @@ class Result:
 
     @property
     def flag(self) -> str:
-        """ "high", "low", "flagged" or ""."""
+        """One of `FLAGS`, or empty."""
         marked = next((flag for flag, marks in FLAGS.items() if marks.fullmatch(self.mark)), "")
         return marked if marked in ("high", "low") else self._side() or marked
 

@@ -39,6 +39,10 @@ class Entry:
         return str(self.day or UNDATED)
 
     @property
+    def is_verbatim(self) -> bool:
+        return not self.result and self.text != self.quote.source.title
+
+    @property
     def said(self) -> str:
         remark = self.result.remark if self.result else ""
         return f"{self.text} ({remark})" if remark else self.text

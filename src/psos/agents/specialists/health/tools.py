@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
 
 from psos.agents.specialists.health import explaining, limits, papers, timeline, visit
 from psos.agents.specialists.health.reminding import remind
@@ -62,14 +61,10 @@ def list_questions(job: Job) -> Work:
     _require_within_limits(job)
     read = _papers(job)
     asked = visit.questions(read, job.door.health.kept(), Settings.of(job.door.release).change)
-    parts = (
-        "\n".join((f"{visit.HEADINGS[kind]}:", *(f"- {question.text}" for question in own)))
-        for kind, own in groupby(asked, lambda question: question.kind)
-    )
     outcome = Outcome(
         said=f"{counted(len(asked), 'question')} for your visit." if read or asked else NO_RECORDS,
         title="Questions for my visit",
-        result="\n\n".join(parts),
+        result=visit.as_text(asked),
         notes=(visit.INCOMPLETE, *papers.unread(read)),
     )
     return _drawn_from(job, outcome, "visit", (quote for question in asked for quote in question.quotes))

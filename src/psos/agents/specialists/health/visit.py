@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal
 
 from psos.agents.specialists.health.instructions import Instruction, instructions
@@ -59,6 +59,17 @@ def questions(papers: Sequence[Paper], kept: Sequence[Item], change: float) -> l
     ]
     once = {(question.text, question.item): question for question in found}
     return sorted(once.values(), key=lambda question: list(HEADINGS).index(question.kind))
+
+
+def grouped(asked: Sequence[Question]) -> dict[Kind, list[Question]]:
+    return {kind: list(own) for kind, own in groupby(asked, lambda question: question.kind)}
+
+
+def as_text(asked: Sequence[Question]) -> str:
+    return "\n\n".join(
+        "\n".join((f"{HEADINGS[kind]}:", *(f"- {question.text}" for question in own)))
+        for kind, own in grouped(asked).items()
+    )
 
 
 def _differing_doses(asked: Sequence[Instruction]) -> Iterator[Question]:

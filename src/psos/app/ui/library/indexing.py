@@ -61,7 +61,7 @@ class Indexing(QFrame):
         advice = "Drop a folder or files here: PDF, Word, Markdown, text, web pages, e-mail, CSV or Excel."
         return EmptyState("folder-open", "Add your documents", advice, *self.buttons())
 
-    def offer(self, paths: list[Path]) -> None:
+    def offer(self, paths: list[Path], usual: str = "") -> None:
         """Ask where these belong, then add them."""
         domains, collection = QComboBox(), field("Collection (optional)")
         domains.setAccessibleName("Domain")
@@ -70,7 +70,7 @@ class Indexing(QFrame):
                 f"{domain.name} (searched only when you include it)" if domain.compartment else domain.name,
                 domain.name,
             )
-        domains.setCurrentIndex(max(0, domains.findData(self.domain)))
+        domains.setCurrentIndex(max(0, domains.findData(usual or self.domain)))
 
         def add() -> None:
             # The default leaves files that are already in the library where they are.

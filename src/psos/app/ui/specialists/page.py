@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.desk import Desk
 from psos.app.ui.specialists.development import WeekTab
+from psos.app.ui.specialists.health import HealthTab
 from psos.app.ui.specialists.imaging.tab import ImagingTab
 from psos.app.ui.specialists.process import ReviewsTab
 from psos.app.ui.tabs import Tabs
@@ -13,6 +14,7 @@ from psos.core.links import Link
 TAB_OF: dict[str, str] = {
     "review": "Reviews",
     "study": "Imaging",
+    "health": "Health",
     "week": "Week",
 }
 
@@ -22,6 +24,7 @@ class SpecialistsPage(Tabs):
         self.tabs: dict[str, QWidget] = {
             "Reviews": ReviewsTab(desk),
             "Imaging": ImagingTab(desk),
+            "Health": HealthTab(desk),
             "Week": WeekTab(desk),
         }
         super().__init__("Specialists", self.tabs)
