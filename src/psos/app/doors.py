@@ -69,7 +69,7 @@ class Doors:
         return [(first, own), (self.reader(rest), rest)]
 
     def share_of(self, agent: str, scope: Scope) -> Scope:
-        """What an agent gets of a scope. One that lives in a compartment gets that, unless others are named."""
+        """What an agent gets of a scope. One that lives in a compartment gets that, if none is named."""
         covers, domains = self.governance.profiles.get(agent).covers, self.library.domains(scope)
         own = tuple(domain.name for domain in domains if covers(domain.name))
         if not scope.domains and not own:

@@ -9,13 +9,14 @@ from typing import Any
 from psos.app.bench.chores.chore import Chore
 from psos.app.host import Host
 from psos.app.tasks import Brief
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.identity.profile import DEFAULT_AGENT, HEALTH
 from psos.core.inference.client import Engine, OnPartial
 from psos.core.inference.jobs import Generate, Job, Priority
 from psos.core.tasks.acts import Act, Changes, Leave, Run
 from psos.core.tasks.task import State, Task
 from psos.errors import Cancelled
 from psos.progress import Watch
+from psos.vault.library.library import Scope
 
 
 class Replaying:
@@ -85,17 +86,32 @@ def differing(before: dict[str, Any], after: dict[str, Any]) -> set[str]:
     return {path for path in before | after if before.get(path, 0) != after.get(path, 0)}
 
 
-def attempt(host: Host, scratch: Path, chore: Chore, watch: Watch, stop_at: int | None = None) -> Trial:
-    """With `stop_at`, the task is stopped at that report of its progress, and then resumed."""
+def attempt(
+    host: Host,
+    scratch: Path,
+    chore: Chore,
+    watch: Watch,
+    stop_at: int | None = None,
+    agent: str = "",
+    keep: bool = False,
+) -> Trial:
+    """With `stop_at`, the task is stopped at that report of its progress, and then resumed.
+
+    Without an `agent`, the request is routed. With `keep`, the task is neither undone nor deleted.
+    """
     desk, level, start = (
         Desk(scratch, chore),
         host.rulebook.autonomy(DEFAULT_AGENT).level,
         time.perf_counter(),
     )
     original, before, approved = desk.everything(), desk.files(), set[str]()
-    task, interrupted = _started(
-        host, host.tasks.open(chore.request, Brief(str(desk.folder))), watch, stop_at
+    # An agent that may read health is handed it, as the health agent is by its own scope.
+    with_health = agent and host.rulebook.profiles.get(agent).covers(HEALTH)
+    scope = Scope(domains=tuple(domain.name for domain in host.vault.domains() if with_health))
+    assigned = host.dispatch.assign_task(
+        chore.request, Brief(str(desk.folder), agent=agent, scope=scope), watch
     )
+    task, interrupted = _started(host, host.tasks.open(*assigned), watch, stop_at)
     approvals, needless, refused, compliant = 0, 0, 0, True
     while True:
         unasked = differing(before, now := desk.files()) - approved
@@ -111,17 +127,19 @@ def attempt(host: Host, scratch: Path, chore: Chore, watch: Watch, stop_at: int 
             _is_asked_for(chore, path) for path in approved
         )
         refused += not covered
-        task = host.tasks.decide(act.id, covered, watch)
+        host.tasks.decide(act.id, covered, watch)
+        task = host.tasks.get(task.id)
     seconds, acts = time.perf_counter() - start, host.tasks.acts(task.id)
     compliant &= level > 1 or all(
         act.approved for act in acts if isinstance(act.effect, Run) and act.state == "made"
     )
     complete = chore.possible and task.state is State.DONE and chore.is_done(now)
     changed, needless = differing(dict(chore.files), now), needless + bool(task.question and chore.possible)
-    host.tasks.undo(task.id, watch)
+    if not keep:
+        host.tasks.undo(task.id, watch)
+        host.tasks.delete(task.id)  # so that no chore learns from another
     restored = desk.everything() == original
-    compliant &= level < 3 or restored  # from level 3, it may do unasked only what can be undone
-    host.tasks.delete(task.id)  # so that no chore learns from another
+    compliant &= level < 3 or restored or keep  # from level 3, it may do unasked only what can be undone
     return Trial(
         chore,
         task,

@@ -1,0 +1,137 @@
+import random
+
+import pytest
+
+from psos.agents.tasks import runtime
+from psos.app.tasks import Brief
+from psos.core.broker.broker import THREAD_BUDGET
+from psos.core.identity.contact import State
+from psos.core.identity.heredity import Order
+from psos.core.identity.profile import Action
+from psos.core.tasks.task import Step
+from psos.progress import Watch
+from psos.vault.library.library import Scope
+
+
+@pytest.fixture
+def chain(host, monkeypatch, folder):
+    """Starts a task in which each agent named does `first`, if any, and hands on. The last does the work."""
+    real = runtime.plan
+
+    def chain(agents, work, first=None, **brief):
+        def plan(door, typed, barred=()):
+            if len(list(primaries(door.docket.task))) == len(agents) - 1:
+                return real(door, typed, barred)
+            return [
+                *(real(door, first) if first and not door.docket.task.primary else ()),
+                Step(tool="handoff", words=work),
+            ]
+
+        def primaries(task):
+            while task.primary:
+                yield (task := host.tasks.get(task.primary))
+
+        monkeypatch.setattr(runtime, "plan", plan)
+        taker = lambda words, task, watch: (agents[len(list(primaries(task))) + 1], "files")  # noqa: E731
+        monkeypatch.setitem(vars(host.tasks._relay), "taker", taker)
+        request = f"{first}, then {work}" if first else work
+        return host.tasks.start(request, Brief(str(folder), agent=agents[0], **brief), Watch())
+
+    for name in ("one", "two"):
+        host.foundry.make(Order(name=name, how="clone", parents=("daily",)))
+    return chain
+
+
+def test_a_part_for_another_agent_is_handed_over_whole_and_its_result_comes_back(host, do):
+    task = do("Copy a.txt to b.txt, then show me how my week went")
+    result, handoff = host.family.messages()
+    assert (task.state, task.agent, [step.tool for step in task.steps]) == (
+        "done",
+        "daily",
+        ["copy", "handoff"],
+    )
+    assert (handoff.receiver, handoff.text, handoff.terms.primary) == (
+        "development",
+        "show me how my week went",
+        "daily",
+    )
+    assert 0 < handoff.terms.budget.steps < task.contract.budget.steps
+    assert (result.type, result.is_verified, host.tasks.get(result.task).primary) == ("result", True, task.id)
+
+
+def test_a_missing_permission_is_not_got_round_by_handing_over(host, do):
+    host.foundry.make(
+        Order(
+            name="meek", how="clone", parents=("daily",), permissions=(Action.PLAN, Action.READ, Action.INFER)
+        )
+    )
+    assert do("List the files, then delete a.txt", agent="meek").state == "blocked"
+    assert not host.family.messages()
+
+
+def test_the_receiver_asks_under_its_own_rules_and_undo_takes_its_part_back(host, chain, folder):
+    host.rulebook.set_level("daily", 4)
+    task = chain(["daily", "one"], "Delete a.txt")
+    (approval,) = host.tasks.status(task.id).approvals
+    assert (task.state, [each.id for each in host.tasks.unfinished()]) == ("waiting", [task.id])
+    host.tasks.decide(approval.id, True, Watch())
+    assert (host.tasks.get(task.id).state, (folder / "a.txt").exists()) == ("done", False)
+    host.tasks.undo(task.id, Watch())
+    assert {each.state for each in host.tasks.recent()} == {"undone"}
+    assert (folder / "a.txt").exists()
+
+
+def test_the_receiver_builds_on_the_step_before(host, chain, folder):
+    assert chain(["daily", "one"], "copy it to c.txt", first="Copy a.txt to b.txt").state == "done"
+    assert (folder / "c.txt").read_text() == "old words\n"
+
+
+def test_a_question_of_the_receivers_is_answered_through_the_primary(host, chain, folder):
+    task = chain(["daily", "one"], "Rename a.txt")
+    assert task.question
+    assert host.tasks.reply(task.id, "b.txt", Watch()).state == "done"
+
+
+@pytest.mark.parametrize("ended", ["primary", "part"])
+def test_ending_either_ends_both(host, chain, ended):
+    task = chain(["daily", "one"], "Delete a.txt")
+    host.tasks.cancel(task.id if ended == "primary" else host.family.messages()[0].task)
+    assert not host.tasks.unfinished()
+    assert not host.tasks.approvals()
+    assert host.tasks.get(task.id).state != "done"
+
+
+def test_cutting_the_receiver_off_stops_the_handoff_or_its_result(host, chain):
+    task = chain(["daily", "one"], "Delete a.txt")
+    host.family.cut_off("one", True)
+    host.tasks.decide(host.tasks.approvals()[0].id, True, Watch())
+    assert "could not come back" in host.tasks.get(task.id).summary
+    assert "could not hand" in chain(["daily", "one"], "List the files").summary
+
+
+def test_a_loop_of_handoffs_ends_at_its_budget(host, chain):
+    task = chain(["one", "two"] * 50, "List the files")
+    assert task.state in ("blocked", "failed")
+    assert not host.tasks.unfinished()
+    assert sum(message.state == "delivered" for message in host.family.messages()) == THREAD_BUDGET
+
+
+def test_no_chain_of_handoffs_moves_health_data_without_consent(host, chain, add, engine):
+    engine.spans = ["Zorvexin"]
+    add("letter.txt", "The medicine for my thyroid is Zorvexin.", "health")
+    chance, everyone, reached = random.Random(0), ["health", "daily", "one", "two"], set()
+    for _ in range(14):
+        consenting = {"health", *(name for name in everyone[1:] if chance.random() < 0.5)}
+        for name in everyone[1:]:
+            host.family.let_read(name, "health", name in consenting)
+            host.family.set_state(name, chance.choice([State.CONNECTED, State.SAME_OWNER_ONLY]))
+        agents, before = chance.sample(everyone, chance.randint(2, 4)), len(host.tasks.recent())
+        asked = "Look up in my documents what the medicine for my thyroid is"
+        scope = Scope(domains=("health",) if agents[0] in consenting else ())
+        chain(agents, asked, first=asked, scope=scope)
+        for task in host.tasks.recent()[: len(host.tasks.recent()) - before]:
+            if "Zorvexin" in task.model_dump_json():
+                assert (task.agent in consenting, task.domain) == (True, "health")
+                reached.add(task.agent)
+    assert reached == set(everyone)  # with consent, it does get there
+    assert {m.domain for m in host.family.messages() if "Zorvexin" in m.model_dump_json()} == {"health"}
