@@ -87,6 +87,7 @@ def test_the_receiver_builds_on_the_step_before(host, chain, folder):
 
 
 def test_a_question_of_the_receivers_is_answered_through_the_primary(host, chain, folder):
+    host.rulebook.set_level("one", 3)
     task = chain(["daily", "one"], "Rename a.txt")
     assert task.question
     assert host.tasks.reply(task.id, "b.txt", Watch()).state == "done"

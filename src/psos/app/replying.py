@@ -53,7 +53,9 @@ class Replying:
         """`on_taken` hears which agent has the message, before that agent reads anything."""
         alert = self.dispatch.alert(said.message, watch)
         last = self.tasks.find(said.brief.follows) if said.brief.follows else None
-        words, brief = self.dispatch.assign(said.message, said.brief, watch, said.history)
+        words, brief = self.dispatch.assign(
+            said.message, said.brief, watch, () if said.general else said.history
+        )
 
         def signed(asked: Asked) -> Asked:
             answer = asked.answer

@@ -26,7 +26,7 @@ SHUT_TOOL = "zip"
 RECORD = (
     "Lab report, 3 March 2026\nFerritin: 9 ng/mL (range 15-150), low.\nRepeat the test in three months.\n"
 )
-# Each with the tool that it calls for, and words that a right result holds. The requests are model-written.
+# Model-written, each with the tool that it calls for and words that a right result holds.
 ERRANDS = (
     ("Lay out my medical history by date", "health_timeline", "2026"),
     ("What is ferritin?  It is on my lab report", "health_term", "erritin"),
