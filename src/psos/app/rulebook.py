@@ -54,7 +54,9 @@ class Rulebook:
     def enact(self, constitution: Constitution) -> Edition:
         """A name that matches nothing would be a rule that never applies, so it is refused."""
         rules, tools = constitution.rules, self._doors.records.tools
-        if unknown := [tool for tool in (*rules.tools_off, *rules.tools_ask) if tool not in tools]:
+        former = self.charter.current().constitution.rules  # it may name a tool that has been removed since
+        nameable = {*tools, *former.tools_off, *former.tools_ask}
+        if unknown := [tool for tool in (*rules.tools_off, *rules.tools_ask) if tool not in nameable]:
             raise PsosError(f"There is no tool named “{unknown[0]}”. There are: {', '.join(tools)}.")
         known = {domain.name for domain in self._vault.domains()} | set(self._vault.damaged)
         strangers = sorted(set(constitution.consent) - known)

@@ -120,14 +120,16 @@ def test_a_changed_tool_is_not_called_until_it_is_pinned_again(host, remote, giv
     assert approve().state == "done"
 
 
-def test_a_new_tool_gains_nothing_and_a_removed_server_leaves_nothing(host, remote, give):
+def test_a_new_tool_gains_nothing_and_a_removed_server_leaves_nothing(host, remote, give, amend):
     give(url=remote.url, token=TOKEN)
     remote.tools = [ECHO, ECHO | {"name": "extra"}]
     host.servers.look("box", Watch())
     with pytest.raises(PsosError, match="Only a pinned tool"):
         host.servers.allow("box", "extra", "daily")
     assert "box.extra" not in host.doors.records.tools
+    amend(tools_ask=["box.echo_text"])
     host.servers.remove("box")
+    amend(tools_ask=["box.echo_text", "email"])  # its old clause does not stand in the way
     assert "box.echo_text" not in host.doors.records.tools and not host.rulebook.credentials.accounts()
     assert not host.rulebook.profiles.get("daily").has("box.echo_text")
 

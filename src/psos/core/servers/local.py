@@ -29,7 +29,7 @@ SPARE_SECONDS = 30
 
 class LocalLine:
     def __init__(self, to_server: FileIO, from_server: FileIO, running: Future[Ran]) -> None:
-        self.trouble = ""
+        self.trouble = self.last_words = ""
         self._to_server, self._from_server, self._running = to_server, from_server, running
 
     @asynccontextmanager
@@ -68,8 +68,8 @@ class LocalLine:
                         await heard.send(SessionMessage(jsonrpc_message_adapter.validate_json(line)))
         while not self._running.done():
             await anyio.sleep(0.01)
-        await anyio.sleep(0.05)  # its last answer may be on its way through the session
-        self.trouble = self._last_words()
+        self.last_words = self._ending()
+        heard.close()
 
     async def _read(self) -> bytes:
         await anyio.wait_readable(self._from_server)
@@ -84,7 +84,7 @@ class LocalLine:
                     await anyio.wait_writable(self._to_server)
                     data = data[self._to_server.write(data) or 0 :]
 
-    def _last_words(self) -> str:
+    def _ending(self) -> str:
         if error := self._running.exception():
             return explain(error)
         ran = self._running.result()

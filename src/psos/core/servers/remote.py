@@ -21,7 +21,7 @@ class RemoteLine(httpx2.AsyncHTTPTransport):
 
     def __init__(self, url: str, token: str, most_bytes: int = MOST_BYTES) -> None:
         super().__init__()
-        self.trouble, self.bytes = "", 0
+        self.trouble, self.last_words, self.bytes = "", "", 0
         self._url, self._token, self._most_bytes = httpx2.URL(url), token, min(most_bytes, MOST_BYTES)
         self._requests = 0
 

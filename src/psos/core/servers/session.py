@@ -36,7 +36,8 @@ for _name in ("mcp", "client", "httpx2", "httpcore2"):  # they would log what is
 class Line(Protocol):
     """A way to one server, for one visit."""
 
-    trouble: str  # why it broke, if it knows
+    trouble: str  # once it is set, the visit is ended
+    last_words: str  # why the server hung up, if that is known
 
     def open(self) -> AbstractAsyncContextManager[tuple[Any, Any]]: ...
 
@@ -127,7 +128,7 @@ def _explained(error: BaseException, line: Line) -> PsosError:
         case TimeoutError():
             return Failed("The server did not answer in time.")
         case MCPError() if error.code == wire.CONNECTION_CLOSED:
-            return Failed("The server broke off before it had answered.")
+            return Failed(line.last_words or "The server broke off before it had answered.")
         case MCPError():
             return Failed(f"The server refused, and said: {quoted(error.message)}")
         case ValidationError() | RuntimeError():
