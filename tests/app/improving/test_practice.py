@@ -92,7 +92,7 @@ def test_what_was_learned_in_a_compartment_serves_only_there_and_never_reaches_t
     version = propose(host, learning=True, domain="health")
     host.ledger.approve(version.id)
     assert version.domain == "health" and "zebra77" not in str(serving(host).programs["answer"])
-    program = serving(host, domains=("health",)).programs["answer"]
+    program = host.doors.open(Scope(domains=("health",)), Watch(), "health").release.programs["answer"]
     assert "zebra77" in str(program) and not program.render("answer", {"text": "", "question": ""}).cached
     with host.vault.system.reading() as session:
         assert "zebra77" not in str(session.connection().exec_driver_sql("SELECT * FROM entry").all())

@@ -120,7 +120,7 @@ class Overview:
         for decision, outcome in reversed(self._ledger.receipts.outcomes()):
             if decision.verdict == "activate" and outcome is Outcome.COMMITTED:
                 version = self._lineage.active(decision.track)
-                if version and version.id == decision.version:
+                if version and version.id == decision.version and not version.inherited:
                     return version
         raise PsosError("Every skill runs as it was shipped, so there is nothing to roll back.")
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from psos.core.governance.guard import Governance
-from psos.core.identity.contact import UPSTREAM, State
+from psos.core.identity.contact import UPSTREAM
 from psos.core.identity.profile import Life, Profile
 from psos.errors import PsosError
 
@@ -16,8 +16,8 @@ def barrier(governance: Governance, agent: Profile, sending: bool) -> str:
         return ""
     return (
         f"The {agent.name} agent is set to {contact.state}, and may not "
-        f"{'publish to' if sending else 'receive from'} an upstream folder. Set it to {State.CONNECTED} or "
-        f"{State.UPSTREAM_ONLY} on the Agents page, or with `psos agent isolate {agent.name} {State.CONNECTED}`."
+        f"{'publish to' if sending else 'receive from'} an upstream folder. Set it to connected or "
+        f"upstream-only on the Agents page, or with `psos agent isolate {agent.name} connected`."
     )
 
 

@@ -46,7 +46,7 @@ class Giving:
         return self._holdings.given(profile).extended(content, signer, date.today())  # noqa: DTZ011
 
     def export(self, agent: str, path: Path, seen: Chain | None = None, replace: bool = False) -> Chain:
-        """With `seen`, only what that preview showed. Unasked, it replaces only a file of the same lineage."""
+        """With `seen`, only what that preview showed. Unasked, it replaces only its own earlier file."""
         path = outside_folder(self._governance, path.parent) / path.name
         with self._holdings.lock:
             chain = self.preview(agent)

@@ -27,6 +27,7 @@ from psos.progress import Watch
 from psos.text.counting import counted
 
 LATER_DAYS, MOST_DAYS = 7, 3650
+LOSES_WORDS = "It would take the place of the wording that this agent has learned here."
 DAY_SECONDS = 24 * 3600
 
 
@@ -43,6 +44,13 @@ class Offer:
     @property
     def is_open(self) -> bool:
         return not (self.obstacle or self.tested)
+
+
+def _changes(shipped: Genome, running: Genome, offered: Genome, remit: Remit) -> Changes:
+    """Learned words may be closed by an exam, so their loss is told and they are not shown."""
+    found = changes(plain := shipped.tuned_like(running), offered, remit)
+    loses_words = running not in (plain, offered.tuned_like(running))
+    return replace(found, settings=(*found.settings, *[LOSES_WORDS] * loses_words))
 
 
 class Offers:
@@ -67,8 +75,7 @@ class Offers:
             track, genome = Track.of(agent, remit, chat.fingerprint if chat else "", home.id), skill.genome
             if self._is_a_change(track, remit, genome):
                 before, tested = self._lineage.running(track)[1], self._tested(track, genome)
-                # Learned words are the owner's, and may be closed by an exam, so only the file's are shown.
-                shown = changes(self._lineage.root(remit).tuned_like(before), genome, remit)
+                shown = _changes(self._lineage.root(remit), before, genome, remit)
                 upstream, why = (
                     Upstream(key=chain.key, number=release.number),
                     obstacle(genome, shipped, remit),
@@ -122,26 +129,18 @@ class Offers:
 
     def _is_a_change(self, track: Track, remit: Remit, genome: Genome) -> bool:
         """The shipped version is one only where it would undo an earlier release."""
-        active = self._lineage.active(track)
-        if genome in (self._lineage.root(remit), Genome.of(self._lineage.releases.base, remit)):
-            if not (active and self._lineage.pins.origin(active.artefact.digest)):
-                return False
-        return genome != self._lineage.running(track)[1]
+        lineage, active = self._lineage, self._lineage.active(track)
+        is_shipped = genome in (lineage.root(remit), Genome.of(lineage.releases.base, remit))
+        runs_a_release = bool(active and lineage.pins.origin(active.artefact.digest))
+        return genome != lineage.running(track)[1] and (runs_a_release or not is_shipped)
 
     def _tested(self, track: Track, genome: Genome) -> Version | None:
-        """A test that ran out of time, or whose proposal has gone stale, settles nothing."""
-        for version in reversed(self._lineage.versions.all()):
-            if (version.track, version.artefact.genome) == (track, genome):
-                is_stale = self._ledger.standing(version) is Standing.PROPOSED and self._ledger.unmendable(
-                    version
-                )
-                return (
-                    None
-                    if is_stale or (version.figures.cases < LEAST_CASES and self._was_sound(version))
-                    else version
-                )
-        return None
+        same = (v for v in self._lineage.versions.all() if (v.track, v.artefact.genome) == (track, genome))
+        return max(filter(self._settles, same), key=lambda version: version.made, default=None)
 
-    def _was_sound(self, version: Version) -> bool:
+    def _settles(self, version: Version) -> bool:
+        """Not if its test ran out of time, or its proposal has gone stale."""
+        if self._ledger.standing(version) is Standing.PROPOSED:
+            return not self._ledger.unmendable(version)
         seen = self._ledger.observed(version)
-        return seen.canary and seen.passed >= version.contract.tests
+        return seen.cases >= LEAST_CASES or not (seen.canary and seen.passed >= version.contract.tests)

@@ -76,7 +76,7 @@ def _reproducibility(versions: Sequence[Report], held: Held) -> Measure:
             verdict = "borne out" if low > 0 else "contradicted" if high < 0 else "not shown"
             which = f"Release {report.upstream.number}, {report.remit.name}:"
             gain = points(figures.fitness - figures.parent_fitness)
-            seen.append(f"{which} the gain is {verdict}, at {gain} on {counted(figures.cases, 'case')}.")
+            seen.append(f"{which} a gain is {verdict}, at {gain} on {counted(figures.cases, 'case')}.")
             said.append(f"{which} {points(skill.claim.gain)}.")
     return Measure(
         "Reproducibility", " ".join(seen) or "None of its claims has been tested here.", " ".join(said)

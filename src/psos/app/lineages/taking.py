@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from psos.app.lineages.gateway import barrier, outside_folder, require_open
+from psos.app.lineages.gateway import outside_folder, require_open
 from psos.core.governance.audit import OWNER
 from psos.core.governance.guard import Governance
 from psos.core.identity.foundry import Foundry
@@ -50,16 +50,18 @@ class Taking:
             self._keep(chain, trust, child := self._foundry.make(*self._as_fork(order, chain)))
         return child
 
-    def follow(self, agent: str, folder: Path) -> int:
-        """Looks at it at once. Returns how many releases were new."""
+    def follow(self, agent: str, folder: Path) -> tuple[int, str]:
+        """Looks at it at once. Returns how many releases were new, and any problem with what it holds now."""
         if not self._holdings.ties(profile := self._profiles.get(agent)).upstream:
             raise PsosError(f"The {profile.name} agent has no upstream. Import a lineage file for it first.")
-        if why := barrier(self._governance, profile, sending=False):
-            raise PsosError(why)
+        require_open(self._governance, profile, sending=False)
         folder = outside_folder(self._governance, folder)
         self._governance.audit.record(OWNER, "follow lineage", agent=profile.name)
         self._holdings.tie(profile, folder=str(folder))
-        return self.check(agent)
+        try:
+            return self.check(agent), ""
+        except PsosError as error:
+            return 0, str(error)
 
     def unfollow(self, agent: str) -> None:
         self._ties_to_a_folder(profile := self._profiles.get(agent))

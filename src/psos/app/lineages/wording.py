@@ -31,7 +31,10 @@ def summary(chain: Chain, shipped: Release) -> Iterator[tuple[str, str]]:
     yield "Kind", " and ".join(content.templates)
     yield "Mission", content.goals.mission
     yield "Permissions", ", ".join(scope.permissions) or "none"
-    yield "Domains", ", ".join("all" if name == "*" else name for name in scope.domains) or "none named"
+    yield (
+        "Domains",
+        ", ".join("all but health" if name == "*" else name for name in scope.domains) or "none named",
+    )
     yield "Tools", f"{len(scope.tools):,}"
     changed = [name for name, skill in content.skills.items() if _differs(name, skill, shipped)]
     yield "Changed skills", ", ".join(changed) or "none: all are as shipped"
@@ -70,7 +73,8 @@ def claim(offer: Offer) -> str:
 
 def release_line(release: Published) -> str:
     tuned = sum(bool(skill.claim) for skill in release.content.skills.values())
-    return f"Release {release.number}, dated {release.made}: {counted(tuned, 'improved skill')}"
+    improved = f", with {counted(tuned, 'improved skill')}" * bool(tuned)
+    return f"Release {release.number}, dated {release.made}{improved}"
 
 
 def news(count: int) -> str:

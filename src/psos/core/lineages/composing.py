@@ -70,7 +70,7 @@ def _skill(remit: Remit, shipped: Genome, version: Version | None) -> Skill:
     tuned = version.artefact.genome if version else shipped
     return Skill(
         instructions=tuple(Instruction(**dict(segment)) for segment in shipped.segments),
-        examples=tuple(Illustration(given=each.given, reply=each.reply) for each in shipped.examples),
+        examples=tuple(Illustration(given=tuple(e.given.items()), reply=e.reply) for e in shipped.examples),
         settings={path: tuned.parameters[path] for path in remit.parameters},
         claim=_claim(version, shipped) if version else None,
     )

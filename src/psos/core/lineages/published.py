@@ -50,7 +50,7 @@ class Instruction(Record):
 
 
 class Illustration(Record):
-    given: Annotated[dict[Name, Text], Field(max_length=20)]
+    given: Some[tuple[Name, Text]]  # pairs, since the fields of a file have no order
     reply: Text
 
 
@@ -74,7 +74,7 @@ class Skill(Record):
     def genome(self) -> Genome:
         return Genome(
             segments=tuple(Segment(**dict(each)) for each in self.instructions),
-            examples=tuple(Example(**dict(each)) for each in self.examples),
+            examples=tuple(Example(given=dict(each.given), reply=each.reply) for each in self.examples),
             parameters=self.settings,
         )
 

@@ -99,10 +99,9 @@ def show(host: Host, call: Call) -> None:
 
 
 def follow(host: Host, call: Call) -> None:
-    new = host.lineages.taking.follow(call.args.name, Path(call.args.folder))
-    call.result(
-        {"folder": call.args.folder, "new": new}, f"Following {call.args.folder}. {wording.news(new)}"
-    )
+    new, problem = host.lineages.taking.follow(call.args.name, folder := Path(call.args.folder))
+    said = f"Following {folder}. {problem or wording.news(new)}"
+    call.result({"folder": folder, "new": new, "problem": problem}, said)
 
 
 def unfollow(host: Host, call: Call) -> None:

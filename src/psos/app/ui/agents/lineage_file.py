@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import shiboken6
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QWidget
 
 from psos.app.lineages import wording
@@ -11,6 +12,7 @@ from psos.app.ui.background import Latest
 from psos.app.ui.controls import fact
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import pick
+from psos.app.ui.tabs import LAYOUT_MS
 from psos.app.ui.widgets import Button, Label, clear, column, frame, led_by
 from psos.app.wording import shortened
 from psos.core.lineages.chain import Chain
@@ -19,11 +21,18 @@ from psos.errors import PsosError
 
 KINDS = f"Lineage files (*{SUFFIX});;All files (*)"
 FACT_CHARS = 300
+WIDTH = 680
 
 
 def facts(lines: Iterable[tuple[str, str]], most: int = FACT_CHARS) -> QFrame:
     said = (fact(name, Label(shortened(text, most), selectable=True)) for name, text in lines)
     return frame(column(*said, spacing=6))
+
+
+def fit(dialog: QWidget) -> None:
+    """Qt leaves a window too short for labels that wrap."""
+    dialog.setMinimumWidth(width := max(WIDTH, dialog.minimumSizeHint().width()))
+    dialog.resize(width, max(dialog.heightForWidth(width), dialog.minimumSizeHint().height()))
 
 
 class LineageFile(QWidget):
@@ -81,3 +90,4 @@ class LineageFile(QWidget):
         self._confirmed.setChecked(False)
         self._confirmed.setVisible(bool(self.to_pin()))
         self._changed()
+        QTimer.singleShot(LAYOUT_MS, self, lambda: fit(self.window()))

@@ -7,15 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from psos.app.lineages import wording
-from psos.app.ui.agents.lineage_file import KINDS, LineageFile, facts
+from psos.app.ui.agents.lineage_file import KINDS, LineageFile, facts, fit
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, pick
 from psos.app.ui.tabs import work_for
 from psos.app.ui.widgets import Label, field
 from psos.core.lineages import files
 from psos.core.lineages.chain import Chain
-
-WIDTH = 680
 
 
 def give(parent: QWidget, desk: Desk, agent: str, publishing: bool, done: Callable[[str], object]) -> None:
@@ -53,7 +51,7 @@ def give(parent: QWidget, desk: Desk, agent: str, publishing: bool, done: Callab
             text,
         ]
         verb = "Publish to a folder…" if publishing else "Save as…"
-        Form(parent, "What the file holds", parts, verb, partial(ask_where, chain)).setMinimumWidth(WIDTH)
+        fit(Form(parent, "What the file holds", parts, verb, partial(ask_where, chain)))
 
     desk.background.run(look, show)
 
@@ -69,7 +67,7 @@ def import_for(parent: QWidget, desk: Desk, agent: str) -> None:
     said = Label(
         "Its releases become offers for this agent. Nothing changes until you test and approve one.", "muted"
     )
-    Form(parent, "Import a lineage file", [said, file], "Import", submit).setMinimumWidth(WIDTH)
+    fit(Form(parent, "Import a lineage file", [said, file], "Import", submit))
 
 
 def trust_key(parent: QWidget, desk: Desk) -> None:

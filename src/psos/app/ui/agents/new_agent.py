@@ -7,7 +7,7 @@ import shiboken6
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from psos.app.ui.agents.access import Ticks
-from psos.app.ui.agents.lineage_file import LineageFile
+from psos.app.ui.agents.lineage_file import LineageFile, fit
 from psos.app.ui.background import Latest
 from psos.app.ui.controls import Choice, TextBox, fact
 from psos.app.ui.desk import Desk
@@ -136,4 +136,4 @@ class NewAgent(QWidget):
 
 def make_agent(parent: QWidget, desk: Desk, made: Callable[[str], object], goal: str = "") -> None:
     fields = NewAgent(desk, goal, made)
-    Form(parent, "New agent", [fields], "Make it", fields.submit)
+    fit(Form(parent, "New agent", [fields], "Make it", fields.submit))
