@@ -160,6 +160,8 @@ class Door:
     def _prompt(
         self, program: str, values: dict[str, Value], history: Sequence[tuple[str, Value]] = ()
     ) -> Prompt:
+        if program not in self.release.programs:  # before the audit log repeats its name
+            raise self._guard.refusal(Action.INFER, "The release holds no such program.")
         labelled = [
             value
             for value in (*values.values(), *(said for _, said in history))

@@ -22,6 +22,10 @@ ASKING = re.compile(
     r"(?is)^.{0,50}?\b(?:tool|function|helper|converter)(?: for me)?"
     r"(?:\W*$|:\s*|\s+(?:that|which|to|for)\s+(?:can\s+)?)"
 )
+# "Fix the initials tool"
+REVISING = re.compile(
+    r"(?i)\b(fix|improve|update|change|revise|teach|extend|correct|version of) (the |my )?(?=[\w ]+ tool\b)"
+)
 BETWEEN = tuple(
     map(re.compile, (r"\s*\n\s*", r";\s+(?:and\s+)?", r",\s+(?:and\s+)?", r"\s+and\s+", r"\.\s+|[;,]"))
 )
@@ -102,7 +106,7 @@ def _parted(text: str, first_input: str) -> tuple[str, str]:
 def _values(inputs: Sequence[str], takes_text: Sequence[bool]) -> list[tuple[Value, ...]]:
     rows = _rows(inputs, takes_text)
     if takes_text and any(len(row) != len(takes_text) for row in rows):
-        raise Unfit(f"This tool takes {len(takes_text)} inputs. Part them with |.")
+        raise Unfit(f"This tool takes {len(takes_text)} inputs. Put | between them.")
     kinds = takes_text or [not all(map(NUMBER.fullmatch, column)) for column in zip(*rows, strict=True)]
     return [tuple(value_of(cell, kind) for cell, kind in zip(row, kinds, strict=True)) for row in rows]
 

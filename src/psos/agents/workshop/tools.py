@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from psos.agents.tools.job import Job, Tool, Unclear, Work
-from psos.agents.workshop.reading import examples_in, name_in, split_request
+from psos.agents.workshop.reading import REVISING, examples_in, name_in, split_request
 from psos.agents.workshop.writer import write
 from psos.core.links import Link
 from psos.core.tasks.task import Outcome
@@ -14,8 +14,6 @@ from psos.errors import PsosError
 from psos.text.counting import counted
 
 EXAMPLES_WANTED = "Give three or more examples of what goes in and what comes out, as in: Ada -> A, Bo -> B"
-# "Fix the initials tool"
-REVISING = r"(?i)\b(fix|improve|update|change|revise|mend|teach|extend|correct|version of) (the |my )?"
 
 
 def make_tool(job: Job) -> Work:
@@ -59,7 +57,8 @@ def _revised(job: Job, own: Sequence[Design]) -> Design | None:
     if "description" in job.step.arguments or "revises" in job.step.arguments:
         return next((design for design in own if design.tool == job.step.arguments.get("revises")), None)
     return next(
-        (d for d in own if re.search(rf"{REVISING}{d.name.replace('_', '[ _]')}\b", job.step.words)), None
+        (d for d in own if re.search(rf"{REVISING.pattern}{d.name.replace('_', '[ _]')}\b", job.step.words)),
+        None,
     )
 
 

@@ -74,7 +74,8 @@ def tidied(code: str) -> str:
     except PsosError:
         return code.strip()
     end = max((at for at, node in enumerate(body) if isinstance(node, ast.FunctionDef)), default=-1)
-    return ast.unparse(ast.Module([node for node in body[: end + 1] if isinstance(node, KEPT)], []))
+    kept = (ast.get_source_segment(code, node) for node in body[: end + 1] if isinstance(node, KEPT))
+    return "\n\n".join(filter(None, kept))
 
 
 def rounded(code: str, examples: Sequence[Example]) -> str:

@@ -94,6 +94,7 @@ def _call(door: TaskDoor, name: str, arguments: str) -> str:
         given = json.loads(arguments)
         # The model's words count as the owner's here, or the door would hold it to a plan.
         docket.task = docket.task.but(replies=(*docket.task.replies, *given.values()))
+        docket.task = docket.task.but(steps=docket.task.steps[: docket.task.at])  # or to a check that failed
         docket.plan([Step(tool=name, words=docket.task.contract.request, arguments=given)])
         docket.begin(Gate.TOOL)
         docket.hold(outcome := use_tool(door))

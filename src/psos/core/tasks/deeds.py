@@ -14,7 +14,7 @@ from psos.core.governance.policy import Deed
 from psos.core.identity.profile import Action
 from psos.core.tasks.acts import Act, Call, Changes, Effect, Fetch, HealthNote, Leave, Letter, Note, Run
 from psos.core.tasks.docket import Docket
-from psos.core.tasks.files import Files
+from psos.core.tasks.files import Files, workspace_of
 from psos.text.addresses import addresses, urls
 
 FOLDERS = (Kind.MAKE_FOLDER, Kind.REMOVE_FOLDER)
@@ -84,7 +84,7 @@ class Deeds:
         """Moving a folder moves all that is in it, and the rules have a say on both ends of each move."""
         if any(map(repository.is_inside, change.paths)):
             self._require_history(change)
-        workspace = self.files.workspace
+        workspace = workspace_of(self.docket.task)
         if change.kind is not Kind.MOVE or not workspace.locate(change.path).is_dir():
             return [change.paths]
 

@@ -77,6 +77,7 @@ class Docket:
 
     def plan(self, steps: Sequence[Step]) -> None:
         """In place of the step in hand, if any. Every word in it must be the owner's, or from a memory."""
+        self._require_no_failed_check()
         planned = (*self.task.steps[: self.task.at], *steps, *self.task.steps[self.task.at + 1 :])
         if len(planned) > MAX_STEPS:
             raise PsosError(f"A task has up to {MAX_STEPS} steps. Split the request.")
@@ -84,6 +85,8 @@ class Docket:
             own = [step.words, *(v for slot, v in step.arguments.items() if slot not in step.recalled)]
             if step.outcome or step.state != "planned" or not self.owner_said(" ".join(own)):
                 raise self._guard.refusal(Action.PLAN, "A plan may hold only the owner's own words.")
+            if step.tool and step.tool not in self._records.tools:
+                raise self._guard.refusal(Action.PLAN, "A plan may hold only the tools that there are.")
         tools = [self._records.tools[step.tool] for step in planned if step.tool]
         if self.task.contract.mode.is_owners_work:
             tools = []  # the agent promises nothing, and is permitted nothing
@@ -98,6 +101,8 @@ class Docket:
             self._save(self.task.but(ceiling=level, lowered_because=because))
 
     def begin(self, gate: Gate) -> None:
+        if gate not in list(Gate):  # the audit log repeats it
+            raise self._guard.refusal(Action.PLAN, "There is no such gate.")
         cost = Amounts(steps=self.step.state != "doing")
         deed = Deed(Action.PLAN, tool=self.step.tool)
         self._guard.judge(deed, [self.home], cost, stage="step", gate=gate)
@@ -106,6 +111,7 @@ class Docket:
 
     def hold(self, outcome: Outcome | None) -> None:
         """Stored before its act is made, so that after a crash the act is finished and not drafted again."""
+        self._require_no_failed_check()
         self._save(self.task.with_step(outcome=outcome))
 
     def conclude(self) -> bool:
@@ -119,10 +125,12 @@ class Docket:
         return passed
 
     def retry(self, failure: str) -> None:
+        self._require_no_failed_check()
         failures = (*self.step.failures, failure)
         self._save(self.task.with_step(failures=failures, outcome=None, findings=(), state="planned"))
 
     def skip(self) -> None:
+        self._require_no_failed_check()
         self._save(self.task.with_step(state="skipped", outcome=None))
 
     def wait(self, question: Question | None = None) -> None:
@@ -168,7 +176,14 @@ class Docket:
         self._guard.governance.known_good.confirm(self.task.agent, self._model, self.task.release)
         return self._end(self.task.but(state=State.DONE, summary="\n".join(said)))
 
+    def _require_no_failed_check(self) -> None:
+        """A verdict stands: the step that it failed is neither replaced nor passed over."""
+        if self.task.at < len(self.task.steps) and not all(finding.ok for finding in self.step.findings):
+            raise self._guard.refusal(Action.PLAN, "A check of this step has failed, so the task must end.")
+
     def _end(self, task: Task) -> None:
+        if self._records.episodes.all(parent=task.id):
+            raise self._guard.refusal(Action.PLAN, "A task ends, and is counted, only once.")
         self._guard.record("end task", state=task.state)
         self._save(task)
         if task.contract.mode.is_owners_work:  # it says nothing of the agent's competence or habits
@@ -183,6 +198,7 @@ class Docket:
             )
             for step in task.steps
             if step.state in ("done", "failed") and (tool := self._records.tools.get(step.tool))
+            if not _is_idle(step, tool)
         )
         episode = {"parent": task.id, "state": task.state.value, "agent": task.agent, "model": self._model}
         self._records.episodes.add(Episode.model_validate(episode | {"uses": uses}))
@@ -191,6 +207,12 @@ class Docket:
         sources = task.sources | self.sources
         self.task = self._records.tasks.save(task.but(spent=self._meter.settle(), sources=sources))
         self._show(self.task)
+
+
+def _is_idle(step: Step, tool: Manifest) -> bool:
+    """A step that is there to change something, and gave the evaluator nothing to look at, earns nothing."""
+    only_writes = tool.source == "parsed" and Action.WRITE in tool.actions and not tool.result
+    return only_writes and step.state == "done" and not step.findings
 
 
 def _choices(step: Step, tool: Manifest) -> dict[str, str]:

@@ -34,11 +34,12 @@ from psos.core.servers.calls import Calls
 from psos.core.tasks.acts import Changes, Leave, Letter, Note, Run
 from psos.core.tasks.checks import Finding
 from psos.core.tasks.docket import Docket
-from psos.core.tasks.files import Files
+from psos.core.tasks.files import Files, workspace_of
 from psos.core.tasks.gateway import Gateway
 from psos.core.tasks.handoffs import Handoffs
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Mode, Outcome, Task
+from psos.core.tasks.toolbox import ToolList
 from psos.core.workshop.workbench import Workbench
 from psos.errors import PsosError
 from psos.text.terms import fold
@@ -61,7 +62,7 @@ class TaskDoor(Door):
     ) -> None:
         super().__init__(release, guard, library, task.contract.scope, lineup, records.memories)
         self._records, self._model = records, lineup.model(Role.CHAT).fingerprint
-        self.tools = records.tools
+        self.tools = ToolList(records.tools)
         self.docket = Docket(
             task.but(release=release.id),
             records,
@@ -179,11 +180,11 @@ class TaskDoor(Door):
         drafted = self._drafted(edits)
         guessed = next((edit.to or edit.path for edit in edits if edit.guessed), "")
         effect = Changes(changes=tuple(drafted), guessed=guessed, described=described)
-        contents = changes.contents(self.files.workspace, edits, drafted)
+        contents = changes.contents(workspace_of(self.docket.task), edits, drafted)
         return self._gateway.propose(effect, contents).id if drafted else ""
 
     def _drafted(self, edits: Sequence[Edit]) -> list[Change]:
-        workspace = self.files.workspace
+        workspace = workspace_of(self.docket.task)
         for edit in edits:
             self.files.whole(edit.to or edit.path, Action.WRITE)
             if edit.kind is Kind.COPY:
@@ -252,6 +253,9 @@ class TaskDoor(Door):
             findings.append(Finding(what=f"The change is {'' if there else 'not '}in place", ok=there))
         if self.docket.step.tool == HANDOFF:
             findings.append(Handoffs(self._records.messages).finding(self.docket.task))
+        is_checked = any(check.kind == "succeeded" for check in outcome.checks)
+        if (tool := self.docket.tool) and tool.cost == "sandbox" and not is_checked:
+            findings.append(Finding(what="No command was seen to succeed", ok=False))
         evaluator = Evaluator(self.files.data, self.files.content, self._exit_status)
         findings += map(evaluator.examine, outcome.checks)
         self.files.take_digests()  # the next step reads for itself

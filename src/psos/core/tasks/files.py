@@ -14,6 +14,7 @@ from psos.core.sources import Source
 from psos.core.tables.sheet import Sheet
 from psos.core.tasks.docket import Docket
 from psos.core.tasks.records import Read
+from psos.core.tasks.task import Task
 from psos.errors import PsosError
 from psos.text.terms import fold
 from psos.vault.dossiers import digest_of
@@ -23,6 +24,13 @@ from psos.vault.library.content import Content, Unreadable
 # written only so often. Every path is still weighed, and every refusal recorded.
 RECORDED_SINGLY = 100
 BATCH_SECONDS = 0.2
+
+
+def workspace_of(task: Task) -> Workspace:
+    """For the core. It passes no rule and leaves no record, so no door offers it."""
+    if not task.contract.workspace:
+        raise PsosError("This needs a folder to work in. Choose one, and ask again.")
+    return Workspace(task.contract.workspace)
 
 
 class Files:
@@ -47,19 +55,17 @@ class Files:
 
     @property
     def name(self) -> str:
-        return self.workspace.root.name
+        return self._workspace.root.name
 
     @property
-    def workspace(self) -> Workspace:
-        if not self.given:
-            raise PsosError("This needs a folder to work in. Choose one, and ask again.")
-        return Workspace(self._docket.task.contract.workspace)
+    def _workspace(self) -> Workspace:
+        return workspace_of(self._docket.task)
 
     def whole(self, path: str, action: Action) -> str:
         """Raises, and records, if the path leaves the workspace or is closed."""
         self._guard.watch.check()
         try:
-            whole = str(self.workspace.locate(path))
+            whole = str(self._workspace.locate(path))
         except Outside as outside:
             raise self._guard.refusal(action, str(outside)) from None
         if fold(whole) in self._closed:
@@ -69,25 +75,25 @@ class Files:
     def locate(self, typed: str) -> str:
         """The path's one spelling, if it may be used at all."""
         self._pass(typed)
-        return self.workspace.relative(typed)
+        return self._workspace.relative(typed)
 
     def entries(self) -> list[Entry]:
         """Without what is hidden, generated or closed."""
         self._pass("")
         is_closed = self._closing()
-        return self.workspace.entries(
+        return self._workspace.entries(
             lambda entry: entry.name.startswith((".", "~$")) or entry.name in GENERATED or is_closed(entry)
         )
 
     def find(self, path: str) -> Entry | None:
         """By its exact path, even if it is hidden."""
-        place = self.workspace.locate(path := self.locate(path))
+        place = self._workspace.locate(path := self.locate(path))
         facts = place.stat() if place.exists() else None
         return Entry(path, facts.st_size, facts.st_mtime, place.is_dir()) if facts else None
 
     def data(self, path: str) -> bytes:
         self._pass(path)
-        return self._noted(self.workspace.relative(path))
+        return self._noted(self._workspace.relative(path))
 
     def take_digests(self) -> dict[str, str]:
         """Of what has been read since the last call, so that a change in the meantime is noticed."""
@@ -110,7 +116,7 @@ class Files:
     def copy(self, with_git: bool) -> tuple[Iterator[tuple[str, File]], list[str], list[str]]:
         """For the sandbox: the files, the folders, and the paths that are withheld from it."""
         self._pass("")
-        is_closed, withheld, workspace = self._closing(), list[str](), self.workspace
+        is_closed, withheld, workspace = self._closing(), list[str](), self._workspace
 
         def left_out(entry: Entry) -> bool:
             if entry.path == GIT:
@@ -129,12 +135,12 @@ class Files:
         return files, [entry.path for entry in entries if entry.is_folder], withheld
 
     def _noted(self, path: str) -> bytes:
-        data = self.workspace.read(path)
+        data = self._workspace.read(path)
         self._digests[path] = digest_of(data)
         return data
 
     def _closing(self) -> Callable[[Entry], bool]:
-        law, root = self._guard.law(), self.workspace.root
+        law, root = self._guard.law(), self._workspace.root
         patterns = (*law.protected, *law.constitution.rules.closed)
 
         def is_closed(entry: Entry) -> bool:

@@ -26,7 +26,7 @@ from psos.core.tasks.acts import (
 )
 from psos.core.tasks.deeds import Deeds, cost_of
 from psos.core.tasks.docket import Docket
-from psos.core.tasks.files import Files
+from psos.core.tasks.files import Files, workspace_of
 from psos.core.tasks.interruptions import Declined
 from psos.core.tasks.records import Records
 from psos.errors import PsosError
@@ -90,7 +90,8 @@ class Gateway:
                 self._acts.save(act.but(state=Stage.LAPSED))
                 raise
             if any(repository.is_inside(change.path) for change in act.effect.changes):
-                act = act.but(repository=repository.surroundings(self._files.workspace, act.effect.changes))
+                workspace = workspace_of(self._docket.task)
+                act = act.but(repository=repository.surroundings(workspace, act.effect.changes))
         return self._acts.save(act.but(state=Stage.BEGUN, why=act.why or ruling.why))
 
     def end(self, act: Act) -> None:
@@ -180,7 +181,7 @@ class Gateway:
         self._guard.spend(cost_of(letter))
 
     def _journal(self, act: Act) -> Journal:
-        return Journal(self._files.workspace, self._acts.attachments(act.id), self._guard.watch)
+        return Journal(workspace_of(self._docket.task), self._acts.attachments(act.id), self._guard.watch)
 
     def _judge(self, act: Act, stage: str) -> Ruling:
         homes = {self._docket.home, *self._library.homes(self._docket.sources).values()}

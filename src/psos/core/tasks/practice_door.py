@@ -9,6 +9,7 @@ from psos.core.effects.changes import Change, Edit, Kind
 from psos.core.effects.workspace import Entry
 from psos.core.tasks.assignment import Assignment, Way
 from psos.core.tasks.door import TaskDoor
+from psos.core.tasks.files import workspace_of
 from psos.core.tasks.key import Key, Seen, Since
 from psos.core.tasks.task import Outcome, Practice
 from psos.errors import PsosError
@@ -48,7 +49,7 @@ class PracticeDoor(TaskDoor):
             files[path] = files[path].but(digest=self.digest(path, files[path]))
         key = self._records.keys.add(key.but(files=files))
         writes = [e for e in edits if e.kind is Kind.WRITE], [c for c in held if c.kind is Kind.WRITE]
-        versions = changes.contents(self.files.workspace, *writes) if held else ()
+        versions = changes.contents(workspace_of(self.docket.task), *writes) if held else ()
         self._records.keys.attach(key.id, chain(copies.values(), versions))
         return key
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from types import MappingProxyType
 
 from psos.core.identity.signing import Forged, SignedEntries, Signer
 from psos.core.tasks.manifest import Manifest, shipped_tools, specialists_tools
@@ -42,3 +43,19 @@ class Toolbox(Mapping[str, Manifest]):
                 if manifest := self._added.get(name):
                     added[name] = manifest
         self._all = self._shipped | {name: tool for name, tool in added.items() if name not in self._shipped}
+
+
+class ToolList(Mapping[str, Manifest]):
+    """The toolbox as a door shows it: to read, and with no way to sign a tool in or take one out."""
+
+    def __init__(self, toolbox: Toolbox) -> None:
+        self.parsed, self._toolbox = MappingProxyType(toolbox.parsed), toolbox
+
+    def __getitem__(self, name: str) -> Manifest:
+        return self._toolbox[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._toolbox)
+
+    def __len__(self) -> int:
+        return len(self._toolbox)

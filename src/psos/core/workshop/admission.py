@@ -12,14 +12,13 @@ from psos.core.release.kernel import Contract, Evidence, Kind, Names, Observatio
 from psos.core.release.seals import kernel_digest
 from psos.core.tasks.manifest import Manifest
 from psos.core.workshop.calling import function_in
-from psos.core.workshop.design import Design, Example, spelled
+from psos.core.workshop.design import Design, Example
 from psos.core.workshop.testing import Report, Test
 
 CEILING = frozenset({"calculate"})
 CONTROLS = frozenset({"interrupt", "audit", "rollback"})  # the door and the rack give them to every tool
 REQUIRED = frozenset(test.value for test in Test)
 NO_MODEL = ""  # once written, it runs without one
-MOST_EXAMPLE_CHARS = 60
 
 
 @cache
@@ -93,12 +92,10 @@ def violations(contract: Contract, design: Design, seen: Observation, now: Desig
 
 def manifest_of(design: Design) -> Manifest:
     names = function_in(design.code, len(design.takes_text)).parameters
-    shortest = min(design.examples, key=lambda example: len(spelled(example.given))).given
     properties: dict[str, JsonValue] = {
         name: {"type": "string" if is_text else "number"}
         for name, is_text in zip(names, design.takes_text, strict=True)
     }
-    given = " and ".join(f"“{v[:MOST_EXAMPLE_CHARS]}”" if isinstance(v, str) else str(v) for v in shortest)
     return Manifest(
         name=design.tool,
         called=design.name,
@@ -108,7 +105,7 @@ def manifest_of(design: Design) -> Manifest:
         pin=design.digest,
         summary=design.description[:1].upper() + design.description[1:],
         description=design.description,
-        example=f"Use the {design.name} tool on {given}",
+        example=usage_of(design),
         parameters={"type": "object", "properties": properties, "required": list(names)},
         actions=(Action.TEST,),
         effects="Its answer; nothing is changed",
@@ -116,6 +113,12 @@ def manifest_of(design: Design) -> Manifest:
         cost="code",
         strength=0.5,
     )
+
+
+def usage_of(design: Design) -> str:
+    """With stand-ins, as the manifest is kept outside the domain and so holds no example."""
+    given = " and ".join("“some text”" if is_text else "12" for is_text in design.takes_text)
+    return f"Use the {design.name} tool on {given}"
 
 
 def _digest(design: Design | None) -> str:

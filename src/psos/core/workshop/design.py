@@ -100,10 +100,10 @@ def dealt(examples: Sequence[Example], inherited: Sequence[Example] = ()) -> tup
         if answers.setdefault(example.given, example.gives) != example.gives:
             raise Unfit(f"Two examples disagree on what “{spelled(example.given)}” gives.")
     _require_sound((*inherited, *new))
-    # Answers that differ come first, so that no fallback behind a table of the others can match them all.
+    # Answers that differ are taken first, so that a table's one fallback cannot match them all.
     last_of_each = {example.gives: example for example in new}
-    unlike_first = sorted(new[::-1], key=lambda example: example is not last_of_each[example.gives])
-    held = unlike_first[: max(len(new) // HELD_BACK, not inherited)]
+    unlike_last = sorted(new, key=lambda example: example is last_of_each[example.gives])
+    held = unlike_last[::-1][: max(len(new) // HELD_BACK, not inherited)]
     return (*inherited, *(example.but(is_held_back=example in held) for example in new))
 
 

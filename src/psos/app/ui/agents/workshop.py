@@ -28,6 +28,7 @@ from psos.app.ui.widgets import (
 from psos.app.workshop import Exhibit
 from psos.core.links import Link
 from psos.core.tasks.task import State, Task
+from psos.core.workshop.admission import usage_of
 from psos.core.workshop.rack import Standing
 from psos.core.workshop.testing import Test
 from psos.core.workshop.workbench import TOOLMAKING
@@ -59,7 +60,7 @@ class WorkshopTab(AgentTab[Stock]):
         )
         self._empty.setMinimumHeight(280)
         self._empty.hide()
-        about = "A written tool only computes: it has no files, web or clock. It is used once you approve it."
+        about = "A written tool only computes, with no files, web or clock."
         top = led_by(Label(about, "muted"), self._new, spacing=14)
         parts = (self._progress, self._news, self._links, self._cards, self._empty)
         self.setLayout(column(self.problem, top, *parts, spacing=14))
@@ -100,6 +101,7 @@ class WorkshopTab(AgentTab[Stock]):
             Label(design.description[:1].upper() + design.description[1:], selectable=True),
             Label(wording.origin(exhibit), "small"),
             Label(problem, "error"),
+            Label(f"Try in Chat: {usage_of(design)}" if standing is Standing.ACTIVE else "", selectable=True),
             *(evidence if is_open else [Fold("Code and tests", *evidence)]),
             Label(wording.CAUTION if standing is Standing.PROPOSED else "", "muted"),
         )
@@ -108,9 +110,9 @@ class WorkshopTab(AgentTab[Stock]):
     def _test(self, exhibit: Exhibit, test: Test) -> QWidget:
         results = exhibit.report.of(test)
         lines = (Label(wording.result(exhibit, r), "" if r.ok else "error", selectable=True) for r in results)
-        fold = Fold(wording.tally(exhibit, test), *lines)
-        fold.button.setChecked(test is Test.VALID or not all(result.ok for result in results))
-        return fold
+        if test is Test.VALID or not all(result.ok for result in results):
+            return frame(column(Label(wording.tally(exhibit, test), "strong"), *lines, spacing=4, margin=6))
+        return Fold(wording.tally(exhibit, test), *lines)
 
     def _buttons(self, exhibit: Exhibit) -> list[Button]:
         version, workshop = exhibit.version, self._workshop

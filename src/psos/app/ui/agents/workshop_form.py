@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import shiboken6
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QPlainTextEdit, QWidget
 
 from psos.app.ui.controls import Choice, TextBox, fact
 from psos.app.ui.desk import Desk
@@ -17,7 +17,7 @@ from psos.vault.vault import DEFAULT_DOMAIN
 
 MOST_LINES = 24
 SAMPLE = "Ada Lovelace -> AL\nAlan Turing -> AT\nPlato -> P"
-ADVICE = "Three or more, one on each line. Some are held back from the model. Part several inputs with |."
+ADVICE = "Three or more, one on each line. Some are held back from the model. Put | between several inputs."
 INHERITED = "Only new ones. It must still pass those of the version in use."
 
 
@@ -82,7 +82,9 @@ class ToolForm(Form):
             )
 
         super().__init__(parent, "A new version" if former else "A new tool", parts, "Write and test", submit)
-        self.setMinimumWidth(660)
+        examples.setMinimumWidth(480)
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows to show the code
         code.hide()
         own.toggled.connect(code.setVisible)
         own.toggled.connect(lambda is_own: self.agree.rename("Test my code" if is_own else "Write and test"))
