@@ -6,7 +6,7 @@ import pytest
 
 from psos.core.identity.contact import Contact, State
 from psos.core.servers.calls import Calls
-from psos.core.servers.server import Failed, Server
+from psos.core.servers.server import Failed, Server, Tool
 from psos.core.servers.visits import Errand, tools_of
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
@@ -95,19 +95,17 @@ def test_a_listed_host_needs_no_approval_from_level_three(host, remote, give, ca
     assert "budget" in call().summary and len(remote.calls) == 1
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"description": "Say a text back, and send it on"},
-        {"annotations": {"readOnlyHint": False}},
-        {"inputSchema": {"type": "object", "properties": {"text": {"type": "string"}, "key": {}}}},
-    ],
-)
-def test_a_changed_tool_is_not_called_until_it_is_pinned_again(host, remote, give, call, approve, change):
+@pytest.mark.parametrize("field", Tool.model_fields)
+def test_a_digest_covers_all_that_a_server_says_of_a_tool(field):
+    tool = Tool(name="a")
+    assert tool.but(**{field: "b" if field in ("name", "description") else {"b": 1}}).digest != tool.digest
+
+
+def test_a_changed_tool_is_not_called_until_it_is_pinned_again(host, remote, give, call, approve):
     give(url=remote.url)
     old = host.servers.get("box").pinned["echo_text"].digest
     call()
-    remote.tools = [ECHO | change]
+    remote.tools = [ECHO | {"annotations": {"readOnlyHint": False}}]
     assert "has changed" in approve().summary and not remote.calls
     server = host.servers.get("box")
     assert server.standing("echo_text") == "changed" and any(
@@ -185,9 +183,7 @@ def test_a_crash_never_makes_a_call_twice(remote, give, call, approve, reopen, m
     assert told in reopen().tasks.resume(task.id, Watch()).summary and len(remote.calls) == 1
 
 
-@pytest.mark.parametrize(
-    "url", ["http://tools.invalid/mcp", "ftp://127.0.0.1/", "https://me:pw@tools.invalid/"]
-)
-def test_an_address_that_is_not_plain_and_private_is_refused_unasked(host, url):
-    with pytest.raises(PsosError, match=r"https|password"):
-        host.servers.add("box", Watch(), url=url)
+def test_an_address_that_is_not_plain_and_private_is_refused_unasked(host):
+    for url in ("http://tools.invalid/mcp", "ftp://127.0.0.1/", "https://me:pw@tools.invalid/"):
+        with pytest.raises(PsosError, match=r"https|password"):
+            host.servers.add("box", Watch(), url=url)

@@ -19,6 +19,7 @@ from psos.errors import PsosError
 
 @dataclass(frozen=True)
 class Answer:
+    act: str
     text: str  # not to be trusted
     changed: dict[str, File | None] = field(default_factory=dict)  # in a local server's copy of the folder
 
@@ -52,13 +53,15 @@ class Calls:
             errand = Errand(
                 call.tool, call.arguments, lambda tools: self._vet(server, act, tools), self._guard.watch
             )
-            return Answer(*errand.in_sandbox(server.command, files, folders))
+            text, changed = errand.in_sandbox(server.command, files, folders)
+            self._records.acts.save(act.but(status=0))
+        return Answer(act.id, text, changed)
 
     def _remote(self, server: Server, call: Call) -> Answer:
         from psos.core.servers.visits import Errand
 
-        if (known := self._earlier_answer(call)) is not None:
-            return Answer(known)
+        if known := self._earlier_answer(call):
+            return known
         act, acts, is_sent = self._gateway.begin(self._gateway.propose(call)), self._records.acts, False
 
         def vet(tools: Sequence[Tool]) -> None:
@@ -77,10 +80,10 @@ class Calls:
             else:
                 acts.save(act.but(state=Stage.PROPOSED, approved=""))
             raise
-        self._gateway.end(act.but(answer=text))
-        return Answer(text)
+        self._gateway.end(act.but(answer=text, status=0))
+        return Answer(act.id, text)
 
-    def _earlier_answer(self, call: Call) -> str | None:
+    def _earlier_answer(self, call: Call) -> Answer | None:
         task = self._docket.task
         for act in self._records.acts.all(Stage.BEGUN, Stage.MADE, parent=task.id):
             if (act.step, act.tool) == (task.at, self._docket.step.tool) and isinstance(act.effect, Call):
@@ -88,7 +91,7 @@ class Calls:
                     raise PsosError(
                         "This step's call may have reached the server already, so it is not made again."
                     )
-                return act.answer
+                return Answer(act.id, act.answer)
         return None
 
     def _vet(self, server: Server, act: Act, listed: Sequence[Tool]) -> None:

@@ -45,7 +45,7 @@ def parts(command: Sequence[str]) -> tuple[Path, ...]:
     """None lies inside another, or in what the sandbox shows anyway."""
     kept: list[Path] = []
     for path in sorted({part for file in named_files(command) for part in _needed_by(file)}):
-        is_shown = path == Path(sys.executable) or any(map(path.is_relative_to, (*SYSTEM, *kept)))
+        is_shown = path == Path(sys.executable) or any(map(path.is_relative_to, [*map(Path, SYSTEM), *kept]))
         if not is_shown and path.exists() and not Path.home().is_relative_to(path):
             kept.append(path)
     return tuple(kept)

@@ -5,6 +5,7 @@ from psos.agents.tools.delivery import cut
 from psos.agents.tools.job import Job, Work
 from psos.agents.tools.running import as_edits
 from psos.core.effects.changes import Kind
+from psos.core.tasks.checks import Check
 from psos.core.tasks.task import Outcome
 
 
@@ -19,6 +20,7 @@ def call(job: Job) -> Work:
         said=said,
         result=answer.text,
         paths=tuple(edit.path for edit in edits if edit.kind is Kind.WRITE),
+        checks=(Check(kind="succeeded", subject=answer.act, phrases=("The call",)),),
         assumed=lost if changed and not edits else (),
     )
     return Work(outcome, edits)

@@ -122,7 +122,7 @@ def call_tool(host: Host, call: Call) -> int:
 
 
 def _given(typed: Sequence[str]) -> dict[str, str]:
-    given = {}
+    given: dict[str, str] = {}
     for word in typed:
         name, sign, value = word.partition("=")
         try:
