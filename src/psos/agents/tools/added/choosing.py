@@ -31,6 +31,7 @@ ONLY_ASKS_ABOUT = re.compile(
     r"(how (do|can|should) (i|we)|how to|should (i|we)|did you|why did)\b"
     r"|what (does|is|can)\b.*\b(do|for)\W*$"
 )
+TAKES_FILES = re.compile(r"(?i)file|path|document|folder|image|csv|pdf")
 EXPLAINING = re.compile(r"(explain|how does)\b|what (is|are) (an? )?\w+\W*$")
 # "…, then zip them", "… and save the result as a.txt"
 NEXT_STEP = re.compile(
@@ -117,6 +118,8 @@ def _meant(
     if nearness < limits.near:
         return None
     names = Request.parse(typed, ()).values("new")
+    if names and not TAKES_FILES.search(f"{_described(tool)} {tool.parameters}"):
+        return None
     readings = {Request.parse(typed, there).text for there in ((), names[:1], names)}  # as files may exist
     if (nearness < limits.plain or names) and any(_is_claimed(door, built_in, r, limits) for r in readings):
         return None
