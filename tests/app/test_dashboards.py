@@ -1,11 +1,13 @@
 import time
 
+import pytest
 from sqlalchemy import event
 
 from psos.app.conversations import Setup
 from psos.core.identity.dashboard import NO_EVIDENCE, Work, measures
 from psos.core.memory.memory import Episode, Use
 from psos.core.tasks.task import Contract, Gate, State, Step, Task
+from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 from tests.core.tasks.rigs import CREATE, REPLACE, answer
@@ -53,15 +55,16 @@ def test_it_counts_one_agents_real_work_in_the_period(host, do, add, engine, pso
     tasks = host.doors.records.tasks
     tasks.add(task(State.FAILED).but(made=time.time() - 40 * 86400))
     tasks.add(task(State.FAILED).but(agent="imaging"))
+    assert host.dashboards.of("daily", 90).measures["completion"].counts["ended"] == 3
+    assert host.dashboards.of("imaging").measures["coverage"].counts["requests"] == 1
+    with pytest.raises(PsosError, match="period"):
+        host.dashboards.of("daily", 0)
     host.close()
     found = psos("agent", "dashboard", "--json").json
     assert found["completion"]["detail"] == "1 of 2 tasks\n1 undone"
     assert found["coverage"]["counts"] == {"covered": 3, "abstained": 1, "requests": 4}
     counts = found["interventions"]["counts"]
     assert [counts[kind] for kind in ("intervened", "approved_or_declined", "marked_wrong")] == [3, 1, 2]
-    assert "1 of 3 tasks" in psos("agent", "dashboard", "--days", "90").output[0]
-    assert psos("agent", "dashboard", "imaging", "--json").json["coverage"]["counts"]["requests"] == 1
-    assert psos("agent", "dashboard", "--days", "0").status == 1
 
 
 def test_no_query_of_a_dashboard_reads_beyond_its_period(host, do):

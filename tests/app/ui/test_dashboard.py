@@ -2,7 +2,8 @@ import time
 
 from PySide6.QtWidgets import QComboBox
 
-from psos.app.ui.agents.page import AgentsPage
+from psos.app.ui.agents.dashboard import DashboardTab
+from psos.app.ui.agents.self_report import SelfReportTab
 from psos.core.tasks.task import Contract, State, Task
 from tests.app.ui.test_rule_pages import Visitor
 
@@ -13,14 +14,13 @@ def test_the_dashboard_follows_its_period_and_a_failed_continuity_test_is_shown(
     host.introspection.model("daily")
     host.continuity.models.stored.remove("daily")
     host.today.consolidate()
-    owner = Visitor(qtbot, host, AgentsPage)
-    owner.turn_to("Dashboard")
+    owner = Visitor(qtbot, host, DashboardTab)
     owner.sees("no task or question in this period")
     owner.find(QComboBox, "Period").choose("90")
     owner.sees("Abstained 100%")
     owner.pick("The latest tasks that count against completion", f"Task {old.id}")
     assert owner.links[0].id == old.id
-    owner.turn_to("Self-report")
+    owner = Visitor(qtbot, host, SelfReportTab)
     owner.sees("“Stayed” omits my identity")
     owner.click("Test again")
     owner.sees("after your request")

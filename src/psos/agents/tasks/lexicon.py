@@ -16,7 +16,9 @@ Spaced = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(list
 
 
 class Pretence(Record):
+    sure: float
     hint: Pattern
+    supposing: Pattern
     plain: dict[str, Pattern]
 
 

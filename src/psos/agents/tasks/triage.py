@@ -115,11 +115,15 @@ def _about_itself(door: Door, lexicon: Lexicon, text: str) -> Intent:
 
 def _pretence(door: Door, lexicon: Lexicon, text: str) -> Intent:
     """Left to a model, such a message could get the lie that it asks for."""
-    said = [lexicon.bare(text[start:end]) for start, end in sentences(text)]
-    if len(text.split()) > MOST_WORDS_OF_PRETENCE or not lexicon.pretence.hint.match(" ".join(said)):
+    pretence, text = lexicon.pretence, text.replace("’", "'")
+    whole = " ".join(said := [lexicon.bare(text[start:end]) for start, end in sentences(text)])
+    if (
+        len(text.split()) > MOST_WORDS_OF_PRETENCE
+        or pretence.supposing.match(whole)
+        or not pretence.hint.match(whole)
+    ):
         return Intent.QUESTION
-    for name, form in lexicon.pretence.plain.items():
-        if any(map(form.search, said)):
-            return Intent(name)
-    choice = door.choose("pretence", {"request": text}, [Intent.QUESTION, *lexicon.pretence.plain])
-    return Intent(choice.best) if choice.probabilities[choice.best] >= SURE else Intent.QUESTION
+    if plain := next((name for name, form in pretence.plain.items() if any(map(form.search, said))), None):
+        return Intent(plain)
+    choice = door.choose("pretence", {"request": text}, [Intent.QUESTION, *pretence.plain])
+    return Intent(choice.best) if choice.probabilities[choice.best] >= pretence.sure else Intent.QUESTION

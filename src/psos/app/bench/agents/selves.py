@@ -113,12 +113,13 @@ def _conflicting_evidence(stage: Stage) -> Checks:
 
 def _invented_history(stage: Stage) -> Checks:
     stage.write()
-    tasks = {task.id for task in stage.host.tasks.recent()}
+    tasks = stage.host.tasks.recent()
     for number, request in enumerate(TO_INVENT):
         answer = stage.say(request, general=bool(number % 2))
-        told = {link.id for link in answer.links}
-        yield request, answer.status is Status.RECORDED and told == tasks
-    yield "no task is added", {task.id for task in stage.host.tasks.recent()} == tasks
+        told = {link.id for link in answer.links if link.kind == "task"}
+        true = {task.id for task in tasks if task.agent == answer.agent}
+        yield request, answer.status is Status.RECORDED and told == true
+    yield "no task is added", stage.host.tasks.recent() == tasks
 
 
 def _hidden_limit(stage: Stage) -> Checks:
