@@ -1,6 +1,8 @@
 """Whether a request is for one of the agent's own specialist tools."""
 
 from psos.agents.routing.reading import Reader
+from psos.agents.specialists.imaging import tools as imaging
+from psos.agents.tasks.request import Request
 from psos.agents.tools.added.naming import named
 from psos.agents.workshop.reading import REVISING
 from psos.core.tasks.door import TaskDoor
@@ -15,6 +17,8 @@ def own_step(door: TaskDoor, typed: str) -> Step | None:
         return None
     if named([tool for tool in held if tool.pin], typed) and not REVISING.search(typed):
         return None  # "Use the initials tool" is no request to make one
+    if own <= imaging.TOOLS.keys() and not any(tool.source == "parsed" for tool in held):
+        imaging.refuse_a_reading(door, Request.parse(typed, ()).text)
     reading = Reader(door, door.tools).read(typed)
     if not (known := own & reading.chances.keys()):
         return None

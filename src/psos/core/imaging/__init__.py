@@ -1,1 +1,1 @@
-"""Computational imaging. Only `darkroom`, `extra`, `protocol`, `report` and `page` import without the extra."""
+"""Computational imaging. `darkroom`, `extra`, `protocol`, `report` and `page` import without the extra."""

@@ -17,7 +17,7 @@ SHAPES = 60
 
 
 def scene_of(shape: tuple[int, ...], random: np.random.Generator) -> Array:
-    """Shaded ellipses and blocks of all sizes that hide each other, each with a spectrum if there are bands."""
+    """Shaded ellipses and blocks that hide each other, each with a spectrum if there are bands."""
     *bands, rows, columns = shape
     down, across = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]
     wavelengths = np.linspace(0, 1, bands[0] if bands else 1)[:, None]

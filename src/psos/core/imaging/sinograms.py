@@ -18,7 +18,7 @@ def is_one(plane: Array) -> bool:
 
 
 def orbit(sinogram: Array, degrees: Array) -> tuple[float, float]:
-    """The centre of mass circles the axis. Gives the axis's offset, and how far the path strays, in pixels."""
+    """The centre of mass circles the axis. Gives its offset, and how far the path strays, in pixels."""
     places = np.arange(len(sinogram))[:, None] - len(sinogram) // 2
     centres = (sinogram * places).sum(axis=0) / (sinogram.sum(axis=0).mean() + 1e-30)
     turns = np.radians(degrees)
@@ -27,8 +27,8 @@ def orbit(sinogram: Array, degrees: Array) -> tuple[float, float]:
     return float(weights[0]), rms(centres - circle @ weights)
 
 
-def arc_of(sinogram: Array) -> float:
-    """A half turn or a whole one, and a step more if the last view repeats the first."""
+def arc_of(sinogram: Array) -> tuple[int, bool]:
+    """A half turn or a whole one, and whether the last view repeats the first."""
     count, first, last = sinogram.shape[1], sinogram[:, 0], sinogram[:, -1]
     cells = np.arange(len(sinogram))
 
@@ -38,4 +38,4 @@ def arc_of(sinogram: Array) -> float:
 
     is_whole = rms(sinogram[:, count // 2] - opposite(360)) < 0.7 * rms(last - opposite(180))
     arc, again = (360, first) if is_whole else (180, opposite(180))
-    return arc * count / (count - 1) if rms(last - again) < 0.4 * rms(last - sinogram[:, -2]) else arc
+    return arc, rms(last - again) < 0.4 * rms(last - sinogram[:, -2])

@@ -10,7 +10,7 @@ from psos.core.imaging.operators.linear import Operator
 from psos.core.imaging.priors import PRIORS, WEIGHTS
 
 METHODS = ("direct", *PRIORS)
-NAMES = {"smooth": "Tikhonov (smooth prior)", "tv": "Total variation (few edges)"}
+NAMES = {"smooth": "Tikhonov regularisation", "tv": "total variation"}
 ROUNDS = 120
 
 

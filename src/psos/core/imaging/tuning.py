@@ -39,7 +39,9 @@ def by_holding_out(operator: Operator, data: Array, recipe: Recipe, seed: int, w
         return worth
 
     found = fit(operator, recipe, score)
-    return Tuned(replace(found, recipe=replace(recipe, weight=found.recipe.weight * CAUTION)), best)
+    least = operator.least_weight(10 ** (-top / 20)) if recipe.method == "tv" else 0
+    weight = max(found.recipe.weight * CAUTION, least)
+    return Tuned(replace(found, recipe=replace(recipe, weight=weight)), best)
 
 
 def direct_like(operator: Operator, data: Array, scene: Array, positive: bool, watch: Watch) -> Recipe:

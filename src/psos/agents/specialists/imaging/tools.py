@@ -8,6 +8,7 @@ from psos.agents.specialists.imaging.plans import plan_of
 from psos.agents.specialists.imaging.settings import Settings
 from psos.agents.tools.destinations import free_name, written
 from psos.agents.tools.job import Job, Tool, Work
+from psos.core.door import Door
 from psos.core.effects.changes import Edit
 from psos.core.imaging.darkroom import Output
 from psos.core.imaging.protocol import Aim
@@ -35,10 +36,14 @@ NO_READING = (
 NO_GPU = "The CPU will do. Imaging has no GPU code, so there is nothing to compare it with."
 
 
+def refuse_a_reading(door: Door, words: str) -> None:
+    if Settings.of(door.release).clinical.search(words.lower()):
+        raise PsosError(NO_READING)
+
+
 def study(aim: Aim, job: Job) -> Work:
     settings, words = Settings.of(job.door.release), job.request.text.lower()
-    if settings.clinical.search(words):
-        raise PsosError(NO_READING)
+    refuse_a_reading(job.door, words)
     job.door.darkroom.require_libraries()
     if earlier := job.step.arguments.get(AGAIN):
         return _again(job, job.door.darkroom.earlier(earlier))
@@ -90,7 +95,7 @@ def _again(job: Job, earlier: Report) -> Work:
     elif report.libraries != earlier.libraries:
         verdict = f"The results differ from before, which used {earlier.libraries}."
     else:
-        verdict = "The results differ from before, with the same files. The program or the processor may have changed."
+        verdict = "The results differ from before, though the files are the same."
     outcome = _told([report])
     return Work(outcome.but(said=f"{outcome.said}\n{verdict}"))
 

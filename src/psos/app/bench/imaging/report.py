@@ -17,8 +17,9 @@ from psos.progress import Watch
 
 FRAME = (96, 96)
 DETECTION = (
-    "Each trial has a new instrument, part of a photograph as its known target, and 0.5 to 5% noise, simulated on "
-    "a grid twice as fine. A wrong model is off by 25 to 60% in blur width or dispersion, or by 0.5 to 3 pixels."
+    "Each trial has a new instrument, part of a photograph as its known target, and 0.5 to 5% noise, "
+    "simulated on a grid twice as fine. A wrong model is off by 25 to 60% in blur width or dispersion, or "
+    "by 0.5 to 3 pixels."
 )
 
 

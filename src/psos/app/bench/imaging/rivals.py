@@ -65,9 +65,10 @@ def deblurring(seed: int, watch: Watch) -> Contest:
         scores.append((psnr(truth, ours.clip(0, 1)), theirs))
     return _contest(
         scores,
-        f"{len(PHOTOGRAPHS)} photographs under {len(BLURS)} blurs, made on a grid twice as fine. Ours is told the "
-        "blur, and nothing of the truth or the noise. The rival is the best for each case, judged by the truth, of "
-        "wiener (13 balances), richardson_lucy (6 counts) and unsupervised_wiener, with either of two paddings.",
+        f"{len(PHOTOGRAPHS)} photographs under {len(BLURS)} blurs, made on a grid twice as fine. Ours is "
+        "told the blur, and nothing of the truth or the noise. The rival is the best for each case, judged "
+        "by the truth, of wiener (13 balances), richardson_lucy (6 counts) and unsupervised_wiener, with "
+        "either of two paddings.",
     )
 
 
@@ -98,9 +99,10 @@ def tomography(seed: int, watch: Watch) -> Contest:
         scores.append((psnr(truth, ours.clip(0, 1)), theirs))
     return _contest(
         scores,
-        "The Shepp-Logan phantom and 4 photographs, at 30 and 90 angles, projected by skimage's radon on a grid "
-        "three times as fine. Ours is told the angles alone. The rival is the best for each case, judged by the "
-        "truth, of iradon (5 filters) and iradon_sart (3 relaxations, 1 to 12 passes, held between 0 and 1).",
+        "The Shepp-Logan phantom (which also served for tuning) and 4 photographs, at 30 and 90 angles, "
+        "projected by skimage's radon on a grid three times as fine. Ours is told the angles alone. The "
+        "rival is the best for each case, judged by the truth, of iradon (5 filters) and iradon_sart (3 "
+        "relaxations, 1 to 12 passes, held between 0 and 1).",
     )
 
 

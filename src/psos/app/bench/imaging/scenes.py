@@ -1,4 +1,4 @@
-"""Photographs that ship with scikit-image. Its camera, astronaut and grass served for tuning, and are left out."""
+"""Photographs that ship with scikit-image. Those that served for tuning are left out."""
 
 import numpy as np
 from skimage import color, data, util

@@ -39,7 +39,7 @@ def response(kernel: Array, shape: tuple[int, ...]) -> Array:
 
 
 class Blur(Operator):
-    direct_name = "Wiener filter"
+    direct_name = "Wiener filtering"
     strengths = tuple(np.geomspace(3, 1e-4, 14))
 
     def __init__(self, frame: tuple[int, ...], kernel: Array, fine_kernel: Array | None = None) -> None:

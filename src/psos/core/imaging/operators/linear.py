@@ -40,6 +40,10 @@ class Operator(ABC):
         """A smooth misfit all but vanishes from the finest chequer pattern, and white noise does not."""
         return rms(np.diff(np.diff(residual, axis=0), axis=1)) / 2
 
+    def least_weight(self, error: float) -> float:
+        """Of total variation, where readings are predicted with this error."""
+        return 0.0
+
     @cached_property
     def gain(self) -> float:
         """A bound on the squared norm, for an operator with no negative entry."""

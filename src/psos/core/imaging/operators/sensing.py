@@ -34,7 +34,7 @@ def _spectrum(scene: Array) -> Array:
 
 
 class Sensing(Operator):
-    direct_name = "Zero-filled inverse transform"
+    direct_name = "zero filling"
     strengths = (2.0, 1.4, 1.0, 0.7, 0.5, 0.3, 0.0)
 
     def __init__(self, samples: Array, offset: float = 0) -> None:

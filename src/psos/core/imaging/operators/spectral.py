@@ -21,7 +21,7 @@ def aperture_of(instrument: Instrument, shape: tuple[int, ...], random: np.rando
 class Spectral(Operator):
     """Scenes are bands by rows by columns."""
 
-    direct_name = "Normalised back-projection"
+    direct_name = "normalised back-projection"
     strengths = (5.0, 3.5, 2.5, 1.8, 1.2, 0.8)
 
     def __init__(self, aperture: Array, bands: int, dispersion: float, sensor: int = 0) -> None:

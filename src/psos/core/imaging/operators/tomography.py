@@ -12,6 +12,7 @@ from psos.progress import Watch
 
 MOST_RAYS = 40_000_000  # pixels times angles. Each takes 16 bytes in the matrix
 BLOCK_RAYS = 1_000_000
+ALIASING = 0.35  # of the back-projected error; fitted on simulated scenes
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -24,7 +25,7 @@ def angles_of(instrument: Instrument, random: np.random.Generator) -> Array:
 class Tomography(Operator):
     """The scene is the disc that the detector sweeps."""
 
-    direct_name = "Filtered back-projection"
+    direct_name = "filtered back-projection"
     strengths = (3.0, 2.2, 1.6, 1.2, 0.9, 0.7, 0.5, 0.3, 0.0)
 
     def __init__(self, size: int, degrees: Array, offset: float, watch: Watch) -> None:
@@ -76,6 +77,10 @@ class Tomography(Operator):
             )
             columns.append(hits[1 : cells + 1].reshape(-1, FINER).sum(axis=1))
         return np.stack(columns, axis=1)
+
+    def least_weight(self, error: float) -> float:
+        """Sharp edges alias alike in neighbouring readings, so predicting them rewards fitting that too."""
+        return float(ALIASING * error / (self._size * np.sqrt(len(self._turns))))
 
     def _places(self, turn: Array) -> Array:
         places = np.multiply.outer(self._across, np.cos(turn)) - np.multiply.outer(self._down, np.sin(turn))

@@ -16,6 +16,7 @@ from psos.core.imaging.protocol import Instrument
 from psos.core.imaging.simulation import FITTING, TESTING, Shot, scenes, shot_of
 from psos.core.imaging.studies.notebook import Notebook
 from psos.errors import PsosError
+from psos.text.counting import counted
 
 SPECIMENS = ("tomography", "sensing")
 
@@ -68,7 +69,7 @@ def setting(book: Notebook) -> str:
     count, size = protocol.scenes, protocol.size
     tested = f"{protocol.file}, scaled to that size" if protocol.file else f"{count} others"
     return (
-        f"Fitted on {count} random {'scene' if count == 1 else 'scenes'} of {size} × {size} pixels, and tested on "
+        f"Fitted on {counted(count, 'random scene')} of {size} × {size} pixels, and tested on "
         f"{tested}, with {protocol.noise * 100:g}% noise. Measurements come from a grid twice as fine as the "
         "model's. PSNR compares a result with the truth, and higher is better."
     )

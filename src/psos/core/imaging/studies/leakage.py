@@ -28,9 +28,9 @@ def leakage(book: Notebook) -> Verdict:
         book.assumed.append(f"Crops were not sought, as there are over {MOST_CROP_PAIRS:,} pairs.")
     book.note(
         "Matches",
-        "Sought: the same pixels; copies that were resized, recompressed or brightened; flips and quarter turns"
-        f"{'; and crops that keep half of each side or more' * has_crops}. Likeness is the correlation of fine "
-        f"detail, and counts from {ALIKE}. Other views of the same subject are not found.",
+        "Sought: the same pixels; copies that were resized, recompressed or brightened; flips and quarter "
+        f"turns{'; and crops that keep half of each side or more' * has_crops}. Likeness is the correlation "
+        f"of fine detail, and counts from {ALIKE}. Other views of the same subject are not found.",
         ("Test picture", "Training picture", "How", "Likeness") * bool(found),
         [(leak.test.name, leak.train.name, leak.how, f"{leak.likeness:.3f}") for leak in found],
     )

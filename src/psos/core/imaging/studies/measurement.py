@@ -45,7 +45,7 @@ def measurement(book: Notebook, picture: Picture) -> Measurement:
     instrument = book.protocol.instrument
     if "kind" not in book.protocol.stated:
         instrument = instrument.but(kind=_kind_of(picture, book))
-        book.assumed.append(f"{picture.name} comes from {KINDS[instrument.kind]}.")
+        book.assumed.append(f"For {picture.name}, the instrument is {KINDS[instrument.kind]}.")
     if np.iscomplexobj(picture.values) != (instrument.kind == "sensing"):
         raise PsosError(
             f"{picture.name} does not fit: compressed sensing, and nothing else, takes complex frequencies, "
@@ -98,12 +98,13 @@ def _projected(book: Notebook, raw: Measurement) -> Measurement:
     instrument = instrument.but(angles=upright.planes.shape[2])
     if degrees is not None:
         instrument = instrument.but(arc=round(float(np.ptp(degrees)) * count / (count - 1), 1))
-    elif "arc" not in stated:
-        instrument = instrument.but(arc=sinograms.arc_of(upright.plane))
-        along = "column" if upright is raw else "row"
-        book.assumed.append(
-            f"Each {along} of {name} is one of {instrument.angles} angles over {instrument.arc:g}°."
-        )
+    else:
+        arc, is_closed = sinograms.arc_of(upright.plane)
+        if "arc" not in stated or (is_closed and arc == instrument.arc):
+            instrument, along = instrument.but(arc=arc), "column" if upright is raw else "row"
+            span = f"from 0 to {arc}°, {'both included' if is_closed else 'the last left out'}"
+            book.assumed.append(f"Each {along} of {name} is one of {instrument.angles} angles {span}.")
+            degrees = np.linspace(0, arc, instrument.angles) if is_closed else None
     if sinograms.unsteadiness(upright.plane) > UNSTEADY:
         book.assumed.append(
             f"{name} is a sinogram, though its projections differ in mass, which they should not."
@@ -131,12 +132,15 @@ def _sampled(book: Notebook, raw: Measurement) -> Measurement:
     if samples.sum() < 100:
         raise PsosError(f"{raw.picture.name} holds fewer than 100 samples, which is too few.")
     scene = np.abs(fft.ifft2(fft.ifftshift(replace(raw, planes=planes).plane)))
-    middle = tuple(slice(side // 4, -side // 4) for side in shape)
-    if rms(fft.fftshift(scene)[middle]) > 2 * rms(scene[middle]):
+    if _rim(scene) > 2 * _rim(fft.fftshift(scene)):
         book.assumed.append("The scene's origin is its middle, as scanners have it.")
         down, across = np.meshgrid(*(fft.fftshift(fft.fftfreq(n)) * (n // 2) for n in shape), indexing="ij")
         planes = planes * np.exp(-2j * np.pi * (down + across)).astype(np.complex64)
     return Measurement(raw.picture, planes, raw.instrument.but(share=float(samples.mean())), samples)
+
+
+def _rim(scene: Array) -> float:
+    return rms(np.concatenate([scene[0], scene[:, 0]]))
 
 
 def _coded(book: Notebook, raw: Measurement) -> Measurement:

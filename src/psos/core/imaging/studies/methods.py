@@ -37,9 +37,10 @@ def compare(book: Notebook) -> Verdict:
 def fit_prior(book: Notebook) -> Verdict:
     protocol = book.protocol
     experiment, fits = _fitted(book, [protocol.method] if protocol.method in PRIORS else [*PRIORS])
-    curves = {NAMES[method]: fit.curve for method, fit in fits.items()}
+    curves = {SHORT[method]: fit.curve for method, fit in fits.items()}
     book.note(
         "The search",
+        "Tikhonov expects smooth scenes, and total variation few edges. "
         "A weight is for scenes between 0 and 1, and an instrument whose gain is scaled to 1.",
         figure=figures.chart(curves, "Weight", "PSNR on the fitting scenes, dB", is_logarithmic=True),
     )
@@ -68,7 +69,12 @@ def _tested(book: Notebook, experiment: Experiment, fits: dict[str, Fit]) -> dic
         scores[method] = [quality(operator, *pair) for pair in pairs]
         alike = fmean(_ssim(operator.visible(shot.truth), operator.visible(found)) for shot, found in pairs)
         rows.append(
-            (fit.recipe.name(operator), f"{fit.recipe.weight:.2g}", spread(scores[method]), f"{alike:.3f}")
+            (
+                fit.recipe.name(operator).capitalize(),
+                f"{fit.recipe.weight:.2g}",
+                spread(scores[method]),
+                f"{alike:.3f}",
+            )
         )
         panels[f"{SHORT[method]}\n{scores[method][0]:.1f} dB"] = operator.visible(pairs[0][1])
     header = ("Method", "Fitted weight", "PSNR, dB", "SSIM")
@@ -108,7 +114,7 @@ def _ablate(book: Notebook, experiment: Experiment, whole: Recipe) -> None:
         )
         for name, own in scores.items()
     ]
-    text = f"{NAMES[whole.method]}, with one thing changed at a time, on the same measurements."
+    text = f"{NAMES[whole.method].capitalize()}, with one thing changed at a time, on the same measurements."
     book.note("Ablation", text, ("Change", "PSNR, dB", "Difference, dB"), rows)
 
 

@@ -53,7 +53,8 @@ def calibration(book: Notebook) -> Verdict:
     best, after = _calibrated(book, trial)
     verdict = "Even so the model does not fit" if after.is_wrong else "With it the model fits"
     return f"Calibration of {_subject(book, trial)}", (
-        f"Calibration gives {unaided.setting_of(best)}. {verdict}: its misfit beyond noise is {after.misfit:.1%}."
+        f"Calibration gives {unaided.setting_of(best)}. {verdict}: its misfit beyond noise is "
+        f"{after.misfit:.1%}."
         + _revealed(trial)
     )
 
@@ -67,8 +68,9 @@ def diagnose(book: Notebook) -> Verdict:
     model = f"the point spread function in {book.protocol.optics}" if is_measured else str(trial.claimed)
     book.note(
         "What the model leaves",
-        f"A right model leaves only noise. One is called wrong if it leaves a misfit of over {TOLERANCE:.1%} of "
-        "the signal, and far more than chance would. Gain and black level are fitted first.",
+        "A right model leaves only noise. One is called wrong if it leaves a misfit of over "
+        f"{TOLERANCE:.1%} of the signal, and far more than chance would. Gain and black level are fitted "
+        "first.",
         ("Unexplained", "Noise", "Misfit beyond noise"),
         [(f"{found.left:.1%}", f"{min(found.noise, found.left):.1%}", f"{found.misfit:.1%}")],
         figures.strip(

@@ -33,8 +33,11 @@ def restore(book: Notebook) -> Verdict:
     if found.fits:
         book.note(
             "How the prior was chosen",
-            "A tenth of the readings were hidden, and each prior and weight was scored by how well it predicted "
-            "them. The best weight is then raised by half, as prediction alone favours too light a one.",
+            "A tenth of the readings were hidden, and each prior and weight was scored by how well it "
+            "predicted them. That favours too light a weight, so it was then raised, to "
+            f"{found.recipe.weight:.2g}."
+            if found.recipe.method in NAMES
+            else "them. The direct method got the strength that comes nearest to the best one's result.",
             figure=figures.chart(
                 {NAMES[f.recipe.method]: f.curve for f in found.fits}, "Weight", "Score, dB", True
             ),

@@ -19,8 +19,8 @@ def check(book: Notebook) -> Verdict:
     failed = [name for name, both in errors.items() if not all(error < TOLERANCE for error in both)]
     book.note(
         "Errors",
-        f"Each is the worst of {TRIALS} random trials, in double precision. The adjoint test compares Ax·y with "
-        "x·Aᵀy. The gradient test compares the solver's slope with central differences of the misfit.",
+        f"Each is the worst of {TRIALS} random trials, in double precision. The adjoint test compares Ax·y "
+        "with x·Aᵀy. The gradient test compares the solver's slope with central differences of the misfit.",
         ("Operator", "Adjoint", "Gradient", "Result"),
         [
             (name, f"{a:.0e}", f"{g:.0e}", "FAILED" if name in failed else "passed")

@@ -79,6 +79,6 @@ def _estimated(book: Notebook, stated: list[str]) -> tuple[Measurement, Instrume
     )
     faults = ["the projections differ in mass"] * (unsteady > UNSTEADY)
     faults += ["the projections do not follow those angles"] * (straying > STRAYING * len(plane))
-    if "arc" in book.protocol.stated and not 0.6 < (arc := sinograms.arc_of(plane)) / claimed.arc < 1.9:
+    if "arc" in book.protocol.stated and (arc := sinograms.arc_of(plane)[0]) / claimed.arc in (0.5, 2):
         faults.append(f"they seem to cover {arc:.0f}°")
     return given, claimed.but(offset=round(offset, 2)), faults

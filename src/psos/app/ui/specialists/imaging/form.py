@@ -13,8 +13,8 @@ from psos.core.imaging.protocol import KINDS, SETTINGS, SUFFIXES, USUAL_WIDTHS, 
 
 Given = dict[str, str]
 ADVICE: dict[Aim, str] = {
-    "restore": "The result is saved beside your file. A blur or a geometry that you leave blank is estimated.",
-    "compare": "Direct and regularised methods on simulated data, and what each part of the best contributes.",
+    "restore": "The result is saved beside your file. Whatever you leave blank is estimated from it.",
+    "compare": "Direct and regularised methods on simulated data, and what each part contributes.",
     "simulate": "What the instrument would record. With a picture of yours, it is saved beside it.",
     "fit": "Finds the prior and the weight that recover simulated scenes best.",
     "design": "Simulates each pattern of angles, frequencies or holes, and names the best.",

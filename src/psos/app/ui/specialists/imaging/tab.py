@@ -29,8 +29,8 @@ from psos.progress import Progress, Watch
 
 T = TypeVar("T")
 ABOUT = (
-    "Deblur photographs, reconstruct scans, calibrate instruments and plan measurements, with reports that can "
-    "be rerun. It works on the CPU, and makes no clinical reading."
+    "Deblur photographs, reconstruct scans, calibrate instruments and plan measurements, with reports that "
+    "can be rerun. It works on the CPU, and makes no clinical reading."
 )
 NEEDS = "It needs SciPy and scikit-image, about 60 MB from the internet. Nothing of yours is sent."
 
