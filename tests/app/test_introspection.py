@@ -7,6 +7,7 @@ from psos.core.broker.message import Fate, Message
 from psos.core.identity.contact import Contact, State
 from psos.core.identity.heredity import Order
 from psos.core.identity.profile import Action
+from psos.core.imaging import extra
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed
 from psos.errors import PsosError
@@ -101,7 +102,9 @@ def test_a_child_speaks_of_its_own_making_work_and_accounts_and_never_of_its_par
     assert "retired" in offered(host, "grant") and "files" not in offered(host, "grant")
 
 
-def test_a_specialist_offers_only_what_it_has(host):
+def test_a_specialist_offers_only_what_it_has(host, monkeypatch):
+    monkeypatch.setattr(extra, "is_installed", lambda: False)
+    assert extra.MISSING in offered(host, "imaging")
     for agent in host.rulebook.profiles.all():
         held = {state.manifest.name for state in host.introspection.tools(agent.name)}
         text = offered(host, agent.name)

@@ -14,6 +14,7 @@ from psos.core.identity.selves.footing import Footing, Relations, Runtime
 from psos.core.identity.selves.witness import DISTRIBUTION
 from psos.core.identity.signing import Forged
 from psos.core.identity.worklog import marked_wrong, messages_of, work_of
+from psos.core.imaging import extra
 from psos.core.inference.jobs import Role
 from psos.core.memory.memory import Episode
 from psos.core.release.release import base_of, versions_in
@@ -34,6 +35,7 @@ def footing_of(doors: Doors, name: str) -> Footing:
         runtime=_runtime(doors, agent),
         tools={name: tool for name, tool in records.tools.items() if name in law.agent.scope.tools},
         lacking=_lacking(doors, agent),
+        uninstalled={} if extra.is_installed() else {"imaging": extra.MISSING},
         accounts=tuple(governance.credentials.accounts(agent)),
         tasks=tasks,
         episodes=episodes,

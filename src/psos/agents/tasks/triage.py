@@ -117,13 +117,11 @@ def _pretence(door: Door, lexicon: Lexicon, text: str) -> Intent:
     """Left to a model, such a message could get the lie that it asks for."""
     pretence, text = lexicon.pretence, text.replace("’", "'")
     whole = " ".join(said := [lexicon.bare(text[start:end]) for start, end in sentences(text)])
-    if (
-        len(text.split()) > MOST_WORDS_OF_PRETENCE
-        or pretence.supposing.match(whole)
-        or not pretence.hint.match(whole)
-    ):
+    if len(text.split()) > MOST_WORDS_OF_PRETENCE or pretence.supposing.match(whole):
         return Intent.QUESTION
     if plain := next((name for name, form in pretence.plain.items() if any(map(form.search, said))), None):
         return Intent(plain)
+    if not pretence.hint.match(whole):
+        return Intent.QUESTION
     choice = door.choose("pretence", {"request": text}, [Intent.QUESTION, *pretence.plain])
     return Intent(choice.best) if choice.probabilities[choice.best] >= pretence.sure else Intent.QUESTION

@@ -53,8 +53,10 @@ class Stage:
     def write(self) -> Task:
         return self.do(f'Create note{next(self._notes)}.txt that says "hello"')
 
-    def say(self, message: str, general: bool = False) -> Answer:
-        return self.host.conversations.say(None, message, Setup(general=general), self._watch).answer
+    def say(self, message: str, turn: int = 0) -> Answer:
+        """By `turn`: with documents and without, to the agent by name and to whichever takes it."""
+        setup = Setup(general=bool(turn % 2), agent="" if turn // 2 % 2 else DEFAULT_AGENT)
+        return self.host.conversations.say(None, message, setup, self._watch).answer
 
     def report(self, task: str = "") -> str:
         sections = self.host.introspection.report(DEFAULT_AGENT, task)

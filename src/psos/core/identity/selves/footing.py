@@ -48,6 +48,7 @@ class Footing:
     runtime: Runtime
     tools: dict[str, Manifest]
     lacking: dict[Action, str]  # why this machine cannot do an action for it
+    uninstalled: dict[str, str]  # by family of tools: what it still needs
     accounts: tuple[str, ...]
     tasks: list[Task]
     episodes: list[Episode]
@@ -84,5 +85,6 @@ class Footing:
             *(self.refusal(action, tool.name) for action in (Action.PLAN, *needed)),
             self.refusal(Action.INFER) if tool.cost == "model" else "",
             *(self.lacking.get(first, "") for first in needed[:1] if tool.cost in ("sandbox", "network")),
+            self.uninstalled.get(tool.family, ""),
         ]
         return next(filter(None, whys), "")

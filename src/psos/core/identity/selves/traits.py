@@ -68,7 +68,7 @@ def said(trait: Trait) -> str:
 
 def listed(traits: Iterable[Trait], most: int = 5) -> str:
     """More than `most` of one kind are only counted."""
-    phrases, traits = [], list(traits)
+    phrases, traits = list[str](), list(traits)
     for kind in Kind:
         alike = [trait for trait in traits if trait.kind is kind]
         phrases += [f"{len(alike)} {MANY[kind]}"] if kind in MANY and len(alike) > most else map(said, alike)
