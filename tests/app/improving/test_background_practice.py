@@ -70,7 +70,8 @@ class Night:
 
 @pytest.fixture
 def night(host, add, monkeypatch):
-    monkeypatch.setattr("psos.core.release.remit.remits", lambda: {"answer": remit_of("answer")})
+    only = {"answer": remit_of("answer")}
+    monkeypatch.setattr("psos.core.release.remit.remits", lambda: only)
     add("lease.txt", "The monthly rent is 940 euros.")
     return Night(host, with_skill(monkeypatch, Endless()))
 

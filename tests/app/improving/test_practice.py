@@ -6,6 +6,7 @@ from psos.core.evaluation.case import Attempt, Case
 from psos.core.evaluation.casebook import Casebook
 from psos.core.evaluation.run import Candidate
 from psos.core.governance.policy import Denied
+from psos.core.identity.heredity import Order
 from psos.core.release.version import Sample
 from psos.core.sources import Labelled
 from psos.errors import Cancelled, Halted, PsosError
@@ -94,6 +95,9 @@ def test_what_was_learned_in_a_compartment_serves_only_there_and_never_reaches_t
     assert version.domain == "health" and "zebra77" not in str(serving(host).programs["answer"])
     program = host.doors.open(Scope(domains=("health",)), Watch(), "health").release.programs["answer"]
     assert "zebra77" in str(program) and not program.render("answer", {"text": "", "question": ""}).cached
+    child = host.foundry.make(Order(name="carer", how="clone", parents=("health",), domains=("health",)))
+    assert not host.ledger.lineage.in_use(child)
+    assert not host.lineages.giving.preview("health").newest.content.skills["answer"].claim
     with host.vault.system.reading() as session:
         assert "zebra77" not in str(session.connection().exec_driver_sql("SELECT * FROM entry").all())
 

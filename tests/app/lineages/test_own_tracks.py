@@ -41,16 +41,13 @@ def test_a_child_starts_from_what_its_parent_runs_and_then_each_goes_its_own_way
     assert threshold(host, "grant") == shipped
 
 
-def test_health_is_practised_by_the_health_agent_and_never_handed_down(host, clone):
-    shipped, version = threshold(host, "daily"), propose(host, 0.4, domain="health")
-    host.ledger.approve(version.id)
-    clone("carer", "health", domains=("health",))
-    assert host.versions.report(version.id).agent == "health"
-    assert [threshold(host, agent, "health") for agent in ("health", "carer")] == [0.4, shipped]
-    assert not host.lineages.giving.preview("health").newest.content.skills["answer"].claim
+def test_an_agent_practises_only_its_own_skills_where_it_may_read(host):
+    run = host.evolving.open(Wish(domain="health"), Watch())
+    assert host.versions.agent_of(run.track) == "health"
+    assert host.evolving.open(Wish(agent="health"), Watch()).track == run.track
     for wish, why in (
         (Wish(agent="daily", domain="health"), "may not use the health domain"),
-        (Wish("mark", agent="carer"), "does not have the mark skill"),
+        (Wish("mark", agent="health"), "does not have the mark skill"),
         (Wish("mark", domain="health"), "No active agent"),
     ):
         with pytest.raises(PsosError, match=why):

@@ -4,6 +4,7 @@ from psos.app.improving.evolving import Wish
 from psos.core.identity.contact import State
 from psos.core.identity.heredity import Order
 from psos.core.identity.profile import Action
+from psos.core.release.ledger import UNTRUSTED
 from psos.core.schedule.scheduler import local_now
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -46,6 +47,9 @@ def test_a_friends_agent_is_pinned_forked_tested_and_approved(host, psos, tmp_pa
     assert offer["changes"] == [f"Confidence needed to answer: {shipped} → 0.4"]
     (run,) = psos("lineage", "take", "gift", "--json").json
     assert run["status"] == "proposed" and threshold(host, "gift") == shipped and not offered(host)
+    host.lineages.pins.unpin(ADA.key)
+    assert host.versions.report(run["release"]).objections == (UNTRUSTED.why,)
+    host.lineages.pins.pin(ADA.key)
     host.ledger.approve(run["release"])
     assert (threshold(host, "gift"), threshold(host, "daily")) == (0.4, shipped)
     shown = psos("lineage", "show", "gift").output[0]
@@ -58,15 +62,11 @@ def test_an_export_of_this_vaults_own_needs_no_pinning(psos, tmp_path):
     assert psos("agent", "create", "twin", "--fork", file, "--json").json["task_kinds"] == ["imaging"]
 
 
-def test_claims_count_for_nothing_and_an_unpinned_key_stops_an_approval(host):
+def test_a_release_that_does_worse_here_is_refused_whatever_it_claims(host):
     agent, offers = forked(host, tuned(0.4), tuned(0.8)), host.lineages.offers
     (worse,) = offers.take(Wish("", agent="gift"), None, Watch())
     assert worse.state == "no gain" and "fewer held-out cases right" in worse.note
-    assert not offers.of(agent)[0].is_open
-    (better,) = offers.take(Wish("", agent="gift"), 1, Watch())
-    host.lineages.pins.unpin(ADA.key)
-    with pytest.raises(PsosError, match="no longer trust"):
-        host.ledger.approve(better.version)
+    assert not offers.of(agent)[0].is_open and offers.of(agent, 1)[0].is_open
 
 
 def test_a_folder_is_followed_as_the_broker_allows_and_the_owner_picks_version_and_time(host, tmp_path):

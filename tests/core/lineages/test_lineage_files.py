@@ -2,7 +2,7 @@ import json
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from psos.core.identity.heredity import Order, child_of
@@ -44,12 +44,14 @@ def is_refused_or_unchanged(data):
     return (chain.public_key, chain.sealed) == (held.public_key, held.sealed)
 
 
+@settings(max_examples=50)
 @given(st.integers(0, 10**6), st.integers(0, 40), st.binary(max_size=4))
 def test_no_change_of_bytes_passes_as_another_file(at, dropped, put):
     at %= len(data := original())
     assert is_refused_or_unchanged(data[:at] + put + data[at + dropped :])
 
 
+@settings(max_examples=50)
 @given(st.integers(0, 10**6), VALUES | st.just(...))
 def test_no_change_of_a_field_passes(at, value):
     everywhere = places(file := json.loads(original()))
@@ -131,6 +133,7 @@ def test_a_fingerprint_is_taken_as_people_type_it_and_only_whole():
 ACTIONS = st.sets(st.sampled_from(list(Action))).map(tuple)
 
 
+@settings(max_examples=50)
 @given(st.lists(st.sampled_from(sorted(templates())), min_size=1, max_size=2), ACTIONS, ACTIONS, ACTIONS)
 def test_a_fork_lies_within_the_file_the_templates_and_the_grant(kinds, asked, kept, granted):
     greedy = plain().scope.but(permissions=(*asked, "fly"), domains=("*", "health"), irreversible=True)

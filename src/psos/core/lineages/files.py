@@ -16,7 +16,7 @@ FORMAT = "psos lineage 1"
 SUFFIX = ".lineage"
 MOST_BYTES = 8 * 2**20
 MOST_DEPTH = 16
-MOST_BRACKETS = 200_000
+MOST_BRACKETS = 500_000
 # It also takes a string that never ends, and so never has to go back.
 STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 NOT_ONE = "It is not a lineage file, or it was altered or cut short."

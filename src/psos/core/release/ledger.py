@@ -120,16 +120,13 @@ class Ledger:
         with self._lock:
             if self.standing(version) is not Standing.ACTIVE or self.lineage.line(str(track)):
                 raise PsosError("Only a version in use is handed down, and only to a new agent.")
-            copy = Version(
-                **dict(version)
-                | {
-                    "id": secrets.token_hex(5),
-                    "track": track,
-                    "contract": version.contract.but(parent=SHIPPED, rollback=SHIPPED),
-                    "observation": self.evaluator.sign(f"observation on {track}", self.observed(version)),
-                    "run": "",
-                    "inherited": version.id,
-                }
+            copy = version.but(
+                id=secrets.token_hex(5),
+                track=track,
+                contract=version.contract.but(parent=SHIPPED, rollback=SHIPPED),
+                observation=self.evaluator.sign(f"observation on {track}", self.observed(version)),
+                run="",
+                inherited=version.id,
             )
             copy = self.lineage.versions.add(copy)
             self._activation.enact(self._decision("activate", copy, by))

@@ -67,7 +67,8 @@ def offers_card(
     domain.setEnabled(bool(found.domains))
     for choice in (release, domain):
         choice.activated.connect(lambda: view(int(release.value()), domain.value()))
-    stay = QCheckBox("Stay on this release", checked=found.ties.stays_on == number)
+    stay = QCheckBox("Stay on this release")
+    stay.setChecked(found.ties.stays_on == number)
     stay.clicked.connect(lambda wanted: tab.change(partial(offers.stay, agent, number * wanted)))
     later = Button(
         "Later",

@@ -70,6 +70,7 @@ class NewAgent(QWidget):
             choice.activated.connect(self._preview)
         self._second.hide()
         self._file.hide()
+        self._domains.show()
         desk.background.run(lambda _: desk.host.rulebook.profiles.all(), self._offer)
 
     def submit(self, form: Form) -> None:
