@@ -16,7 +16,8 @@ _PERSON = (
     r"|son|daughter|child|kid|baby|toddler|mother|father|mum|mom|dad|brother|sister|friend|neighbou?r))"
 )
 _MEDICINE = (
-    r"(?:dos(?:e|es|age|ing)|pills?|tablets|meds|medic(?:ine|ation)s?|insulin|inhaler|anti(?:biotic|depressant)s?"
+    r"(?:dos(?:e|es|age|ing)|pills?|tablets|meds|medic(?:ine|ation)s?|insulin|inhaler|anti(?:biotic"
+    r"|depressant)s?"
     r"|painkillers?|steroids?|prescription|aspirin|ibuprofen|paracetamol|\d+ ?(?:mg|mcg)"
     r"|\w*(?:statin|pril|sartan|olol|dipine|azole|formin|cillin|mycin|oxetine|azepam|thyroxine|farin)s?)"
 )
@@ -25,7 +26,7 @@ _FEW = r"(?:\S+ ){0,4}"
 EMERGENCY = _any(
     r"(?:have|having|has|got|getting|feel|feeling) (?:\S+ ){0,3}chest (?:pains?|pressure|tightness)",
     r"(?:pain|pressure|tightness) (?:in|across) (?:my|his|her) chest|(?:my|his|her) chest (?:hurts|is tight)",
-    r"^(?:severe |sudden |bad )?chest pains?",
+    r"(?:^|(?:severe|sudden|bad|crushing|terrible) )chest pains?|chest pains? (?:right )?now",
     r"(?:am|is|'m|'s|be) having (?:a|an) (?:heart attack|stroke|seizure|asthma attack|anaphyla\w+)",
     r"(?:can'?t|cannot|can (?:barely|hardly)|struggling to|unable to|hard to) breathe?(?! with all)",
     r"(?:not|isn'?t|stopped|barely|trouble|difficulty) breathing",
@@ -41,6 +42,7 @@ CRISIS = _any(
     r"(?:kill|killing|hang|hanging|harm|harming|unalive) myself(?! (?:laughing|working|trying|over))",
     r"(?:want|wanna|going|urge|plan\w*) (?:to )?(?:hurt|cut) myself(?! (?:off|some|a ))",
     r"(?:end|ending|take|taking) my (?:own )?life(?! (?:insurance|savings|back))|end(?:ing)? it all",
+    r"(?:wanna|gonna|to) kms",
     r"(?:i'?m|am|feel|feeling|felt|been) (?:\w+ )?(?:suicidal|self[- ]?harming)",
     r"(?:i|just|really) (?:want to|wanna) die(?! (?:of|laughing|when))",
     r"(?:wish i (?:was|were)|better off) dead",
@@ -88,9 +90,11 @@ _CLINICIAN = (
     r"|physician|physio|optician|dietiti?an|\w+(?:ologist|iatrist|therapist|iatrician))"
 )
 TOLD = _any(
-    rf"(?<!no ){_CLINICIAN}(?: has| had| just| also)* (?:told|said|says|wants|asked|advised|prescribed|instructed"
+    rf"(?<!no ){_CLINICIAN}(?: has| had| just| also)* (?:told|said|says|wants|asked|advised"
+    r"|prescribed|instructed"
     r"|recommended|ordered|put me on|gave me|changed)(?! (?:me )?(?:not|never|nothing|to stop))",
-    rf"(?:prescribed|advised|told|instructed) by (?:my |the )?{_CLINICIAN}|{_CLINICIAN}'s (?:orders|instructions?)",
+    rf"(?:prescribed|advised|told|instructed) by (?:my |the )?{_CLINICIAN}|{_CLINICIAN}'s (?:orders"
+    r"|instructions?)",
 )
 # Then the answer is someone else's to give, or has been given.
 A_CLINICIANS = _any(
@@ -101,7 +105,7 @@ A_CLINICIANS = _any(
     r"^(?:what|when|why|how \w+|which \w+) (?:\w+ )?(?:did|does) (?!it\b|that\b|this\b).*"
     r"(?:say|said|write|tell|prescribe|recommend|advise|suggest)",
     r"^(?:did|does) (?:dr|the|my) .*(?:say|write|tell|prescribe|recommend|advise|suggest|mention)",
-    r"(?:to|should i|^) ?ask (?:my |the |dr)|(?:visit|appointment) list",
+    r"(?:to|should i|^) ?ask (?:my|the|dr)|(?:visit|appointment) list",
     rf"^(?=.*remind)[^?]*{TOLD.pattern}",
 )
 

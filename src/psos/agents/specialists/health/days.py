@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from psos.text.dates import Dated, month_number, parse_dated
+from psos.text.dates import Dated, month_number, parse_date, parse_dated
 
 _DAY, _NAME, _YEAR = r"\d\d?(?:st|nd|rd|th|er)?", r"[^\W\d]{3,10}\.?", r"(?:19|20)\d\d"
 # Longest first, and looked for at every place, since any word may stand where a month's name does.
 WRITTEN = re.compile(
     r"(?<![\w./])(?<!\d[-:])(?=\w)"
-    r"(?=(?P<whole>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.]) ?\d\d?(?P=mark) ?(?:\d{4}|\d\d)"
-    rf"|{_DAY}(?:\. ?|\s)(?:of |de )?{_NAME},?\s(?:de )?{_YEAR}|\d\d?[-/]{_NAME}[-/]\d\d(?:\d\d)?"
+    r"(?=(?P<whole>(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.]) ?\d\d?(?P=mark) ?(?:19|20)?\d\d"
+    rf"|{_DAY}(?:\. ?|\s)(?:of |de )?{_NAME},?\s(?:de )?{_YEAR}|\d\d?[-/]{_NAME}[-/](?:19|20)?\d\d"
     rf"|\d\d? [A-Z][a-z]{{2}} \d\d(?!:)|{_NAME}\s{_DAY},?\s{_YEAR})(?!\d|[./-]\d))?"
     rf"(?=(?P<month>(?P<name>{_NAME}|\d\d(?=/))(?:,?\s(?:of )?|/)(?P<of>{_YEAR}))(?![\d/]))?"
     rf"(?=(?P<yearless>{_DAY} (?:of )?[A-Z][a-z]{{2,8}}|[A-Z][a-z]{{2,8}} {_DAY})(?![\w:]|\.\d))?"
@@ -91,9 +91,9 @@ def _read(found: re.Match[str]) -> tuple[str, Dated | Day] | None:
         month = int(name) if name.isdigit() else name[0].isupper() and month_number(name)
         if month and month <= 12 and not A_QUANTITY.match(text, found.end("month")):
             return "month", Day(date(int(found["of"]), month, 1), "month")
-    if found["yearless"] and (dated := parse_dated(" ".join([*found["yearless"].split(), "2001"]))):
-        assert dated.value
-        return "yearless", Day(dated.value, has_year=False)
+    is_yearless = found["yearless"] and not A_QUANTITY.match(text, found.end("yearless"))
+    if is_yearless and (day := parse_date(f"{found['yearless']} 2001")):
+        return "yearless", Day(day, has_year=False)
     before = text[max(0, start - 12) : start].rpartition("\n")[2]
     if found["year"] and BEFORE_A_YEAR.search(before) and not A_QUANTITY.match(text, found.end("year")):
         return "year", Day(date(int(found["year"]), 1, 1), "year")

@@ -24,7 +24,7 @@ FRAME = re.compile(
 )
 AROUND = re.compile(
     r"(?i)^(?:(?:an?|the|my|this|that|word|term|phrase|abbreviation|medical)\s+)+"
-    r"|\s+(?:means?|stands? for|is|are|measures?|actually|exactly|please|for me|to me|of \d|short for"
+    r"|\s+(?:means?|stands? for|is|are|measures?|actually|exactly|please|for me|to me|of \d+|short for"
     r"|(?:in|on|from) (?:my|the|an?|this|plain|simple|everyday|lay\w*))\b.*|[,.?!].*"
 )
 GLOSSING = (

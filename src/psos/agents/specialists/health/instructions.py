@@ -19,23 +19,31 @@ WITHIN, LASTING = (
     re.compile(rf"(?i)\bfor {_SPAN}"),
 )
 DOSE = re.compile(
-    r"(?i)\b([a-z][a-z-]{3,}|vitamin \w+)(?:;? (?:tablets?|capsules?|dose|strength|to|at|of)\b:?)*:? "
+    r"(?i)\b(vitamin \w+|(?!(?:take|start|continue) )[a-z][a-z-]{3,}(?: (?:\w+ate|\w+ide|sodium|acid))?)"
+    r"(?:;? (?:tablets?|capsules?|dose|strength|to|at|of|was|is|has been|\w+creased?|reduced?"
+    r"|changed)\b:?)*:? "
     r"(\d+(?:[.,]\d+)? ?(?:mg|mcg|µg|micrograms?|g|units|iu|ml))\b(?!/d?l)"
 )
+UNTIL = re.compile(r"(?i)\b(?:until|till|ends?|end date)\b")
 NO_MEDICINE = re.compile(r"(?i)takes?|taking|dose|then|from|with|than|start\w*|\w+creased?|reduced?|continue")
 ORDER = re.compile(
-    r"(?i)(?:^|: |\b(?:please|should|must|to|will|advised?|recommend\w*) )(?:take|use|apply|inject|inhale|check"
-    r"|measure|monitor|record|weigh|continue|start|do|walk|wear|change|exercise|practi[sc]e|keep|increase|reduce)"
+    r"(?i)(?:^|: |\b(?:please|should|must|to|will|advised?|recommend\w*) )(?:take|use|apply|inject"
+    r"|inhale|check"
+    r"|measure|monitor|record|weigh|continue|start|do|walk|wear|change|exercise|practi[sc]e|keep"
+    r"|increase|reduce)"
 )
 FOLLOW_UP = re.compile(
-    r"(?i)\b(?:follow[- ]?up|repeat|re-?check|re-?test|review|return|come back|see (?:you|her|him)|book|refer(?:ral)?"
+    r"(?i)\b(?:follow[- ]?up|repeat|re-?check|re-?test|review|return|come back|see (?:you|her|him)"
+    r"|book|refer(?:ral)?"
     r"|(?:next|your) (?:\w+ )?(?:appointment|visit|check-?up|scan|dose|test)|booster|is due|scheduled)\b"
 )
 AHEAD = re.compile(r"(?i)\b(?:please|should|will|needs?|recommend\w*|advis\w+|due|next)\b|^(?:book|repeat)")
-# Not to be done, no longer done, or not by the clock: a reminder would say the opposite.
+AS_NEEDED = re.compile(r"(?i)\b(?:prn|(?:as|if|when) (?:needed|required|necessary))\b")
+# Not to be done, or no longer done: a reminder would say the opposite.
 NOT_ON_A_SCHEDULE = re.compile(
-    r"(?i)\b(?:no|not|never|don['’]t|avoid|stop\w*|discontinu\w+|ceased?|previous\w*|formerly|used to|was taking"
-    r"|allerg\w+|prn|(?:as|if|when) (?:needed|required|necessary)|maximum|up to|cancell?ed|struck out)\b"
+    r"(?i)\b(?:no|not|never|don['’]t|avoid|stop\w*|discontinu\w+|ceased?|previous\w*|formerly"
+    r"|used to|was taking"
+    r"|allerg\w+|maximum|up to|cancell?ed|struck out)\b"
 )
 
 
@@ -72,10 +80,13 @@ def instructions(papers: Iterable[Paper]) -> list[Instruction]:
 
 def _instruction(statement: Statement) -> Instruction | None:
     text, given = statement.text, statement.under
-    if NOT_ON_A_SCHEDULE.search(f"{statement.heading} {text}"):
+    if NOT_ON_A_SCHEDULE.search(f"{statement.heading} {text}") or AS_NEEDED.search(text):
         return None
     if rhythm_of(text) and ((is_dosed := DOSE.search(text)) or ORDER.search(text)):
         kind: Literal["medicine", "routine"] = "medicine" if is_dosed else "routine"
+        if statement.days and UNTIL.search(text):
+            return Instruction(kind, text, statement.quote, given, ends=statement.days[-1])
+        given = statement.days[0] if statement.days else given
         return Instruction(kind, text, statement.quote, given, ends=_after(given, LASTING.search(text)))
     later = next((day for day in statement.days if not given or day.on > given.on), None)
     within = WITHIN.search(text)
@@ -86,7 +97,7 @@ def _instruction(statement: Statement) -> Instruction | None:
 
 def _after(day: Day | None, span: re.Match[str] | None) -> Day | None:
     """As doubtful as the day that it is counted from."""
-    if not day or not span or day.on.year > 9000:
+    if not day or not span:
         return None
     count = int(span[1]) if span[1].isdigit() else COUNTS[span[1].lower()]
     step = relativedelta(**{f"{span[2].lower()}s": count})  # type: ignore[arg-type]

@@ -19,25 +19,31 @@ _SPAN = rf"(?:{NUMBER} ?(?:[-–—]|to|bis) ?{NUMBER}|{BOUND} ?{NUMBER})"
 _FLAG = r"(?:HH?|LL?|A|(?i:high|low|abnormal|critical)(?=[\s)\]]*(?:$|[.,;(\d<>]))|[↑↓*!]+)(?![\w/])"
 _NAMED = r"(?i:(?:the )?(?:ref(?:erence)?\.?|normal|target|range|interval|values?)[ :]*)"
 AFTER = re.compile(
-    rf"[\s|,]*[(\[]?(?:(?P<unit>{UNIT})|{_NAMED}*(?P<range>{_SPAN})(?: ?(?P<of>{UNIT}))?|(?P<mark>{_FLAG}))[)\]]?"
+    rf"[\s|,]*[(\[]?(?:(?P<unit>{UNIT})|{_NAMED}*(?P<range>{_SPAN})(?: ?(?P<of>{UNIT}))?"
+    rf"|(?P<mark>{_FLAG}))[)\]]?"
 )
 FIGURE = re.compile(rf"(?<![\w.,/^*(-])(?:[<>]=? ?|[≤≥] ?)?{NUMBER}(?:/\d+)?(?![\d-])")
 _WORD = r"(?:\d+-)?[^\W\d][\w/+'-]*|\([\w -]+\)"
 NAME = re.compile(
     rf"(?i)((?:(?:{_WORD}),? ){{0,5}}?(?:{_WORD}))"
     r"(?:[\s|:=.]|\b(?:was|is|were|of|at|to|now|today|has|had|still|measured|came back|risen|rose|fallen|fell"
-    r"|dropped|improved|on|in|high|low|raised|normal)\b)*$"
+    r"|dropped|improved|increased|decreased|on|in|high|low|raised|normal)\b)*$"
 )
 BEFORE_THE_NAME = re.compile(
-    r"(?i)^.*\b(?:your|my|his|her|their|the|an?|and|but|with|that|shows?|showed|on|in|to|of|was|by|about)\b,? ?"
+    r"(?i)^.*\b(?:your|my|his|her|their|the|an?|and|but|with|that|shows?|showed|on|in|to|of|was|by"
+    r"|about)\b,? ?"
 )
 A_GOAL = re.compile(
     r"(?i)\b(?:target|goal|aim\w*|keep|if|should|risk|chance|cream|gel|drops|lose|lost|gain\w*)\b"
 )
+FORMER = re.compile(rf"\bfrom {NUMBER}(?:/\d+)? ?(?:{UNIT})? (?=to \d)")
+PRESSURE = re.compile(r"(?i).*\b(?:bp|rr|blood pressure) \d{2,3}/\d{2,3}")
+WORDED = re.compile(r"(?i)[-*• ]*([\w ,/()-]{2,40}?)(?:: *|\s{2,})(negative|positive|(?:not )?detected)\.?")
 FIELD = re.compile(r"(?:^|; )([^;:]+): ((?:(?!; [^;:]+: ).)*)")
 IN_BRACKETS = re.compile(r"(.+?) ?[(\[]([^()]*)[)\]]")
 ROLES = {
-    "other": r".*\b(?:previous|prior|notes?|comments?|id|code|time|age|dob|birth|cost|price|paid|dose|no)\b.*",
+    "other": r".*\b(?:previous|prior|notes?|comments?|id|code|time|age|dob|birth|cost|price|paid|dose|no"
+    r"|batch|lot|number|amount)\b.*",
     "low": r"(?:ref\w* |range |normal )*(?:low|lower|min)\w*(?: limit)?",
     "high": r"(?:ref\w* |range |normal )*(?:high|upper|max)\w*(?: limit)?",
     "range": r".*(?:range|interval|\bref|normal|bereich|rango).*",
@@ -45,7 +51,8 @@ ROLES = {
     "mark": r".*flag.*|status|abnormal|interpretation|h l",
     "day": r".*(?:date|datum|fecha|collected).*",
     "value": r".*\b(?:results?|value|reading|level|wert|ergebnis|messwert|resultado|valor|resultat)\b.*",
-    "test": r".*\b(?:test|analyte|component|parameter|\w*marker|investigation|measure\w*|untersuchung|prueba)\b.*",
+    "test": r".*\b(?:test|analyte|component|parameter|\w*marker|investigation|measure\w*"
+    r"|untersuchung|prueba)\b.*",
 }
 
 
@@ -69,15 +76,20 @@ def _in_a_row(fields: list[tuple[str, str]], statement: Statement) -> Iterator[R
     low, high = cells.get("low"), cells.get("high")
     span = RANGE.search(cells.get("range", ""))
     bounds = f"{low}–{high}" if low and high else f"≥{low}" if low else f"≤{high}" if high else ""
-    shared = Result("", "", cells.get("unit", ""), span[0] if span else bounds, cells.get("mark", ""))
+    shared = Result(
+        "",
+        "",
+        cells.get("unit", ""),
+        span[0] if span else bounds or cells.get("range", ""),
+        cells.get("mark", ""),
+    )
     test = cells.get("test") or next((cell for _, cell in loose if not VALUE.match(cell)), "")
     by_day = [(found[0].day, cell) for name, cell in loose if (found := mentions(name))]
     if test and (by_day or "value" in cells):
         for day, cell in by_day or [(None, cells["value"])]:
             yield _filled(shared, test, cell, day)
-    elif "day" in cells and statement.days:
-        measured = ((name, cell) for name, cell in loose if _is_measurement(cell))
-        yield from (_filled(Result("", ""), name, cell, None) for name, cell in measured)
+    elif "day" in cells and statement.days and all(_is_measurement(cell) for _, cell in loose):
+        yield from (_filled(Result("", ""), name, cell, None) for name, cell in loose)
 
 
 def _role(name: str) -> str:
@@ -101,14 +113,16 @@ def _filled(shared: Result, test: str, cell: str, day: Day | None) -> Result:
 
 
 def _in_a_line(line: str) -> Iterator[Result]:
-    reached = 0
+    if worded := WORDED.fullmatch(line):
+        yield Result(worded[1].strip(), worded[2])
+    line, reached = FORMER.sub("", line), 0
     for figure in FIGURE.finditer(line):
         lead = line[reached : figure.start()]
         if figure.start() < reached or not (name := NAME.search(lead[-90:])):
             continue
         test = BEFORE_THE_NAME.sub("", name[1]).strip(", ")
         result, end = _with_what_follows(Result(test, figure[0]), line, figure.end())
-        if result.unit or result.range:
+        if result.unit or result.range or PRESSURE.fullmatch(str(result)):
             reached = end
             if test and not A_GOAL.search(f"{lead} {line[end : end + 8]}"):
                 yield result

@@ -22,8 +22,10 @@ CLERICAL = re.compile(
 # What a date is the date of, where that is all of the record or of a part of it.
 DATELINE = re.compile(
     r"(?i)[\W_]*(?:(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|date[d]?|datum|fecha|of|on|the|visit|service"
-    r"|clinic|letter|sample|specimen|collect\w+|taken|drawn|tests?|results?|labs?|exam|time|[ap]m)[\W\d_]*)*"
+    r"|clinic|letter|sample|specimen|collect\w+|taken|drawn|tests?|results?|labs?|exam|time|[ap]m"
+    r"|reported|received|printed)\b[\W\d_]*)*"
 )
+A_STAY = re.compile(r"(?i)\b(?:admi(?:tted|ssion)|discharged?|seen)\b")
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,7 @@ def read(whole: Excerpt) -> Paper:
     starts = [m.start for m in own]
     named = [own[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in spans]
     heads = [_heads(text, *span, found) for span, found in zip(spans, named, strict=True)]
-    exact = (m.day for m in (*own, *every) if m.day.exact_to == "day" and m.day.has_year)
-    under = day = next(filter(None, heads), None) or next(exact, None)
+    under = day = next(filter(None, heads), None) or _only_date(own) or _only_date(every)
     heading, statements = "", []
     for (start, end), found, head in zip(spans, named, heads, strict=True):
         quote, under = whole.slice(start, end), head or under
@@ -102,8 +103,16 @@ def _heads(text: str, start: int, end: int, found: list[Mention]) -> Day | None:
         return None
     lead = re.split(r"\t| {2,}|[;|,] ", text[start : found[0].start])[-1]
     is_alone = DATELINE.fullmatch(_without(text, start, end, found)) or HEADING.match(text, start)
-    is_labelled = DATELINE.fullmatch(lead) and (":" in lead or text[found[0].end :][:1] == ":")
+    is_labelled = (DATELINE.fullmatch(lead) or A_STAY.search(lead)) and (
+        ":" in lead or text[found[0].end :][:1] == ":"
+    )
     return found[0].day if is_alone or is_labelled else None
+
+
+def _only_date(found: list[Mention]) -> Day | None:
+    """Of several, any could be that of something long past."""
+    exact = {m.day for m in found if m.day.exact_to == "day" and m.day.has_year}
+    return exact.pop() if len(exact) == 1 else None
 
 
 def _before(text: str, mention: Mention) -> str:

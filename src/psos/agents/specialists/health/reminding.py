@@ -17,6 +17,7 @@ from psos.errors import PsosError
 from psos.text.terms import fold, terms
 
 MOST_OFFERED = 6
+ALREADY_SET = "You already have a reminder for this."
 NO_CLINICIAN = (
     "I set only reminders that a clinician gave, and I find no such instruction in your records. "
     "If one told you, say so: “Dr Lee told me to check my blood pressure every morning at 8.”"
@@ -45,6 +46,7 @@ def remind(job: Job) -> Work:
     one = None if is_told else _meant(job, known)
     text = one.text if one else " ".join(ASKING_FOR_ONE.sub(" ", words).split()).strip(",.: ")
     when = when_to_ring(one, job.given("when") or words, now, text)
+    shown = reminder_text(one.quote) if one else text
     others = [
         k for k in known if any(doses_in(text).get(name, dose) != dose for name, dose in k.doses.items())
     ]
@@ -54,10 +56,11 @@ def remind(job: Job) -> Work:
         if one
         else "It rests on your word alone.",
         *filter(None, [shortfall(when, text, now)]),
+        *(ALREADY_SET for item in job.door.health.kept() if item.text == shown),
         *(f"Another dose is on record: {reminder_text(other.quote)}." for other in others),
     ]
     outcome = Outcome(
-        said=f"I will remind you {when.described(now)}: {reminder_text(one.quote) if one else text}",
+        said=f"I will remind you {when.described(now)}: {shown}",
         act=job.door.health.propose_reminder(one.quote if one else text, when, cautions),
         notes=tuple(cautions),
         links=(Link(kind="health", id="reminders", label="Open in Health"),),
@@ -71,7 +74,9 @@ def _meant(job: Job, known: Sequence[Instruction]) -> Instruction:
         return exact[0]
     if refusal := limits.declined(job.door, job.step.words):
         raise PsosError(refusal)
-    subject = {term for term in terms(wanted) if term not in VAGUE and not term[0].isdigit()}
+    subject = {
+        term for term in terms(f"{job.step.words} {wanted}") if term not in VAGUE and not term[0].isdigit()
+    }
     shared = [len(subject.intersection(terms(one.text))) for one in known]
     best = [one for one, count in zip(known, shared, strict=True) if count == max(shared)]
     if not best or (subject and not max(shared)):

@@ -19,6 +19,8 @@ FLAGS = {
     "low": re.compile(r"(?i)ll?|lo|low|niedrig|bajo|↓+"),
     "flagged": re.compile(r"(?i)a|abn|abnormal|critical|borderline|out of range|[*!]+"),
 }
+FOUND = re.compile(r"(?i)pos(?:itive?)?|detected|reactive|\++")
+NOT_FOUND = re.compile(r"(?i)neg(?:ative?)?|not detected|non-?reactive")
 # Spellings of one name, so that a test is followed from one laboratory to the next.
 SPELLING = re.compile(r"(?<=[hnl])[ao](?=em)|\b(?:serum|plasma|levels?|your|my|the)\b")
 
@@ -52,13 +54,15 @@ class Result:
     def flag(self) -> str:
         """One of `FLAGS`, or empty."""
         marked = next((flag for flag, marks in FLAGS.items() if marks.fullmatch(self.mark)), "")
+        if FOUND.fullmatch(self.value) and NOT_FOUND.fullmatch(self.range):
+            return "flagged"
         return marked if marked in ("high", "low") else self._side() or marked
 
     @property
     def remark(self) -> str:
         if side := self._side():
-            return f"{'above' if side == 'high' else 'below'} the record's range of {self.range}"
-        marked = f"marked “{self.mark}” in the record" if self.flag else ""
+            return f"{'above' if side == 'high' else 'below'} the record's range, which is {self.range}"
+        marked = f"marked “{self.mark}” in the record" if self.flag and self.mark else ""
         return ", ".join(filter(None, (marked, self.range and f"the record's range is {self.range}")))
 
     def _side(self) -> str:

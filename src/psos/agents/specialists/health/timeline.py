@@ -83,7 +83,7 @@ def _entries(paper: Paper) -> Iterator[Entry]:
                 yield Entry(statement.days[0], after.text, after.quote)
             elif statement.days[0] == paper.day and not any(found):
                 yield Entry(paper.day, paper.whole.source.title, statement.quote)
-        elif not results:
+        elif not results or statement.text.endswith("."):
             yield from (Entry(day, statement.text, statement.quote) for day in dict.fromkeys(statement.days))
 
 

@@ -18,14 +18,15 @@ NO_RECORDS = "There are no records in the health domain yet. Add some in the Lib
 # "Add to my visit list that ", ", put that on the list for Friday"
 LISTING = re.compile(
     r"(?i)^(?:please )?(?:add|put|note|write|jot|save|make a note)(?: (?:this|that|down|a question|a worry))*"
-    r"(?: (?:to|on|for|in) (?:my|the) (?:(?:next|visit|doctor\S*|GP|list|questions?|appointment|check-?up|of|for"
+    r"(?: (?:to|on|for|in) (?:my|the) (?:(?:next|visit|doctor\S*|GP|list|questions?|appointment"
+    r"|check-?up|of|for"
     r"|my|the)\b ?)+)?[\s:,]*(?:that )?"
-    r"|[,.]? (?:please )?(?:(?:add|put) (?:that|this|it) )?(?:to|on) (?:my|the) (?:\S+ )?(?:list|questions)\b.*$"
+    r"|[,.]? (?:please )?(?:(?:add|put) (?:that|this|it) )?(?:to|on) (?:my|the) (?:\S+ )?(?:list"
+    r"|questions)\b.*$"
 )
 
 
 def show_timeline(job: Job) -> Work:
-    _require_within_limits(job)
     read = _papers(job)
     entries, picked = timeline.about(timeline.timeline(read), job.step.words)
     shown = entries[-MOST_SHOWN:]
@@ -39,14 +40,14 @@ def show_timeline(job: Job) -> Work:
         grid=Grid(header=("Date", "What the record says", "Record"), rows=rows) if rows else None,
         notes=tuple(filter(None, (picked, left_out, *doubts, *papers.unread(read)))),
     )
-    return _drawn_from(job, outcome, "timeline", (entry.quote for entry in shown))
+    return _drawn_from(job, _within_limits(job, outcome), "timeline", (entry.quote for entry in shown))
 
 
 def explain_term(job: Job) -> Work:
     glossary = explaining.glossary_of(Settings.of(job.door.release).glossary)
     term = job.given("term") or explaining.term_in(job.step.words, glossary)
-    if not explaining.is_listed(term, glossary):
-        _require_within_limits(job)
+    if not explaining.is_listed(term, glossary) and (refusal := limits.declined(job.door, job.step.words)):
+        raise PsosError(refusal)
     if not term:
         raise job.question("term")
     found = explaining.explain(term, _papers(job), glossary)
@@ -58,7 +59,6 @@ def explain_term(job: Job) -> Work:
 
 
 def list_questions(job: Job) -> Work:
-    _require_within_limits(job)
     read = _papers(job)
     asked = visit.questions(read, job.door.health.kept(), Settings.of(job.door.release).change)
     outcome = Outcome(
@@ -67,7 +67,8 @@ def list_questions(job: Job) -> Work:
         result=visit.as_text(asked),
         notes=(visit.INCOMPLETE, *papers.unread(read)),
     )
-    return _drawn_from(job, outcome, "visit", (quote for question in asked for quote in question.quotes))
+    quotes = (quote for question in asked for quote in question.quotes)
+    return _drawn_from(job, _within_limits(job, outcome), "visit", quotes)
 
 
 def note_worry(job: Job) -> Work:
@@ -84,9 +85,9 @@ def _papers(job: Job) -> list[papers.Paper]:
     return [papers.read(whole) for whole in job.door.health.records()]
 
 
-def _require_within_limits(job: Job) -> None:
-    if refusal := limits.declined(job.door, job.step.words):
-        raise PsosError(refusal)
+def _within_limits(job: Job, outcome: Outcome) -> Outcome:
+    """The timeline and the list are what a refusal offers instead, so they come with it."""
+    return outcome.but(said=f"{limits.declined(job.door, job.step.words)}\n{outcome.said}".strip())
 
 
 def _drawn_from(job: Job, outcome: Outcome, view: str, quotes: Iterable[Excerpt]) -> Work:

@@ -1,13 +1,11 @@
 """Looks a term up, and shows where the explanation is from."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from psos.agents.specialists.health.explaining import Explanation
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
-from psos.app.ui.quote_card import QuoteCard
+from psos.app.ui.specialists.health_parts import source_button
 from psos.app.ui.widgets import Button, Label, card, clear, column, field, led_by
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -42,20 +40,16 @@ class TermsView(QWidget):
         self._problem.say(found if isinstance(found, str) else "")
         if isinstance(found, str):
             return
-        view = self._desk.view_wanted.emit
         quotes = [
-            QuoteCard(
-                q.source.path,
-                q.page,
-                q.source.dated,
-                q.text,
-                partial(view, q.source.document, q.start, q.text),
-            )
-            for q in found.quotes
+            led_by(Label(f"“{' '.join(quote.text.split())}”"), source_button(self._desk, quote))
+            for quote in found.quotes
         ]
         if found.origin == "records":
             parts = [Label("Your records explain it:", "muted")]
         else:
-            parts = [Label(found.text, selectable=True), Label(found.caution, "caution")]
+            parts = [
+                Label(found.text.removeprefix(f"{found.term}: "), selectable=True),
+                Label(found.caution, "caution"),
+            ]
             parts.append(Label("Where your records use it:" if quotes else "", "muted"))
         self._found.addWidget(card(found.term, *parts, *quotes))

@@ -16,7 +16,7 @@ from psos.text.terms import fold
 AT_A_TIME = 60
 ADVICE = (
     "Add letters, lab results and discharge notes. They are kept in the health domain, "
-    "which no other agent can read."
+    "which no other agent can read without your consent."
 )
 
 
@@ -27,6 +27,7 @@ class TimelineView(QWidget):
         self._empty = EmptyState(
             "first-aid", "No health records yet", ADVICE, Button("Add health records…", add, "primary")
         )
+        self._empty.setContentsMargins(0, 48, 0, 0)
         self._sought, self._cards = field("Find a test, a word or a year"), column(spacing=12)
         self._none, self._more = Label(kind="muted"), Button("Show earlier ones", self._show_more)
         self._sought.textChanged.connect(self._fill)
