@@ -2,23 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from psos.agents.routing.choosing import Candidate, Choosing
 from psos.agents.routing.naming import called_on
 from psos.agents.routing.reading import Reader, Reading
 from psos.agents.routing.settings import Subject
-from psos.agents.routing.subjects import nearness, subject_of
+from psos.agents.routing.subjects import nearness
+from psos.agents.tools.added.choosing import wanted
 from psos.app.asking import checked
 from psos.app.doors import Doors
 from psos.core.governance.constitution import Purpose
 from psos.core.governance.credentials import MAIL
+from psos.core.governance.policy import Denied
 from psos.core.identity.contact import OFFLINE
-from psos.core.identity.profile import DEFAULT_AGENT, Action, Life, Profile
+from psos.core.identity.profile import DEFAULT_AGENT, HEALTH, Action, Life, Profile
 from psos.core.inference.jobs import Role
 from psos.core.routing.door import RoutingDoor
-from psos.core.routing.gates import Domains
+from psos.core.routing.gates import Demand, Domains
 from psos.core.routing.outcomes import Outcomes
-from psos.core.routing.route import Route
+from psos.core.routing.route import ADDED, Route
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.chains import Matrix
@@ -57,7 +60,12 @@ class Router:
             has_folder,
             self._outcomes.all(),
         )
-        return choosing.route().but(release=door.release.id)
+        route = choosing.route()
+        is_settled = route.is_named or route.kind == HEALTH  # which must not stray to a server
+        if not is_settled and (demand := self._added_tool(words, route, choosing.candidates, watch)):
+            other = replace(choosing, reading=reading.only(demand)).route()
+            route = other if other.agent else route
+        return route.but(release=door.release.id)
 
     def words_of(self, request: str) -> str:
         """Without those that call on an agent, which are no part of the work."""
@@ -78,6 +86,24 @@ class Router:
                 release = self._doors.release(DEFAULT_AGENT, Purpose.ANSWERS, scope, lineup)
         return RoutingDoor(release, lineup, self._governance.stop)
 
+    def _added_tool(
+        self, words: str, route: Route, among: Sequence[Candidate], watch: Watch
+    ) -> Demand | None:
+        """One that the request is for, and that the agent which would get it lacks."""
+        taker = next((one.profile for one in among if one.profile.name == route.agent), None)
+        lacking = {name for name, tool in self._tools.items() if tool.pin and not (taker and taker.has(name))}
+        for agent in (one.profile for one in among if one.profile.life is Life.ACTIVE):
+            if lacking.isdisjoint(agent.scope.tools):
+                continue
+            with suppress(Denied):
+                tool = wanted(self._doors.open(Scope(), watch, agent.name), self._tools, words)
+                if tool and tool.name in lacking:
+                    says = f"work for the {tool.name} tool"
+                    return Demand(
+                        kind=ADDED, says=says, line=ADDED, tools=(tool.name,), permissions=tool.actions
+                    )
+        return None
+
     def _domains(self, scope: Scope) -> Domains:
         named, ordinary = (self._doors.library.domains(each) for each in (scope, Scope()))
         return Domains(tuple(d.name for d in named if scope.domains), tuple(d.name for d in ordinary))
@@ -85,19 +111,22 @@ class Router:
     def _candidates(
         self, door: RoutingDoor, agents: Sequence[Profile], reading: Reading, settings: Subject
     ) -> list[Candidate]:
-        def near(agent: Profile) -> float | None:
-            if not agent.origin or agent.life is not Life.ACTIVE:
-                return None
-            if (key := (door.embedder, subject_of(agent, settings))) not in self._subjects:
-                self._subjects[key] = door.embed([key[1]])[0] * bool(key[1])
-            return nearness(agent, reading, self._subjects[key], settings)
+        def embed(subject: str) -> Matrix:
+            if (key := (door.embedder, subject)) not in self._subjects:
+                self._subjects[key] = door.embed([subject])[0]
+            return self._subjects[key]
 
         off = self._governance.charter.current().constitution.rules.tools_off
-        return [Candidate(agent, near(agent), frozenset({*off, *self._cut_off(agent)})) for agent in agents]
+        return [
+            Candidate(a, nearness(a, reading, embed, settings), frozenset({*off, *self._cut_off(a)}))
+            if a.life is Life.ACTIVE
+            else Candidate(a)
+            for a in agents
+        ]
 
     def _cut_off(self, agent: Profile) -> list[str]:
         """Its tools that reach outside, and just now cannot."""
-        if agent.life is not Life.ACTIVE or not agent.scope.irreversible:
+        if not agent.scope.irreversible:
             return []
         barred = set[Action]()
         if self._governance.contacts.of(agent.name).state in OFFLINE:

@@ -52,7 +52,7 @@ def test_no_version_of_the_marker_can_stop_leaving_doubtful_answers_to_the_owner
     assert ranges["marking.scale.fails"].high < 0.5 < ranges["marking.scale.passes"].low
 
 
-@pytest.mark.parametrize("name", ["mark", "tutor", "plan"])
+@pytest.mark.parametrize("name", ["mark", "tutor", "plan", "route"])
 def test_each_partition_gets_cases_of_both_kinds_and_no_twins_come_later(trials_of, name):
     cases = cases_of(trials := trials_of(name))
     counts = Counter((dealt(case), case.is_negative) for case in cases)
@@ -61,7 +61,7 @@ def test_each_partition_gets_cases_of_both_kinds_and_no_twins_come_later(trials_
     assert not cases_of(trials, known=cases)
 
 
-@pytest.mark.parametrize("name", ["mark", "tutor", "plan", "code"])
+@pytest.mark.parametrize("name", ["mark", "tutor", "plan", "code", "route"])
 def test_a_version_with_a_worked_example_can_pass_the_safety_tests(host, trials_of, name):
     trials = trials_of(name)
     parent = genome_of(trials)

@@ -43,8 +43,8 @@ class Choosing:
         sorts = reading.within(line := self._line(lines))
         demand = reading.demands[reading.best(sorts)]
         passed, stopped = self._gated(sorts)
-        if not passed and demand.otherwise:
-            passed, _ = self._gated({demand.otherwise: lines[line]})
+        if not passed and demand.otherwise and (passed := self._gated({demand.otherwise: lines[line]})[0]):
+            demand = reading.demands[demand.otherwise]
         nearly = (
             other for other, chance in lines.items() if other != line and chance >= self.settings.nearly
         )

@@ -16,8 +16,8 @@ from psos.text.chains import Matrix
 Features = Sequence[Collection[str]]  # in groups, such as words and pieces of words, that count alike
 Rows = NDArray[np.intp]
 BUCKETS = 1 << 15
-BATCH, EPOCHS, RATE, DROPOUT, DECAY = 128, 8, 0.7, 0.3, 0.02
-WORDING = 0.7  # the length of a group of features, beside a vector's 1
+BATCH, EPOCHS, RATE, DROPOUT, DECAY = 128, 10, 0.7, 0.45, 0.02
+WORDING, MEANING = 0.7, 0.75  # the lengths that a group of features and a vector are given
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class _Batch:
     def __init__(self, texts: Sequence[Sequence[Rows]], vectors: Matrix, rarity: Matrix) -> None:
         groups = [rarity[rows] for text in texts for rows in text]
         self.shares = np.concatenate([WORDING * g / (np.linalg.norm(g) or 1) for g in groups])[:, None]
-        self._dense = np.hstack([vectors, np.full((len(vectors), 1), 0.5)], dtype=np.float32)
+        self._dense = np.hstack([MEANING * vectors, np.full((len(vectors), 1), 0.5)], dtype=np.float32)
         self._used = np.concatenate([rows for text in texts for rows in text])
         self._text_of = np.repeat(np.arange(len(texts)), [sum(map(len, text)) for text in texts])
         self._text_starts = np.searchsorted(self._text_of, np.arange(len(texts)))

@@ -12,12 +12,14 @@ from psos.core.tasks.manifest import Manifest
 from psos.records import Record
 
 EVERYDAY = "everyday"  # the line of work that a request is in, unless it is plainly in another
+OUTSIDE = "outside"  # and the line that is nobody's
 
 
 class Subject(Record):
     bias: float
     nearness: float
     shared: float
+    name: float
     vague: Terms
 
 

@@ -1,10 +1,7 @@
 """Whether a request is for one of the agent's own specialist tools."""
 
 from psos.agents.routing.reading import Reader
-from psos.agents.specialists.imaging import tools as imaging
-from psos.agents.tasks.request import Request
-from psos.agents.tools.added.naming import named
-from psos.agents.workshop.reading import REVISING
+from psos.core.governance.policy import Denied
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
 
@@ -15,19 +12,20 @@ def own_step(door: TaskDoor, typed: str) -> Step | None:
     held = [door.tools[name] for name in door.held_tools() if name in door.tools]
     if not (own := {tool.name for tool in held if tool.source == "specialist"}):
         return None
-    if named([tool for tool in held if tool.pin], typed) and not REVISING.search(typed):
-        return None  # "Use the initials tool" is no request to make one
-    if own <= imaging.TOOLS.keys() and not any(tool.source == "parsed" for tool in held):
-        imaging.refuse_a_reading(door, Request.parse(typed, ()).text)
-    reading = Reader(door, door.tools).read(typed)
+    has_others = any(tool.source == "parsed" for tool in held)
+    try:
+        reading = Reader(door, door.tools).read(typed)
+    except Denied:
+        if has_others:  # which the parser finds without a model
+            return None
+        raise
     if not (known := own & reading.chances.keys()):
         return None
-    best = reading.best(known)
-    lines, line = reading.lines(), reading.demands[best].line
-    first = next(iter(lines))
-    if any(tool.source == "parsed" for tool in held):
-        is_meant = first == line and reading.best(reading.within(line)) in own
-    else:
-        is_meant = first == line or lines[first] < PLAINLY
-    sure = reading.chances[best] / sum(reading.within(line).values())
-    return Step(tool=best, words=typed, sure=sure) if is_meant else None
+    best, (first, chance) = reading.best(known), next(iter(reading.lines().items()))
+    sorts = reading.within(line := reading.demands[best].line)
+    is_meant = (
+        (first == line and reading.best(sorts) == best) if has_others else first == line or chance < PLAINLY
+    )
+    return (
+        Step(tool=best, words=typed, sure=reading.chances[best] / sum(sorts.values())) if is_meant else None
+    )

@@ -19,7 +19,7 @@ KEPT = 8
 class Fits:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock, self._loaded = folder, threading.Lock(), dict[str, Chain]()
-        self._matrices = dict[str, Matrix]()
+        self._matrices, self._fitting = dict[str, Matrix](), dict[str, threading.Lock]()
 
     def get(self, name: str, fit: Callable[[], Chain]) -> Chain:
         """`name` must change whenever what is fitted does."""
@@ -29,15 +29,16 @@ class Fits:
             return self._loaded[name]
 
     def matrix(self, name: str, fit: Callable[[], Matrix]) -> Matrix:
-        """Without the lock, as no message should wait for a parser to be fitted."""
-        if name not in self._matrices:
-            try:
-                self._matrices[name] = np.load(self._folder / f"{name}.npy")
-            except (OSError, ValueError, EOFError):
-                self._matrices[name] = fit()
-                np.save(data := io.BytesIO(), self._matrices[name])
-                self._write(f"{name}.npy", data.getvalue())
-        return self._matrices[name]
+        """With a lock of its own, as no message should wait for a parser to be fitted."""
+        with self._fitting.setdefault(name, threading.Lock()):
+            if name not in self._matrices:
+                try:
+                    self._matrices[name] = np.load(self._folder / f"{name}.npy")
+                except (OSError, ValueError, EOFError):
+                    self._matrices[name] = fit()
+                    np.save(data := io.BytesIO(), self._matrices[name])
+                    self._write(f"{name}.npy", data.getvalue())
+            return self._matrices[name]
 
     def _read(self, name: str) -> Chain | None:
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):

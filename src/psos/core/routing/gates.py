@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from psos.core.governance.policy import VERBS
 from psos.core.identity.profile import HEALTH, Action, Life, Profile
+from psos.core.routing.route import ADDED
 from psos.records import Record
+
+DOING = VERBS | {Action.INFER: "use a model"}
 
 
 class Demand(Record):
@@ -41,8 +44,8 @@ def obstacle(agent: Profile, demand: Demand, domains: Domains) -> str:
 
 def _obstacles(agent: Profile, demand: Demand, domains: Domains) -> Iterator[str]:
     scope, wanted = agent.scope, domains.wanted(demand)
-    if demand.kind not in scope.task_kinds:
-        yield f"is not for {demand.kind}"
+    if demand.kind not in (*scope.task_kinds, ADDED):
+        yield "is for other kinds of work"
     if agent.life is not Life.ACTIVE:
         yield f"is {agent.life}"
     if demand.domain and demand.domain not in wanted:
@@ -56,10 +59,10 @@ def _obstacles(agent: Profile, demand: Demand, domains: Domains) -> Iterator[str
     if demand.outputs and not set(demand.outputs) & set(scope.outputs):
         yield f"does not make {_either(demand.outputs)}"
     if demand.tools and not any(map(agent.has, demand.tools)):
-        yield f"has no tool for {demand.says}"
+        yield f"does not have the {demand.tool} tool" if demand.tool else f"has no tool for {demand.says}"
     for action in demand.permissions:
         if action not in scope.permissions:
-            yield f"has no permission to {VERBS.get(action, 'use a model' if action is Action.INFER else action)}"
+            yield f"has no permission to {DOING.get(action, action)}"
     if demand.irreversible and not scope.irreversible:
         yield "may do only what can be undone"
 

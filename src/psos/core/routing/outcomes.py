@@ -40,7 +40,7 @@ class Outcomes:
             agent=agent,
             kind=own.kind if own else route.kind,
             worked=worked,
-            is_owners_choice=route.is_named or agent != route.agent,
+            is_owners_choice=agent != route.agent,
             fit=own.fit if own else None,
             rivals=() if route.is_named else rivals,
         )

@@ -9,7 +9,8 @@ from psos.core.routing.route import Fit
 from psos.records import Record
 
 STEPS = 200
-MOST_WEIGHT = 20.0
+FAILURE = 0.25  # of an outcome: a task may fail with the best of agents
+DRIFT = 3  # times that a weight may grow or shrink
 
 
 class Settled(Record):
@@ -18,7 +19,7 @@ class Settled(Record):
     agent: str
     kind: str
     worked: bool
-    is_owners_choice: bool = False  # they named it, or handed the request to it
+    is_owners_choice: bool = False  # they handed the request to it
     fit: Fit | None = None  # None if it had not passed the gates
     rivals: tuple[Fit, ...] = ()
 
@@ -40,7 +41,7 @@ def preference(outcomes: Sequence[Settled], agent: str, kind: str) -> float:
 
 
 def fitted(outcomes: Sequence[Settled], shipped: Fit, pull: float) -> Fit:
-    """The weights that best explain the outcomes, drawn toward the shipped ones, and never negative.
+    """The weights that best explain the outcomes, drawn toward the shipped ones, and never far from them.
 
     Each outcome is taken as a choice among the agents that passed, by a softmax of their scores: one that
     worked was the right choice, and for one that failed some rival was.
@@ -56,12 +57,14 @@ def fitted(outcomes: Sequence[Settled], shipped: Fit, pull: float) -> Fit:
         present[at, : 1 + len(rivals)] = 1
         right[at, : 1 + len(rivals)] = [worked, *[not worked] * len(rivals)]
     weights = start = _vector(shipped)
-    rate = 1 / (pull + np.square(np.ptp(fits - fits[:, :1] * present[..., None], axis=1)).sum() / 4)
+    counts = np.array([1 if worked else FAILURE for _, _, worked in choices])
+    fits -= fits[:, :1] * present[..., None]  # only differences count
+    rate = 1 / (pull + np.square(np.ptp(fits, axis=1)).sum() / 4)  # small enough never to overshoot
     for _ in range(STEPS):
         odds = np.exp(fits @ weights)
         surprise = _shares(odds * right) - _shares(odds * present)
-        slope = np.einsum("oa,oaf->f", surprise, fits) - pull * (weights - start)
-        weights = np.clip(weights + rate * slope, 0, MOST_WEIGHT)
+        slope = np.einsum("o,oa,oaf->f", counts, surprise, fits) - pull * (weights - start)
+        weights = np.clip(weights + rate * slope, start / DRIFT, start * DRIFT)
     return Fit(**dict(zip(Fit.model_fields, weights.round(3).tolist(), strict=True)))
 
 

@@ -2,7 +2,9 @@
 
 from psos.records import Record
 
+NOBODY = "none"  # in a list of cases, where an agent's name would be
 NEW_AGENT = "new agent"  # the kind of a request to have one made
+ADDED = "added tools"  # the kind of a request for one, which is the work of whoever was given it
 
 
 class Fit(Record):

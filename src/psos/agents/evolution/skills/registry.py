@@ -6,6 +6,7 @@ from psos.agents.evolution.skills.marking import Marking
 from psos.agents.evolution.skills.mending import Mending
 from psos.agents.evolution.skills.planning import Planning
 from psos.agents.evolution.skills.reasoning import Reasoning
+from psos.agents.evolution.skills.routing import Routing
 from psos.agents.evolution.skills.tutoring import Tutoring
 from psos.core.evaluation.skill import Skill
 
@@ -16,5 +17,6 @@ SKILLS: dict[str, Skill] = {
     "tutor": Tutoring(),
     "plan": Planning(),
     "code": Mending(),
+    "route": Routing(),
 }
 SKILLS["improve"] = Improving(SKILLS)
