@@ -7,7 +7,7 @@ from psos.agents.workshop.reading import examples_in, name_in, split_request
 from psos.app.doors import Doors
 from psos.app.tasks import Brief, Tasks
 from psos.core.governance.audit import OWNER
-from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.identity.profile import DEFAULT_AGENT, templates
 from psos.core.identity.signing import Forged
 from psos.core.release.receipts import Decision, Receipt
 from psos.core.tasks.task import Step, Task
@@ -67,12 +67,20 @@ class Workshop:
     def made_by(self, task: str) -> Exhibit | None:
         return next((self._exhibit(v) for v in reversed(self._rack.versions.all()) if v.task == task), None)
 
+    def can_write(self, agent: str) -> bool:
+        """In a vault older than the workshop, a built-in agent gets the tool with the owner's first order."""
+        profile = self._governance.profiles.get(agent)
+        return profile.has(TOOLMAKING) or templates().get(profile.name, profile).has(TOOLMAKING)
+
     def order(self, wish: Wish) -> Task:
         """Opens the task in which the agent writes it. `Tasks.resume` does the work."""
         order, examples, agent, home = self._read(wish)
-        if not self._governance.profiles.get(agent).has(TOOLMAKING):
+        if not self.can_write(agent):
             raise PsosError(f"The {agent} agent cannot write tools. You can hand in code of your own for it.")
         design, home = self._rack.draft(order, agent, home)
+        if not (profile := self._governance.profiles.get(agent)).has(TOOLMAKING):
+            scope = profile.scope.but(tools=(*profile.scope.tools, TOOLMAKING))
+            self._governance.profiles.revise(profile.but(scope=scope))
         request = f"Write {'a new version of the' if order.revises else 'a'} tool: {design.description}"
         slots = {"description": order.description, "examples": examples, "name": order.name}
         arguments = {slot: value for slot, value in (slots | {"revises": order.revises}).items() if value}

@@ -1,6 +1,8 @@
 """Whether a request is for one of the agent's own specialist tools."""
 
 from psos.agents.routing.reading import Reader
+from psos.agents.tools.added.naming import named
+from psos.agents.workshop.reading import REVISING
 from psos.core.governance.policy import Denied
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
@@ -12,6 +14,8 @@ def own_step(door: TaskDoor, typed: str) -> Step | None:
     held = [door.tools[name] for name in door.held_tools() if name in door.tools]
     if not (own := {tool.name for tool in held if tool.source == "specialist"}):
         return None
+    if named([tool for tool in held if tool.pin], typed) and not REVISING.search(typed):
+        return None  # "Use the initials tool" is no request to make one
     has_others = any(tool.source == "parsed" for tool in held)
     try:
         reading = Reader(door, door.tools).read(typed)

@@ -31,7 +31,6 @@ from psos.core.tasks.task import State, Task
 from psos.core.workshop.admission import usage_of
 from psos.core.workshop.rack import Standing
 from psos.core.workshop.testing import Test
-from psos.core.workshop.workbench import TOOLMAKING
 from psos.progress import Progress, Watch
 
 TONES = {Standing.PROPOSED: "wary", Standing.ACTIVE: "good", Standing.FAILED: "bad"}
@@ -73,7 +72,7 @@ class WorkshopTab(AgentTab[Stock]):
         host = self.desk.host
         agent = host.rulebook.profiles.get(self.agent)
         domains = [domain.name for domain in host.vault.chosen(()) if agent.covers(domain.name)]
-        return Stock(self._workshop.all(self.agent), domains, agent.has(TOOLMAKING))
+        return Stock(self._workshop.all(self.agent), domains, self._workshop.can_write(self.agent))
 
     def present(self, found: Stock) -> None:
         clear(self._cards)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import shiboken6
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from psos.app.ui.controls import Choice, TextBox, fact
 from psos.app.ui.desk import Desk
@@ -82,14 +82,17 @@ class ToolForm(Form):
             )
 
         super().__init__(parent, "A new version" if former else "A new tool", parts, "Write and test", submit)
-        examples.setMinimumWidth(480)
-        if layout := self.layout():
-            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows to show the code
+        self.setMinimumWidth(660)
         code.hide()
+        self._fit()
         own.toggled.connect(code.setVisible)
         own.toggled.connect(lambda is_own: self.agree.rename("Test my code" if is_own else "Write and test"))
+        own.toggled.connect(lambda: QTimer.singleShot(0, self, self._fit))
         own.setChecked(not can_write)
         own.setEnabled(can_write)
+
+    def _fit(self) -> None:
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _pass_on(self, made: Task | Exhibit) -> None:
         if shiboken6.isValid(self):
