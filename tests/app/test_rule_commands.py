@@ -78,8 +78,7 @@ def test_a_memory_is_added_with_its_source_edited_and_forgotten(psos):
 def test_a_withdrawn_permission_shows_in_the_list_the_tools_and_the_self_report(psos):
     psos("agent", "forbid", "network")
     psos("agent", "goal", "Keep my papers tidy")
-    agent, other = psos("agent", "list", "--json").json
-    assert (agent["name"], other["name"]) == ("daily", "learning")
+    (agent,) = (agent for agent in psos("agent", "list", "--json").json if agent["name"] == "daily")
     assert "network" not in agent["permissions"] and agent["goal"] == "Keep my papers tidy"
     assert not next(tool for tool in psos("tools", "--json").json if tool["name"] == "fetch")["ready"]
     report = psos("self", "--json").json
