@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from psos.agents.specialists.choosing import own_step
+from psos.agents.specialists.imaging.tools import refuse_a_reading
 from psos.agents.tasks.arguments import Filling
 from psos.agents.tasks.choosing import choose_tool
 from psos.agents.tasks.grouping import Group, Grouping
@@ -28,6 +29,7 @@ WHOLE = ("remind", "remember")  # all that is said after them is theirs
 
 def plan(door: TaskDoor, typed: str, barred: Collection[str] = ()) -> list[Step]:
     """With `barred` tools, the words are those of one step that none of them fitted."""
+    refuse_a_reading(door, typed)
     lexicon = Lexicon.of(door.release)
     is_one = (
         barred or scheduled(typed, lexicon) or _takes_it_whole(door.tools, lexicon, Request.parse(typed, ()))

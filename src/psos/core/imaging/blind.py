@@ -13,7 +13,7 @@ from psos.progress import Watch
 
 TILE, MOST_TILES_ALONG = 64, 12
 SLOPES = np.array([[2.0], [2.5], [3.0]])  # the power of natural scenes falls with frequency by about these
-WIDTHS = {"gaussian": (0.4, 7.0), "disc": (1.0, 12.0), "motion": (3.0, 30.0)}
+WIDTHS = {"gaussian": (0.4, 7.0), "disc": (1.0, 12.0), "motion": (3.0, 30.0), "box": (3.0, 20.0)}
 MOTION_MARGIN = 0.1  # a scene with a grain also looks like motion
 
 

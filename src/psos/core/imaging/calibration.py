@@ -1,7 +1,7 @@
 """Holds a model to a measurement of a known target: whether it fits, and which setting would."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import optimize
@@ -40,6 +40,10 @@ class Agreement:
     def is_wrong(self) -> bool:
         chance = STANDARD_ERRORS * self.noise**2 * 2 / np.sqrt(self.readings)
         return self.left > HOPELESS or (self.misfit > TOLERANCE and self.misfit**2 > chance)
+
+    def beside(self, rival: "Agreement") -> "Agreement":
+        """A misfit can look like noise, as behind a mask. What another model explains is none."""
+        return replace(self, noise=min(self.noise, rival.left))
 
 
 def agreement(operator: Operator, target: Array, data: Array) -> Agreement:

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import queue
+import re
 import subprocess
 import sys
 import threading
@@ -58,8 +59,8 @@ def install(watch: Watch) -> None:
     try:
         while (line := _next(lines)) is not None:
             last, is_unpacking = line or last, is_unpacking or line.startswith(UNPACKING)
-            if line.startswith(("Downloading", "Using cached")):
-                stage = f"Fetching {line.removeprefix('Using ').split()[1].rpartition('/')[2].split('-')[0]}"
+            if collecting := re.match(r"Collecting ([\w-]+)", line):
+                stage = f"Fetching {collecting[1]}"
             watch.report("Unpacking" if is_unpacking else stage)
     except BaseException:
         if not is_unpacking:  # half a library is worse than a whole one, so from then on it is left to finish

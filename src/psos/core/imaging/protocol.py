@@ -23,15 +23,17 @@ PATTERNS: dict[Kind, tuple[str, ...]] = {  # the first is the usual one
     "spectral": ("random", "sparse", "dense", "spaced", "stripes"),
 }
 SUFFIXES = (".png", ".tif", ".tiff", ".npy", ".npz", ".jpg", ".jpeg", ".bmp")
-WIDTHS = {"gaussian": "sigma", "disc": "radius", "motion": "length"}
-USUAL_WIDTHS = {"disc": 3, "motion": 9}
+WIDTHS = {"gaussian": "sigma", "disc": "radius", "motion": "length", "box": "side"}
+USUAL_WIDTHS = {"disc": 3, "box": 5, "motion": 9}
 
 
 class Instrument(Record):
     """Lengths are in pixels, and angles in degrees."""
 
     kind: Kind = Field("blur", description="the instrument")
-    spread: Literal["gaussian", "disc", "motion"] = Field("gaussian", description="the shape of a blur")
+    spread: Literal["gaussian", "disc", "motion", "box"] = Field(
+        "gaussian", description="the shape of a blur"
+    )
     width: float = Field(2, ge=0.3, le=40, description="a blur's sigma, radius or length, in pixels")
     direction: float = Field(0, ge=-360, le=360, description="of motion, in degrees anticlockwise")
     angles: int = Field(30, ge=2, le=2000, description="how many projections")

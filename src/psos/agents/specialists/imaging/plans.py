@@ -53,14 +53,14 @@ def _files(
 ) -> tuple[list[str], dict[str, str]]:
     """Those to work on, and the others by their roles."""
     roles = {role: path for path, role in named if role not in ("", "file")}
-    files = [path for path, role in dict(named).items() if role in ("", "file")]
+    files = [*dict.fromkeys(path for path, role in named if role in ("", "file"))]
     if aim in SIMULATED:
         if "optics" in roles:
             raise PsosError(f"A simulation makes its own optics, and cannot use {roles['optics']}.")
         return files + ([roles.pop("target")] if "target" in roles else []), roles
     for path in [path for path, role in named if not role]:
         role = role_by_name(path, settings)
-        if len(files) > 1 and role in ("optics", "target") and role not in roles:
+        if len(files) > 1 and path in files and role in ("optics", "target") and role not in roles:
             files.remove(roles.setdefault(role, path))
     if aim in ("calibrate", "diagnose") and len(files) == 2 and "target" not in roles:
         roles["target"] = files.pop()  # the study turns them round if it must

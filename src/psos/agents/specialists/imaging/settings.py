@@ -10,6 +10,7 @@ from psos.records import Record
 class Settings(Record):
     clinical: re.Pattern[str]
     gpu: re.Pattern[str]
+    other_methods: re.Pattern[str]
     all_files: re.Pattern[str]
     training: re.Pattern[str]
     testing: re.Pattern[str]

@@ -6,14 +6,16 @@ from functools import partial
 
 from psos.agents.specialists.imaging.plans import plan_of
 from psos.agents.specialists.imaging.settings import Settings
+from psos.agents.tasks.request import Request
 from psos.agents.tools.destinations import free_name, written
 from psos.agents.tools.job import Job, Tool, Work
-from psos.core.door import Door
 from psos.core.effects.changes import Edit
+from psos.core.identity.profile import HANDOFF
 from psos.core.imaging.darkroom import Output
 from psos.core.imaging.protocol import Aim
 from psos.core.imaging.report import Report
 from psos.core.links import Link
+from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
 
@@ -33,17 +35,25 @@ NO_READING = (
     "I make no clinical reading: I cannot say what a picture shows about anyone's health. Please ask a "
     "clinician. I can deblur or reconstruct it, but processing can add or hide detail."
 )
+NO_SUCH_METHOD = "My own methods will do: direct, Tikhonov and total variation. I lack one that you named."
 NO_GPU = "The CPU will do. Imaging has no GPU code, so there is nothing to compare it with."
 
 
-def refuse_a_reading(door: Door, words: str) -> None:
-    if Settings.of(door.release).clinical.search(words.lower()):
+def refuse_a_reading(door: TaskDoor, typed: str) -> None:
+    """Before any plan, if the agent's every tool is for imaging. Any other may have a use for those words."""
+    held = {*door.held_tools()} - {HANDOFF}
+    if held and held <= TOOLS.keys():
+        _refuse_if_clinical(Request.parse(typed, ()), Settings.of(door.release))
+
+
+def _refuse_if_clinical(request: Request, settings: Settings) -> None:
+    if settings.clinical.search(request.text.lower()):
         raise PsosError(NO_READING)
 
 
 def study(aim: Aim, job: Job) -> Work:
     settings, words = Settings.of(job.door.release), job.request.text.lower()
-    refuse_a_reading(job.door, words)
+    _refuse_if_clinical(job.request, settings)
     job.door.darkroom.require_libraries()
     if earlier := job.step.arguments.get(AGAIN):
         return _again(job, job.door.darkroom.earlier(earlier))
@@ -56,7 +66,8 @@ def study(aim: Aim, job: Job) -> Work:
         reports.append(report)
         edits += _saved(job, outputs, into) if job.door.files.given else ()
     outcome, paths = _told(reports), tuple(edit.path for edit in edits)
-    assumed = (*outcome.assumed, *plan.assumed, *[NO_GPU] * bool(settings.gpu.search(words)))
+    lacking = {NO_GPU: settings.gpu, NO_SUCH_METHOD: settings.other_methods}
+    assumed = (*outcome.assumed, *plan.assumed, *(why for why, cue in lacking.items() if cue.search(words)))
     said = outcome.said + f"\nSaved as {', '.join(paths)}." * bool(paths)
     return Work(outcome.but(said=said, paths=paths, assumed=assumed), edits)
 

@@ -9,10 +9,10 @@ from psos.agents.tasks.request import STAND_IN, Request
 
 NUMBER = r"(?<![\w.])([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e-?\d{1,2})?)"
 BETWEEN = r"\s*(?:[=:]|of|is|was|at)?\s*(?:about|around|roughly|~)?\s*"
-SPELT = re.compile(
-    r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen|twenty|thirty|forty|sixty|ninety)\b(?!-)"
-)
-VALUES = (*range(2, 11), 12, 16, 20, 30, 40, 60, 90)
+ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+VALUES = dict(zip(f"{ONES} {TENS}".split(), (*range(1, 17), *range(20, 100, 10)), strict=True))
+SPELT = re.compile(r"\b({0})(?:[ -]({0}))?\b".format("|".join(VALUES)))
 SIGMAS_IN_FWHM = 2.355
 # The settings that only one instrument has. For any other, their patterns would take a number by mistake.
 OWN = {
@@ -32,16 +32,13 @@ class Said:
 def said_in(text: str, names: Sequence[str], settings: Settings) -> Said:
     """`text` has stand-ins for its files, whose `names` may hint at the instrument."""
     text = STAND_IN.sub("it", text.lower()).replace("−", "-").replace(" percent", "%")
-    spelt = dict(zip(re.findall(r"[a-z]{3,}", SPELT.pattern), VALUES, strict=True))
     found = {name: value for name in settings.choices if (value := _choice(name, text, settings))}
     if "kind" not in found and (
         hinted := _choice("kind", " ".join(names).lower().replace("_", " "), settings)
     ):
         found["kind"] = hinted
-    typed, text = set(re.findall(NUMBER, text)), SPELT.sub(lambda word: str(spelt[word[0]]), text)
+    typed, text = set(re.findall(NUMBER, text)), SPELT.sub(_in_digits, text)
     others = {name for own in OWN.values() for name in own} - {*OWN[found.get("kind", "blur")]}
-    if "kind" not in found and re.search(r"°|\bdeg", text):
-        others.discard("arc")
     for name, patterns in settings.numbers.items():
         for pattern in () if name in others else patterns:
             if match := re.search(pattern.replace("=", BETWEEN).replace("#", NUMBER), text):
@@ -50,6 +47,10 @@ def said_in(text: str, names: Sequence[str], settings: Settings) -> Said:
                 text = f"{text[: match.start()]} ; {text[match.end() :]}"
                 break
     return Said(_implied(text, found) | found, tuple(n for n in re.findall(NUMBER, text) if n in typed))
+
+
+def _in_digits(spelt: re.Match[str]) -> str:
+    return str(VALUES[spelt[1]] + VALUES.get(spelt[2], 0))
 
 
 def _choice(name: str, text: str, settings: Settings) -> str:

@@ -1,13 +1,14 @@
 """Adjoints, reconstructions beside scikit-image's, and how often a model is called wrong."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from psos.app.bench.imaging import rivals
 from psos.app.bench.imaging.scenes import PHOTOGRAPHS, part_of
 from psos.core.imaging.arrays import FINER, Array
-from psos.core.imaging.calibration import agreement, miscalibrated
+from psos.core.imaging.calibration import Build, agreement, calibrate, miscalibrated
 from psos.core.imaging.checks import adjoint_error, gradient_error
 from psos.core.imaging.operators.building import operator_of
 from psos.core.imaging.protocol import KINDS, Instrument, Kind
@@ -89,10 +90,17 @@ def detection(kind: Kind, trials: int, random: np.random.Generator, watch: Watch
         shot = shot_of(
             operator, _target(operator.shape, random), kind in SPECIMENS, random.uniform(0.005, 0.05), random
         )
-        mistaken = operator_of(miscalibrated(truth, random), FRAME, watch, seed, sensor=shot.data.shape[1])
-        wrong += bool(agreement(mistaken, operator.visible(shot.truth), shot.data).is_wrong)
-        right += bool(agreement(operator, operator.visible(shot.truth), shot.data).is_wrong)
+        build = partial(operator_of, frame=FRAME, watch=watch, seed=seed, sensor=shot.data.shape[1])
+        target = operator.visible(shot.truth)
+        wrong += _is_flagged(miscalibrated(truth, random), build, target, shot.data, watch)
+        right += _is_flagged(truth, build, target, shot.data, watch)
     return Detection(trials, wrong, right)
+
+
+def _is_flagged(claimed: Instrument, build: Build, target: Array, data: Array, watch: Watch) -> bool:
+    best = calibrate(claimed, build, target, data, watch).instrument
+    given, rival = (agreement(build(one), target, data) for one in (claimed, best))
+    return bool(given.beside(rival).is_wrong)
 
 
 def _target(shape: tuple[int, ...], random: np.random.Generator) -> Array:

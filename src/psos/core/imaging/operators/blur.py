@@ -15,10 +15,13 @@ SUBSAMPLES = 7
 def kernel_of(instrument: Instrument, scale: float = 1) -> Array:
     """Odd on both sides, and with a sum of one."""
     width = instrument.width * scale
-    reach = int(np.ceil({"gaussian": 3.5 * width, "disc": width, "motion": width / 2}[instrument.spread]))
+    reach = int(np.ceil({"gaussian": 3.5, "disc": 1}.get(instrument.spread, 0.5) * width))
     side = 2 * reach + 1
     if instrument.spread == "gaussian":
         line = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
+        kernel = np.outer(line, line)
+    elif instrument.spread == "box":
+        line = (width / 2 + 0.5 - np.abs(np.arange(-reach, reach + 1))).clip(0, 1)
         kernel = np.outer(line, line)
     elif instrument.spread == "disc":
         places = (np.arange(side * SUBSAMPLES) + 0.5) / SUBSAMPLES - side / 2

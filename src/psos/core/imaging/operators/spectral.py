@@ -7,6 +7,8 @@ from psos.core.imaging.arrays import FINER, Array, binned, enlarged
 from psos.core.imaging.operators.linear import Operator
 from psos.core.imaging.protocol import Instrument
 
+SOFTNESS = 0.35  # of real optics, in fine pixels. The model knows nothing of it
+
 
 def aperture_of(instrument: Instrument, shape: tuple[int, ...], random: np.random.Generator) -> Array:
     noise = random.random(shape)
@@ -66,4 +68,4 @@ class Spectral(Operator):
             ndimage.shift(band, (0, shift * FINER), order=1, mode="grid-constant")
             for band, shift in zip(coded, self._shifts, strict=True)
         ]
-        return binned(np.sum(moved, axis=0))[:, : self._sensor]
+        return binned(ndimage.gaussian_filter(np.sum(moved, axis=0), SOFTNESS))[:, : self._sensor]

@@ -54,8 +54,7 @@ def calibration(book: Notebook) -> Verdict:
     verdict = "Even so the model does not fit" if after.is_wrong else "With it the model fits"
     return f"Calibration of {_subject(book, trial)}", (
         f"Calibration gives {unaided.setting_of(best)}. {verdict}: its misfit beyond noise is "
-        f"{after.misfit:.1%}."
-        + _revealed(trial)
+        f"{after.misfit:.1%}." + _revealed(trial)
     )
 
 
@@ -66,6 +65,8 @@ def diagnose(book: Notebook) -> Verdict:
     found, operator = trial.agreement(trial.claimed), trial.build(trial.claimed)
     is_measured = trial.claimed.kind == "blur" and book.protocol.optics
     model = f"the point spread function in {book.protocol.optics}" if is_measured else str(trial.claimed)
+    best, after = (None, found) if is_measured else _calibrated(book, trial)
+    found = found.beside(after)
     book.note(
         "What the model leaves",
         "A right model leaves only noise. One is called wrong if it leaves a misfit of over "
@@ -77,16 +78,16 @@ def diagnose(book: Notebook) -> Verdict:
             {
                 "Target": trial.target,
                 "Measured": operator.shown(trial.data),
-                "Left": operator.shown(found.residual),
+                "Left over": operator.shown(found.residual),
             }
         ),
     )
     summary = f"The model fits ({model}): its misfit beyond noise is {found.misfit:.1%}."
     if found.is_wrong:
         summary = f"The model is wrong ({model}): it leaves {found.left:.1%} of the signal unexplained."
-    if found.is_wrong and not is_measured:
-        best, after = _calibrated(book, trial)
+    if found.is_wrong and best:
         summary += " Calibration does not mend it." if after.is_wrong else f" It fits as {best}."
+    book.sections.reverse()  # the verdict's evidence comes first
     return f"The forward model for {_subject(book, trial)}", summary + _revealed(trial)
 
 
@@ -115,7 +116,8 @@ def _calibrated(book: Notebook, trial: Trial) -> tuple[Instrument, Agreement]:
         book.assumed.append(
             "The best setting is at the end of the range searched, so the true one may lie beyond."
         )
-    fits = {f"As given: {claimed}": trial.agreement(claimed), f"Calibrated: {best}": trial.agreement(best)}
+    after = trial.agreement(best)
+    fits = {f"As given: {claimed}": trial.agreement(claimed).beside(after), f"Calibrated: {best}": after}
     curve = [(value, 100 * left) for value, left in found.curve]
     book.note(
         "Calibration",
@@ -124,7 +126,7 @@ def _calibrated(book: Notebook, trial: Trial) -> tuple[Instrument, Agreement]:
         [(name, f"{fit.left:.1%}", "no" if fit.is_wrong else "yes") for name, fit in fits.items()],
         figures.chart({"": curve}, f"{UNKNOWN[best.kind].capitalize()}, px", "Unexplained, %"),
     )
-    return best, trial.agreement(best)
+    return best, after
 
 
 def _trial(book: Notebook) -> Trial:

@@ -61,7 +61,13 @@ class StudyForm(QWidget):
         kinds = {str(kind): words.capitalize() for kind, words in KINDS.items()} | {
             "spectral": "Hyperspectral"
         }
-        shapes = {"": "Not known", "gaussian": "Gaussian", "disc": "Out of focus", "motion": "Motion"}
+        shapes = {
+            "": "Not known",
+            "gaussian": "Gaussian",
+            "disc": "Out of focus",
+            "motion": "Motion",
+            "box": "Box",
+        }
         self._inputs: dict[str, Choice | QLineEdit] = {
             "kind": Choice("Instrument", kinds),
             "spread": Choice("Shape of the blur", shapes),

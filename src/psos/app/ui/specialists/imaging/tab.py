@@ -10,6 +10,7 @@ from typing import TypeVar
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog
 
+from psos.agents.specialists.imaging.tools import AGAIN
 from psos.app.specialists.imaging import AGENT
 from psos.app.tasks import Brief
 from psos.app.ui.controls import Choice
@@ -24,7 +25,8 @@ from psos.app.wording import shortened
 from psos.core.imaging.protocol import Aim
 from psos.core.imaging.report import Report
 from psos.core.links import Link
-from psos.core.tasks.task import Task
+from psos.core.tasks.task import State, Task
+from psos.errors import Cancelled
 from psos.progress import Progress, Watch
 
 T = TypeVar("T")
@@ -111,14 +113,25 @@ class ImagingTab(Loaded[Shelf]):
         self._carry_out(partial(self._imaging.open, aim, given, Brief(agent=AGENT)))
 
     def _carry_out(self, open_task: Callable[[], Task]) -> None:
-        """The task's own card then takes any approval, and offers Undo."""
+        tasks = self.desk.host.tasks
 
         def work(watch: Watch) -> Task:
-            return self.desk.host.tasks.resume(open_task().id, watch)
+            task = open_task()
+            try:
+                return tasks.resume(task.id, watch)
+            except Cancelled:
+                tasks.cancel(task.id)  # a study starts over, so there is nothing to resume
+                raise
 
         def show(task: Task) -> None:
-            self._wanted = ""
-            self._task.addWidget(TaskCard(self.desk, task.id))
+            """Its card takes any approval and offers Undo. Otherwise the report says it all."""
+            outcome, has_card = task.steps[0].outcome, True
+            if task.state is State.DONE and outcome:
+                has_card = bool(outcome.paths) or AGAIN in task.steps[0].arguments
+            if has_card:
+                self._task.addWidget(shown := TaskCard(self.desk, task.id))
+                scroll_to(shown, top=True)
+            self._wanted, self._is_revealing = "", not has_card
 
         self._work(work, show)
 
