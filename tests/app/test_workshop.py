@@ -54,7 +54,13 @@ def test_an_agent_writes_and_repairs_a_tool_that_only_the_owners_approval_puts_i
     assert (receipts[0].change, receipts[0].approver, receipts[1].outcome) == ("tool", "owner", "committed")
     assert holders(host, version) == ["daily"]
     assert use(host, "Marie Curie").summary.endswith("\nMC")
+    assert use(host, "Plato").summary.endswith("\nP")  # though the answer is a part of the question
     assert host.workshop.approve("initials").receipts == receipts
+
+
+def test_a_plain_request_reaches_the_workshop_and_a_folder_called_tools_does_not(do):
+    assert do("Make a tool that counts the vowels in a word").steps[0].tool == "toolmaking"
+    assert do("Make a folder called tools").steps[0].tool == "folder"
 
 
 def test_a_lookup_table_is_refused_by_the_kernel_and_cannot_be_approved(host, engine):

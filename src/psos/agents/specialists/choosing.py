@@ -1,6 +1,7 @@
 """Whether a request is for one of the agent's own specialist tools."""
 
 from psos.agents.routing.reading import Reader
+from psos.agents.tasks.request import Request
 from psos.agents.tools.added.naming import named
 from psos.agents.workshop.reading import REVISING
 from psos.core.governance.policy import Denied
@@ -12,7 +13,9 @@ PLAINLY = 0.9  # the chance of another line of work, from which an agent with no
 
 def own_step(door: TaskDoor, typed: str) -> Step | None:
     held = [door.tools[name] for name in door.held_tools() if name in door.tools]
-    if not (own := {tool.name for tool in held if tool.source == "specialist"}):
+    masked = Request.parse(typed, ()).text.lower()
+    cued = (tool for tool in held if not tool.needs_cue or tool.cues.search(masked))
+    if not (own := {tool.name for tool in cued if tool.source == "specialist"}):
         return None
     if named([tool for tool in held if tool.pin], typed) and not REVISING.search(typed):
         return None  # "Use the initials tool" is no request to make one

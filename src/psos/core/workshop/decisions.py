@@ -28,7 +28,7 @@ class Decisions:
             if found := self._rack.violations(version):
                 self._rack.reject(version, Approver.POLICY, found)
                 raise PsosError(f"The kernel refuses this tool. {' '.join(v.why for v in found)}")
-            self._put_into_use(version, evaluator=version.contract.evaluator)
+            self._put_into_use(version, "activate")
 
     def reject(self, version: Version) -> None:
         with self._rack.lock:
@@ -44,7 +44,7 @@ class Decisions:
             approvals = (d for d, _ in self._rack.receipts.outcomes() if d.verdict == "activate")
             parent = {decision.digest: decision.parent for decision in approvals}.get(pin)
             if former := next((v for v in self._rack.of(tool) if v.design.digest == parent), None):
-                self._put_into_use(former, verdict="roll back")
+                self._put_into_use(former, "roll back")
             else:
                 self._withdraw(tool, "")
 
@@ -63,7 +63,7 @@ class Decisions:
                 if not self._rack.of(tool) and not self._vault.damaged:
                     self._withdraw(tool, "Its domain was shredded.")
 
-    def _put_into_use(self, version: Version, **details: str) -> None:
+    def _put_into_use(self, version: Version, verdict: str) -> None:
         design, manifest = version.design, manifest_of(version.design)
 
         def make() -> None:
@@ -71,7 +71,14 @@ class Decisions:
             self._revise(design.agent, lambda tools: tuple(dict.fromkeys((*tools, design.tool))))
             self._toolbox.put(manifest)
 
-        self._register.change(design.tool, design.digest, Approver.OWNER, make, **details)
+        self._register.change(
+            design.tool,
+            design.digest,
+            Approver.OWNER,
+            make,
+            verdict=verdict,
+            evaluator=version.contract.evaluator,
+        )
 
     def _withdraw(self, tool: str, why: str) -> None:
         def make() -> None:

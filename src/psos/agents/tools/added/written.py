@@ -1,6 +1,7 @@
 """Uses a tool that was written in the workshop."""
 
 from psos.agents.tools.added.arguments import arguments_for
+from psos.agents.tools.delivery import cut
 from psos.agents.tools.job import Job, Work
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError
@@ -14,6 +15,5 @@ def use_written(job: Job) -> Work:
         why = f" {called.failure}" if called.failure else ""
         raise PsosError(f"The {tool.called} tool has no answer for {given}.{why}")
     note = f"Version {tool.version} of the {tool.called} tool, which you approved."
-    return Work(
-        Outcome(said=f"For {given}, the {tool.called} tool gives:", result=str(called), notes=(note,))
-    )
+    said = f"For {given}, the {tool.called} tool gives:\n{cut(str(called))}"
+    return Work(Outcome(said=said, result=str(called), notes=(note,)))
