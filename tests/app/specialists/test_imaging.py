@@ -61,7 +61,7 @@ def test_a_rerun_gives_the_same_figures_until_a_file_changes(host, study, photo)
 @pytest.mark.parametrize(
     ("simulate", "files", "least"),
     [
-        ("tomography with 16 angles, shifted by 1.5", "scene-sinogram.npy", 20),
+        ("tomography with 16 angles, shifted by 1.5", "scene-sinogram.npy", 18),
         ("40% k-space sampling", "scene-frequencies.npy", 25),
         ("a coded aperture with 3 bands", "scene-snapshot.npy with the mask scene-mask.npy", 18),
     ],

@@ -1,10 +1,14 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage, signal
 
 from psos.core.imaging import restoration, sinograms
 from psos.core.imaging.arrays import psnr
 from psos.core.imaging.blind import blur_in
+from psos.core.imaging.formats import decoded
 from psos.core.imaging.likeness import Print, leaks
 from psos.core.imaging.operators.blur import kernel_of
 from psos.core.imaging.operators.tomography import Tomography
@@ -22,6 +26,14 @@ def test_a_blurs_width_is_estimated_from_the_picture_alone():
         0, 0.004, (160, 160)
     )
     assert blur_in(blurred, Instrument(), ["spread"], Watch()).width == pytest.approx(2.2, rel=0.15)
+
+
+def test_a_jpeg_is_not_made_worse():
+    truth, file = scene(1), io.BytesIO()
+    Image.fromarray((ndimage.gaussian_filter(truth, 1.2) * 255).round().astype(np.uint8)).save(file, "JPEG")
+    seen = decoded("a.jpg", file.getvalue()).astype(np.float32) / 255
+    (found,) = restoration.deblurred(kernel_of(Instrument(width=1.2)), seen, seen[0], "", 0, Watch()).scenes
+    assert psnr(truth, found) > psnr(truth, seen[0]) + 1
 
 
 def test_tiles_leave_no_seams(monkeypatch):

@@ -97,7 +97,7 @@ class Imaging:
         folder = brief.workspace or _shared_folder(list(paths.values()))
         given |= {name: Path(os.path.relpath(path, folder)).as_posix() for name, path in paths.items()}
         protocol = Protocol.of(aim, given := {"seed": "0"} | given)
-        kind = [KINDS[protocol.instrument.kind]] if "kind" in given else []
+        kind = [KINDS[protocol.instrument.kind]] if "kind" in protocol.stated else []
         about = ", ".join([*kind, *(given[name] for name in paths)])
         request = f"{AIMS[aim]}: {about}" if about else AIMS[aim]
         step = Step(tool=TOOL_OF[aim], words=AIMS[aim], arguments=given)

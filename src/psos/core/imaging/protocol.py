@@ -22,6 +22,12 @@ PATTERNS: dict[Kind, tuple[str, ...]] = {  # the first is the usual one
     "sensing": ("variable", "random", "radial", "rows", "centre"),
     "spectral": ("random", "sparse", "dense", "spaced", "stripes"),
 }
+ONLY_FOR: dict[Kind, tuple[str, ...]] = {
+    "blur": ("spread", "width", "direction"),
+    "tomography": ("angles", "arc"),
+    "sensing": ("share",),
+    "spectral": ("bands", "dispersion"),
+}
 SUFFIXES = (".png", ".tif", ".tiff", ".npy", ".npz", ".jpg", ".jpeg", ".bmp")
 WIDTHS = {"gaussian": "sigma", "disc": "radius", "motion": "length", "box": "side"}
 USUAL_WIDTHS = {"disc": 3, "box": 5, "motion": 9}
@@ -78,6 +84,8 @@ class Protocol(Record):
 
     @classmethod
     def of(cls, aim: Aim, given: Mapping[str, str]) -> Self:
+        if implied := next((kind for kind, names in ONLY_FOR.items() if given.keys() & names), None):
+            given = {"kind": implied, **given}
         own = {name: value for name, value in given.items() if name in Instrument.model_fields}
         rest = {name: value for name, value in given.items() if name not in own}
         usual = {"width": USUAL_WIDTHS.get(own.get("spread", ""), 2)}

@@ -76,10 +76,8 @@ def _chosen(
 ) -> tuple[Recipe, tuple[Fit, ...], Array]:
     # Readings well below zero come from a scene that may be so too.
     positive = bool(np.iscomplexobj(data) or np.quantile(data, 0.05) > -0.15 * data.max())
-    tuned, priors = [], [method] if method in PRIORS else [*PRIORS]
-    for done, prior in enumerate(priors):
-        watch.report("Choosing a prior and its weight", done, len(priors))
-        tuned.append(by_holding_out(operator, data, Recipe(prior, 0, positive), seed, watch))
+    priors = [method] if method in PRIORS else PRIORS
+    tuned = [by_holding_out(operator, data, Recipe(prior, 0, positive), seed, watch) for prior in priors]
     best = max(tuned, key=lambda one: one.fit.score)
     recipe = (
         direct_like(operator, data, best.scene, positive, watch) if method == "direct" else best.fit.recipe

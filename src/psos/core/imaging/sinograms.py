@@ -14,7 +14,7 @@ def unsteadiness(sinogram: Array) -> float:
 def is_one(plane: Array) -> bool:
     """Steady in mass, with nothing at the detector's ends, whichever way it lies."""
     ends = (rms(way[[0, -1]]) for way in (plane, plane.T) if unsteadiness(way) < 0.05)
-    return any(end < 0.3 * rms(plane) for end in ends)
+    return any(end < 0.5 * rms(plane) for end in ends)
 
 
 def orbit(sinogram: Array, degrees: Array) -> tuple[float, float]:

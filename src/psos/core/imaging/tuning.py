@@ -6,6 +6,7 @@ import numpy as np
 
 from psos.core.imaging.arrays import Array, inner, psnr
 from psos.core.imaging.operators.linear import Operator
+from psos.core.imaging.priors import WEIGHTS
 from psos.core.imaging.solvers import Fit, Recipe, fit, solve
 from psos.progress import Watch
 
@@ -13,6 +14,7 @@ HELD_OUT = 0.1
 TRIAL_ROUNDS = 40
 # Noise that the instrument cannot see costs a prediction nothing, so predicting alone asks for too little.
 CAUTION = 1.5
+LIKE_TV = {"tv": 1, "smooth": 8}  # the weights that smooth about as much
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,18 @@ def by_holding_out(operator: Operator, data: Array, recipe: Recipe, seed: int, w
     flat = operator.forward(np.ones(operator.shape, np.float32)) * ~held
     # A direct guess would have seen them.
     last = best = np.full(operator.shape, inner(flat, data) / (inner(flat, flat) + 1e-12), np.float32)
-    top = -np.inf
+    top, stage = -np.inf, f"Trying weights for {recipe.name(operator)}"
 
     def score(trial: Recipe) -> float:
         nonlocal last, best, top
+        watch.report(stage, WEIGHTS[recipe.method].index(trial.weight), len(WEIGHTS[recipe.method]))
         last = solve(operator, data, replace(trial, rounds=TRIAL_ROUNDS), watch.check, last, ~held)
         if (worth := psnr(data[held], operator.forward(last)[held])) > top:
             best, top = last, worth
         return worth
 
     found = fit(operator, recipe, score)
-    least = operator.least_weight(10 ** (-top / 20)) if recipe.method == "tv" else 0
+    least = operator.least_weight(10 ** (-top / 20)) * LIKE_TV[recipe.method]
     weight = max(found.recipe.weight * CAUTION, least)
     return Tuned(replace(found, recipe=replace(recipe, weight=weight)), best)
 

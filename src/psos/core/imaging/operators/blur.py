@@ -84,6 +84,10 @@ class Blur(Operator):
     def visible(self, scene: Array) -> Array:
         return scene[self._frame]
 
+    def least_weight(self, error: float) -> float:
+        """A camera or JPEG makes neighbours share noise, which predicting rewards. Fitted on simulations."""
+        return min(12 * error**2, 0.05 * error)
+
     def surrounded(self, picture: Array) -> Array:
         """A scene of which this is the visible part."""
         pads = [(at.start, side - at.stop) for at, side in zip(self._frame, self.shape, strict=True)]

@@ -9,7 +9,7 @@ from psos.app.specialists.imaging import AIMS, NEEDED, TAKES
 from psos.app.ui.controls import Choice
 from psos.app.ui.dialogs import pick
 from psos.app.ui.widgets import Button, Label, card, column, field, frame, led_by, row
-from psos.core.imaging.protocol import KINDS, SETTINGS, SUFFIXES, USUAL_WIDTHS, Aim
+from psos.core.imaging.protocol import KINDS, ONLY_FOR, SETTINGS, SUFFIXES, USUAL_WIDTHS, Aim
 
 Given = dict[str, str]
 ADVICE: dict[Aim, str] = {
@@ -40,12 +40,6 @@ FILES = {
     "optics": "PSF, angles or mask",
     "train": "Training folder",
     "test": "Test folder",
-}
-ONLY_FOR = {
-    "blur": ("spread", "width", "direction"),
-    "tomography": ("angles", "arc"),
-    "sensing": ("share",),
-    "spectral": ("bands", "dispersion"),
 }
 PICTURES = f"Pictures and arrays ({' '.join(f'*{s} *{s.upper()}' for s in SUFFIXES)})"
 COLUMNS = 3
