@@ -1,6 +1,6 @@
 """A softmax regression over a text's vector and its hashed features, small enough to fit in seconds.
 
-Products are taken by `einsum`: the threads of a matrix library make small ones ten times slower on a busy machine.
+Products are taken by `einsum`, as a matrix library's threads make small ones crawl on a busy machine.
 """
 
 import zlib

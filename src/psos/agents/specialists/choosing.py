@@ -4,9 +4,9 @@ from psos.agents.routing.reading import Reader
 from psos.agents.tasks.request import Request
 from psos.agents.tools.added.naming import named
 from psos.agents.workshop.reading import REVISING
-from psos.core.governance.policy import Denied
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
+from psos.errors import Cancelled, Halted, PsosError
 
 PLAINLY = 0.9  # the chance of another line of work, from which an agent with no other tools has none for it
 
@@ -22,7 +22,9 @@ def own_step(door: TaskDoor, typed: str) -> Step | None:
     has_others = any(tool.source == "parsed" for tool in held)
     try:
         reading = Reader(door, door.tools).read(typed)
-    except Denied:
+    except (Cancelled, Halted):
+        raise
+    except PsosError:
         if has_others:  # which the parser finds without a model
             return None
         raise
@@ -30,9 +32,9 @@ def own_step(door: TaskDoor, typed: str) -> Step | None:
         return None
     best, (first, chance) = reading.best(known), next(iter(reading.lines().items()))
     sorts = reading.within(line := reading.demands[best].line)
-    is_meant = (
-        (first == line and reading.best(sorts) == best) if has_others else first == line or chance < PLAINLY
-    )
-    return (
-        Step(tool=best, words=typed, sure=reading.chances[best] / sum(sorts.values())) if is_meant else None
-    )
+    if has_others:
+        is_meant = first == line and chance > 0.5 and reading.best(sorts) == best
+    else:
+        is_meant = first == line or chance < PLAINLY
+    sure = reading.chances[best] / sum(sorts.values())
+    return Step(tool=best, words=typed, sure=sure) if is_meant else None
