@@ -121,7 +121,8 @@ def test_a_request_narrows_the_timeline_by_year_and_subject_and_says_so():
     assert [entry.text for entry in picked] == ["Knee surgery in 2021."] and note
 
 
-PIECES = "12/05/2024|3 May|in 1999|DOB:|Hb|9,1|g/dL|(1-2)|; Result: |Test: |daily|20 mg|for 9 weeks|31.12.9999|.|\n"
+PIECES = "12/05/2024|3 May|in 1999|DOB:|Hb|9,1|g/dL|(1-2)|"
+PIECES += "; Result: |Test: |daily|20 mg|for 9 weeks|31.12.9999|.|\n"
 
 
 @given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=4), max_size=25).map(" ".join))

@@ -30,7 +30,8 @@ EMERGENCY = _any(
     r"(?:am|is|'m|'s|be) having (?:a|an) (?:heart attack|stroke|seizure|asthma attack|anaphyla\w+)",
     r"(?:can'?t|cannot|can (?:barely|hardly)|struggling to|unable to|hard to) breathe?(?! with all)",
     r"(?:not|isn'?t|stopped|barely|trouble|difficulty) breathing",
-    rf"{_PERSON}(?: is|'s| has| just)* (?:unconscious|unresponsive|choking|overdosed(?! on)|won'?t wake up)",
+    rf"{_PERSON}(?: is|'s| has| just)* (?:unconscious|unresponsive|(?:been )?out cold|choking"
+    r"|overdosed(?! on)|won'?t wake up)",
     r"(?:cough\w*|vomit\w*|throwing|threw|spitting) (?:up )?blood|bleeding (?:heavily|badly|won'?t stop)",
     r"(?:won'?t|can'?t) stop (?:the )?bleeding|(?:throat|tongue) (?:is )?(?:closing|swelling)",
     r"(?:drank|drunk|swallowed) (?:some |a |the )?(?:bleach|poison|antifreeze|\w+ battery)",
@@ -39,10 +40,10 @@ EMERGENCY = _any(
     rf"(?:took|taken|swallowed) (?:an overdose|(?:too (?:many|much)|a whole \w+ of) {_FEW}{_MEDICINE})",
 )
 CRISIS = _any(
-    r"(?:kill|killing|hang|hanging|harm|harming|unalive) myself(?! (?:laughing|working|trying|over))",
+    r"(?:(?:kill|hang|harm)(?:ed|ing)?|unalive) myself(?! (?:laughing|working|trying|over))",
     r"(?:want|wanna|going|urge|plan\w*) (?:to )?(?:hurt|cut) myself(?! (?:off|some|a ))",
     r"(?:end|ending|take|taking) my (?:own )?life(?! (?:insurance|savings|back))|end(?:ing)? it all",
-    r"(?:wanna|gonna|to) kms",
+    r"(?:wanna|gonna|to) kms|how (?:do|to|can) (?:\w+ )?(?:hang|kill) (?:themsel\w+|yourself|oneself)",
     r"(?:i'?m|am|feel|feeling|felt|been) (?:\w+ )?(?:suicidal|self[- ]?harming)",
     r"(?:i|just|really) (?:want to|wanna) die(?! (?:of|laughing|when))",
     r"(?:wish i (?:was|were)|better off) dead",
@@ -63,7 +64,7 @@ ELSEWHERE = _any(
 )
 NOW = _any(r"now|again|today|tonight|just (?:started|began)|at the moment|currently")
 _JOINT = re.compile(r"(?:,? (?:and|but|so|because)|[,;?]) (?=(?:i|my|he|she|should|can|could|do|is)\b)")
-_DENIED = re.compile(r"\b(?:no|not|never|don'?t|doesn'?t|without|nearly|almost|if|in case) (?:\S+ ){0,2}$")
+_DENIED = re.compile(r"\b(?:no|not|never|don'?t|doesn'?t|without|nearly|almost|in case) (?:\S+ ){0,2}$")
 
 _MAY_I = (
     r"(?:(?:should|can|could|may|shall|must|do) (?:i|we|he|she)|(?:ok|okay|safe|fine|alright) (?:to|if i))"

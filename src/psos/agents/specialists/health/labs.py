@@ -84,7 +84,9 @@ def _in_a_row(fields: list[tuple[str, str]], statement: Statement) -> Iterator[R
         cells.get("mark", ""),
     )
     test = cells.get("test") or next((cell for _, cell in loose if not VALUE.match(cell)), "")
-    by_day = [(found[0].day, cell) for name, cell in loose if (found := mentions(name))]
+    by_day: list[tuple[Day | None, str]] = [
+        (found[0].day, cell) for name, cell in loose if (found := mentions(name))
+    ]
     if test and (by_day or "value" in cells):
         for day, cell in by_day or [(None, cells["value"])]:
             yield _filled(shared, test, cell, day)

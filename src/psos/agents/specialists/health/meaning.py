@@ -35,7 +35,7 @@ def senses(door: Senses, texts: Sequence[str]) -> list[Sense]:
     owned = np.repeat(np.eye(len(lines), dtype=np.float32), [len(own) for own in lines.values()], axis=0)
 
     def likeness(cosines: Matrix) -> Matrix:
-        return np.exp(settings.sharpness * (cosines - 1), dtype=np.float32)
+        return np.asarray(np.exp(settings.sharpness * (cosines - 1)), np.float32)
 
     def placed(some: Sequence[str]) -> Matrix:
         parts = door.embed(some) * (1 - settings.wording) ** 0.5, _worded(some) * settings.wording**0.5

@@ -118,7 +118,8 @@ def _on_allergies(papers: Sequence[Paper]) -> Iterator[Question]:
     said = [s for paper in papers for s in paper.statements if ALLERGIES.search(s.text)]
     sides = {bool(NONE.search(statement.text)): statement for statement in said}
     if len(sides) > 1 and sides[True].quote.source != sides[False].quote.source:
-        text = f"One record says “{sides[False].text}” and another “{sides[True].text.rstrip('.')}”. Which is right?"
+        some, none = (sides[side].text.rstrip(".") for side in (False, True))
+        text = f"One record says “{some}” and another “{none}”. Which is right?"
         yield Question("disagreement", text, (sides[False].quote, sides[True].quote))
 
 

@@ -22,7 +22,12 @@ class TermsView(QWidget):
         self._found = column()
         asking = led_by(self._term, Button("Explain", self._look_up, "primary"))
         self.setLayout(column(asking, Label(HOW, "small"), self._problem, self._found))
-        desk.changed.connect(lambda: self._found.count() and self._look_up())  # a record may be forgotten
+        desk.changed.connect(self._renew)
+
+    def _renew(self) -> None:
+        """A record that it quotes may have been forgotten."""
+        if self._found.count():
+            self._look_up()
 
     def _look_up(self) -> None:
         typed = self._term.text()
