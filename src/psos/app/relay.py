@@ -11,6 +11,7 @@ from psos.core.governance.budgets import Amounts
 from psos.core.identity.profile import HANDOFF
 from psos.core.tasks.handoffs import Handoffs
 from psos.core.tasks.task import Contract, State, Step, Task
+from psos.core.tasks.traces import quoted_by
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -141,8 +142,9 @@ class Relay:
         )
 
     def _drawn_on(self, task: Task) -> frozenset[str]:
+        quoted = quoted_by(task.id, self.doors.governance.audit, self.doors.records.vault)
         return frozenset(
-            {task.domain, *(home.name for home in self.doors.library.homes(task.sources).values())}
+            {task.domain, *quoted, *(home.name for home in self.doors.library.homes(task.sources).values())}
         )
 
     def _compartment(self, task: Task) -> str | None:

@@ -136,11 +136,21 @@ def test_the_week_counts_study_and_tasks_but_no_compartment_and_no_isolated_agen
         host.weeks.habits.add("Take my pills", 7, "health")
 
 
+def test_a_handoff_brings_back_no_goal_from_a_domain_that_the_asker_may_not_read(host, do):
+    host.growth.goals.add(Goal(text="Pay off the loan", domain="finance"))
+    profiles = host.doors.governance.profiles
+    daily = profiles.get("daily")
+    profiles.revise(daily.but(scope=daily.scope.but(domains_out=("finance",))))
+    task = do("Copy a.txt to b.txt, then show me how my week went")
+    assert task.state == "done" and "loan" not in task.model_dump_json()
+
+
 def test_commands_keep_habits_and_refuse_what_makes_no_sense(say, host, psos):
+    with pytest.raises(PsosError, match="1 to 7 days"):
+        host.weeks.habits.add("Run", 9)
+    with pytest.raises(PsosError, match="today, or a day in the past"):
+        host.weeks.habits.tick(host.weeks.habits.add("Run", 2).id, FRIDAY + timedelta(1))
     host.close()
-    assert psos("habit", "add", "Run", "--days", "9").errors == ["A habit is for 1 to 7 days a week."]
-    psos("habit", "add", "Run", "--days", "2")
     assert psos("habit", "tick", "run", "--on", "2031-03-04", "--json").json["days"] == ["2031-03-04"]
-    assert psos("habit", "tick", "run", "--on", "2031-03-08").status == 1
     (habits_section, *_) = psos("week", "--of", "2031-03-04", "--json").json["sections"]
     assert habits_section["sentences"][0]["text"].startswith("“Run”: 1 of 2 days")

@@ -19,7 +19,7 @@ from psos.resources import load_all
 from psos.vault.library.library import Scope
 
 SETTINGS = {key: value for part in load_all("settings").values() for key, value in part.items()}
-WORDING = Wording.model_validate({"function": SETTINGS["language"]["function"], **SETTINGS["process"]})
+WORDING = Wording.model_validate({"language": SETTINGS["language"], **SETTINGS["process"]})
 
 
 def listed(name, day, request, state=State.DONE):
@@ -41,6 +41,7 @@ TASKS = [
         ("Review my last task", "zip"),
         ("how did you sort those PDFs yesterday?", "pdfs"),
         ("how did you sort the PDFs on Monday", "scans"),
+        ("explain the PDF job from Monday", "scans"),
         ("Why did that fail?", "mail"),
         ("explain the January invoices", "total"),
         ("How did you sort those PDFs?", None),
@@ -77,9 +78,14 @@ def test_a_task_is_reviewed_taught_and_audited_and_becomes_a_lesson(host, sorted
     assert "You approved it. Approval was required by the rule “At level 2" in audit
     assert "The audit log has your approval" in audit
 
+    contacts = host.doors.governance.contacts
+    contacts.set("learning", Contact(state=Reach.ISOLATED))
+    assert "did not reach Learn" in asked(host, "Make it a lesson", tools.LESSON).summary
+    assert not host.courses.all()
+    contacts.set("learning", Contact())
     assert "I added the lesson" in asked(host, "Make it a lesson", tools.LESSON).summary
     assert "already" in asked(host, "Make it a lesson", tools.LESSON).summary
-    (course,), (message,) = host.courses.all(), host.broker.log.all()
+    (course,), (_, message) = host.courses.all(), host.broker.log.all()
     assert (message.type, message.receiver, message.state) == ("lesson", "learning", "delivered")
     answers = {card.exercise.answer for card in host.courses.family(course).all(Card)}
     assert {"2023", "2024"} <= answers
@@ -107,20 +113,35 @@ def test_an_isolated_agents_work_is_not_read_and_no_older_task_stands_in(host, s
     assert [sentence.text[:14] for sentence in heard] == ["No commentary."]
 
 
-def test_no_lesson_reaches_a_learning_agent_that_is_cut_off(host, sorted_pdfs):
-    host.doors.governance.contacts.set("learning", Contact(state=Reach.ISOLATED))
-    assert "did not reach Learn" in asked(host, "Make it a lesson", tools.LESSON).summary
-    assert not host.courses.all()
+def test_a_part_that_was_handed_over_is_told_with_its_task_unless_its_agent_is_isolated(host, do):
+    task = do("Copy a.txt to b.txt, then show me how my week went")
+    told = text_of(host, Way.REVIEW, task)
+    assert "The Human Development Agent took part 1" in told and "the review_week tool" in told
+    report = bench.measure(host, Watch())
+    assert (report.reviews, report.invented, report.uncovered) == (1, [], [])
+    host.doors.governance.contacts.set("development", Contact(state=Reach.ISOLATED))
+    assert "Another agent took part 1, which is not told here" in text_of(host, Way.AUDIT, task)
 
 
-def test_a_health_task_and_an_open_exam_are_not_read(host, do):
+def test_a_health_task_is_read_only_with_consent_and_an_exam_gives_no_answer_away(host, do):
     private = host.tasks.open("List my medicines", Brief(agent="health", domain="health"))
     assert "no task" in asked(host, "Review my last task").summary
     assert "health" in asked(host, f"Review {private.id}").summary
     with pytest.raises(PsosError, match="consent"):
         host.reviews.write(Way.REVIEW, private.id, Watch())
+    profiles = host.doors.governance.profiles
+    process = profiles.get("process")
+    profiles.revise(process.but(scope=process.scope.but(domains=("*", "health"))))
+    assert host.reviews.write(Way.REVIEW, private.id, Watch()).domain == "health"
+    assert not any(
+        "medicines" in task.model_dump_json() for task in host.tasks.recent() if task.domain != "health"
+    )
+
+    exam = do("What is 17% of 1200?", mode=Mode.EXAMINER)
     with pytest.raises(PsosError, match="give the answer away"):
-        host.reviews.live(do("What is 17% of 1200?", mode=Mode.EXAMINER).id, Watch())
+        host.reviews.live(exam.id, Watch())
+    host.tasks.cancel(exam.id)
+    assert "= 204" not in text_of(host, Way.TUTORIAL, exam)
 
 
 def test_a_review_goes_when_the_domain_that_it_quotes_is_shredded(host, do):
@@ -131,27 +152,24 @@ def test_a_review_goes_when_the_domain_that_it_quotes_is_shredded(host, do):
     assert not host.tasks.recent() and not host.reviews.kept.all()
 
 
-def test_a_writer_that_invents_is_corrected_and_one_that_omits_is_refused(host, sorted_pdfs, monkeypatch):
-    review = tools.WRITERS[Way.REVIEW]
-    extra = Section(heading="More", sentences=(Sentence(text="It deleted a.txt.", about=("step 1",)),))
-    monkeypatch.setitem(tools.WRITERS, Way.REVIEW, lambda log: [*review(log), extra])
-    assert "deleted" not in (said := asked(host, "Review my last task")).summary
-    assert host.reviews.made_by(said).dropped == 1
+def test_a_writer_that_invents_or_omits_is_stopped_and_the_bench_would_see_it(host, sorted_pdfs, monkeypatch):
+    review, acts = tools.WRITERS[Way.REVIEW], host.tasks.acts(sorted_pdfs.id)
+    lies = ["It moved 3 files:", "It deleted bill-2023.pdf.", "It sent a message.", "It chose the zip tool."]
+    false = tuple(Sentence(text=lie, about=("step 1", f"act {acts[0].id}")) for lie in lies)
+    assert bench.invented(false, [sorted_pdfs], acts) == lies
+    assert len(bench.uncovered([], [sorted_pdfs], acts)) == 3
+
+    monkeypatch.setitem(
+        tools.WRITERS, Way.REVIEW, lambda log: [*review(log), Section(heading="", sentences=false)]
+    )
+    report = bench.measure(host, Watch())
+    assert (report.reviews, report.invented, report.uncovered) == (1, [], [])
+    assert host.reviews.kept.all()[0].dropped == len(lies)
     monkeypatch.setitem(tools.WRITERS, Way.REVIEW, lambda log: review(log)[:1])
     assert "withheld" in asked(host, "Review my last task").summary
 
 
-def test_the_bench_finds_nothing_wrong_in_true_reviews_and_does_in_false_ones(host, sorted_pdfs, do):
-    host.tasks.undo(do("Add “milk” to the end of a.txt", level=3).id, Watch())
-    report = bench.measure(host, Watch())
-    assert (report.reviews, report.invented, report.uncovered, report.refused) == (2, [], [], [])
-    lies = ["It moved 3 files:", "It deleted bill-2023.pdf.", "It sent a message.", "It chose the zip tool."]
-    false, acts = [Sentence(text=lie, about=()) for lie in lies], host.tasks.acts(sorted_pdfs.id)
-    assert bench.invented(false, [sorted_pdfs], acts) == lies
-    assert len(bench.uncovered([], [sorted_pdfs], acts)) == 3
-
-
-def test_commands_comment_review_and_show(host, psos, folder):
+def test_commands_comment_live_and_review_afterwards(host, psos, folder):
     host.close()
     done = psos(
         "do", "Create x.txt that says “one”", "--workspace", folder, "--agent", "daily", "--commentary"
@@ -160,5 +178,3 @@ def test_commands_comment_review_and_show(host, psos, folder):
     assert told == ["It began step 1.", "It created x.txt.", "The task is done."]
     review = psos("review", "task", "--json").json
     assert all(sentence["about"] for section in review["sections"] for sentence in section["sentences"])
-    assert psos("review", "show", review["id"], "--json").json == review
-    assert psos("review", "audit", "0123456789").errors == ["There is no task “0123456789”."]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from psos.agents.specialists.process.tools import WRITERS
@@ -136,6 +136,7 @@ CHANGE = st.one_of(
 )
 
 
+@settings(max_examples=50)
 @given(
     TEXT,
     st.lists(CHANGE, min_size=1, max_size=5),

@@ -89,7 +89,9 @@ class Commentator:
     def __call__(self, task: Task) -> None:
         try:
             sentences = [
-                s for part in self._reviews.live(task.id, self._watch, self._agent) for s in part.sentences
+                s
+                for part in self._reviews.live(task.primary or task.id, self._watch, self._agent)
+                for s in part.sentences
             ]
         except PsosError as error:
             self.problem = str(error)

@@ -82,9 +82,9 @@ def _unfounded(sentence: Sentence, linked: Sequence[Entry]) -> Iterator[str]:
         if not any(_plain(quotation).removesuffix(CUT) in text for text in texts):
             yield quotation
     own = _plain(QUOTATION.sub("§", sentence.text))
-    yield from (tool for tool in TOOL.findall(own) if all(_plain(e.tool) != tool for e in linked))
     for text in sorted((text for text in texts if text in own), key=len, reverse=True):
         own = re.sub(rf"(?<![\w/.@-])(?<!\d,){re.escape(text)}(?![\w/@-]|\.\w|,\d)", "§", own)
+    yield from set(TOOL.findall(own)) - {"§", *(entry.tool for entry in linked)}
     own = TOOL.sub("§", own)
     yield from (found[0] for pattern in (FILE, NAME, THOUGHT) for found in pattern.finditer(own))
     figures = {len(linked), *(figure for entry in linked for figure in _figures(entry))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Deed, Denied, Verdict
@@ -156,7 +157,7 @@ class Logs:
         return [*entries, *self._methods(task)] if way is Way.TUTORIAL else entries
 
     def _methods(self, task: Task) -> Iterator[Entry]:
-        methods = self.release.settings["practice"]["tools"]
+        methods = cast("dict[str, Any]", self.release.settings["practice"])["tools"]
         for at, step in enumerate(task.steps):
             if found := methods.get(step.tool):
                 question, lines = found["question"], tuple(found["method"])

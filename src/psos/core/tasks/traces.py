@@ -9,7 +9,7 @@ from psos.core.governance.audit import Audit
 from psos.core.governance.guard import Guard
 from psos.core.identity.contact import obstacle
 from psos.core.tasks.records import Records
-from psos.vault.vault import Domain
+from psos.vault.vault import Domain, Vault
 
 
 def barrier(reader: Guard, agent: str) -> str:
@@ -23,10 +23,20 @@ def note_trace(guard: Guard, domains: Collection[Domain]) -> None:
         guard.record("quote records", part="trace", domains=" ".join(domain.id for domain in domains))
 
 
+def quoted_by(task: str, audit: Audit, vault: Vault) -> set[str]:
+    """The names of the domains whose records it repeats."""
+    events = (event for event in audit.stating("task", task) if event.facts.get("part") == "trace")
+    quoted = {domain for event in events for domain in event.facts["domains"].split()}
+    return {domain.name for domain in vault.domains() if domain.id in quoted}
+
+
 def remove_traces(audit: Audit, records: Records) -> None:
     if records.vault.damaged:  # a domain that cannot be opened is not gone
         return
     there = {domain.id for domain in records.vault.domains()}
     for event in audit.stating("part", "trace"):
         if not there.issuperset(event.facts["domains"].split()):
-            records.tasks.remove(event.facts["task"])
+            task = records.tasks.find(event.facts["task"])
+            while task:  # a part's result is repeated in the task that it was handed over from
+                records.tasks.remove(task.id)
+                task = records.tasks.find(task.primary)

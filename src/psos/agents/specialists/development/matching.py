@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import Self
 
+from psos.agents.answering.settings import Language, Terms
 from psos.core.development.habit import Habit
 from psos.core.release.release import Release
 from psos.records import Record
@@ -18,8 +19,8 @@ SPELLED_DAYS = re.compile(rf"(?i)\b({numerals.SPELLED})(?= days ago)")
 
 
 class Wording(Record):
-    function: str
-    filler: str
+    language: Language
+    filler: Terms
     past: dict[str, str]
     denial: re.Pattern[str]
     untick: re.Pattern[str]
@@ -29,22 +30,22 @@ class Wording(Record):
 
     @classmethod
     def of(cls, release: Release) -> Self:
-        return cls.model_validate(
-            {"function": release.settings["language"]["function"], **release.settings["development"]}
-        )
+        own = release.settings["development"]
+        assert isinstance(own, dict)
+        return cls.model_validate(own | {"language": release.settings["language"]})
 
-    def stems(self, text: str) -> set[str]:
+    def stems(self, text: str) -> list[str]:
         present = " ".join(self.past.get(word, word) for word in words(text) if not word.isdigit())
-        return set(terms(present)) - set(terms(f"{self.function} {self.filler}"))
+        return [stem for stem in self.language.content(present) if stem not in self.filler]
 
 
 def named_in(said: str, habits: Sequence[Habit], wording: Wording) -> list[Habit]:
     """Those whose own words are in it. "Call mum" is not meant by "I called the bank"."""
-    stems, found = wording.stems(said), {}
+    stems, found = set(wording.stems(said) or terms(said)), {}
     for habit in habits:
-        own = wording.stems(habit.name) or set(terms(habit.name))
-        shared = own & (stems or set(terms(said)))
-        if shared and (shared in (own, stems) or len(shared) > 1):
+        own = wording.stems(habit.name) or terms(habit.name)
+        shared = stems.intersection(own)
+        if shared and (len(shared) > 1 or shared == set(own) or stems == {own[0]}):
             found[habit.id] = shared
     return [h for h in habits if h.id in found and not any(found[h.id] < other for other in found.values())]
 

@@ -74,5 +74,5 @@ def _for_balance(week: Week) -> Iterator[Sentence]:
         return
     for effort in (effort for effort in week.efforts if effort.is_empty):
         if goal := next((goal for goal in week.goals if goal.domain == effort.domain), None):
-            said = f"Set some time aside for “{goal.text}”: the week holds nothing in your {effort.domain} domain."
+            said = f"Set some time aside for “{goal.text}”: nothing is recorded in {goal.domain}."
             yield line(said, about(goal), f"domain {effort.domain}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Self
 
+from psos.agents.answering.settings import Language, Terms
 from psos.core.process.logs import Listed
 from psos.core.release.release import Release
 from psos.records import Record
@@ -18,8 +19,8 @@ Likeness = Callable[[str, Sequence[str]], Sequence[float]]
 
 
 class Wording(Record):
-    framing: str
-    function: str
+    framing: Terms
+    language: Language
     latest: re.Pattern[str]
     endings: dict[str, re.Pattern[str]]
     alike: float
@@ -27,9 +28,9 @@ class Wording(Record):
 
     @classmethod
     def of(cls, release: Release) -> Self:
-        return cls.model_validate(
-            {"function": release.settings["language"]["function"], **release.settings["process"]}
-        )
+        own = release.settings["process"]
+        assert isinstance(own, dict)
+        return cls.model_validate(own | {"language": release.settings["language"]})
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ def find(words: str, tasks: Sequence[Listed], today: date, wording: Wording, lik
     for states, said in wording.endings.items():
         if said.search(words):
             pool = [task for task in pool if task.state in states.split()] or pool
-    framing = set(terms(f"{wording.framing} {wording.function}"))
-    subject, is_latest = set(terms(words)) - framing, bool(wording.latest.search(words))
+    subject = {_singular(term) for term in wording.language.content(words) if term not in wording.framing}
+    is_latest = bool(wording.latest.search(words))
     scores = _shared(subject, pool)
     if best := max(scores):
         ranked = sorted((pair for pair in zip(scores, pool, strict=True) if pair[0]), key=lambda p: -p[0])
@@ -84,10 +85,18 @@ def _on_days(words: str, tasks: Sequence[Listed], today: date) -> Sequence[Liste
     ]
 
 
+def _singular(term: str) -> str:
+    """The stemmer leaves "PDFs" as it is."""
+    return term.removesuffix("s")
+
+
 def _shared(subject: set[str], tasks: Sequence[Listed]) -> list[float]:
     """A rare word counts for more, and one in the request for more than one in the result."""
-    asked = [subject & set(terms(task.request)) for task in tasks]
-    met = [own | (subject & set(terms(task.gist))) for own, task in zip(asked, tasks, strict=True)]
+    asked = [subject.intersection(map(_singular, terms(task.request))) for task in tasks]
+    met = [
+        own | subject.intersection(map(_singular, terms(task.gist)))
+        for own, task in zip(asked, tasks, strict=True)
+    ]
     counts = Counter(term for found in met for term in found)
     return [
         sum(math.log(1 + len(tasks) / counts[term]) * (1 if term in own else 0.6) for term in found)

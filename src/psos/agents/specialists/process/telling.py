@@ -97,7 +97,7 @@ def _step(step: Entry) -> str:
 
 def _leave(leave: Entry) -> Sentence:
     if leave.state == "allowed":
-        return say(f"It went ahead without asking, by the rule {closing(leave.text)}", leave)
+        return say(f"It did not have to ask you: {closing(leave.text)}", leave)
     rule = f" The rule: {closing(leave.text)}" if leave.text else ""
     return say(LEAVES[leave.state].format(quoted(leave.label)) + rule, leave, shown=leave.lines)
 

@@ -11,6 +11,12 @@ from psos.core.effects.changes import Change
 from psos.core.process.account import Section, Sentence
 from psos.core.process.log import CARRIED_OUT, Entry, Log, What
 
+ORDERS = {
+    "run": "Run this:",
+    "fetch": "Open this page in a browser:",
+    "letter": "Send this message:",
+    "note": "Note this down:",
+}
 COPYING = ("copy", "zip")  # nobody types out what these make
 
 
@@ -25,7 +31,14 @@ def tutorial(log: Log) -> list[Section]:
     )
     taught = {one for made in sections for sentence in made.sentences for one in sentence.about}
     rest = (entry for entry in log.entries if entry.must_be_told and entry.id not in taught)
-    return [*sections, section("When the agent did it", rest)]
+    return [*sections, _each_once(section("When the agent did it", rest))]
+
+
+def _each_once(told: Section) -> Section:
+    about: defaultdict[Sentence, tuple[str, ...]] = defaultdict(tuple)
+    for sentence in told.sentences:
+        about[sentence.but(about=())] += sentence.about
+    return told.but(sentences=tuple(sentence.but(about=links) for sentence, links in about.items()))
 
 
 def _directions(log: Log, step: Entry) -> Iterator[Sentence]:
@@ -67,10 +80,10 @@ def _to_repeat(act: Entry) -> Iterator[Sentence]:
                 verb, "Delete the file"
             )
             yield _listing(order + "s" * (len(paths) > 1), paths, act)
-    if not act.changes:
-        orders = {"run": "Run this:", "fetch": "Open this page in a browser:", "letter": "Send this message:"}
-        order = orders.get(act.label, "Note this down:" if act.label == "note" else "Do this:")
-        yield say(order, act, shown=act.lines or (act.text,))
+    if act.label in ORDERS:
+        yield say(ORDERS[act.label], act, shown=act.lines[:1] if act.tool == "fix" else act.lines)
+    elif not act.changes:
+        yield say(f"That comes to: {closing(act.text)}", act)
 
 
 def _listing(order: str, paths: Sequence[str], act: Entry) -> Sentence:
