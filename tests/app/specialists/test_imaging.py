@@ -131,7 +131,7 @@ def test_without_the_extra_a_tool_says_how_to_get_it_and_installing_is_audited(h
 
 def test_commands_run_a_study_and_export_its_report(host, psos, tmp_path):
     host.close()
-    made = psos("imaging", "compare", "--kind=sensing", "--size=32", "--scenes=1", "--json").json
+    made = psos("imaging", "compare", "--share=0.3", "--size=32", "--scenes=1", "--json").json
     report = made["report"]
     assert made["status"] == "done" and [s["heading"] for s in report["sections"]] == ["Results", "Ablation"]
     assert psos("imaging", "export", report["id"], tmp_path / "r.html").status == 0

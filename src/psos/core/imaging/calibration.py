@@ -20,7 +20,8 @@ UNKNOWN: dict[Kind, str] = {
     "spectral": "dispersion",
 }
 TOLERANCE = 0.025  # of the signal. Pixels alone leave a right model up to about half of this
-HOPELESS = 0.6  # of the signal: so much is no noise, however white
+HOPELESS = 0.6  # of the signal: a model that leaves so much explains too little to be trusted
+ALIASING = 0.12  # of the finest detail that a blur lets through, which no model made of pixels can follow
 STANDARD_ERRORS = 5
 GRID = 17
 
@@ -31,6 +32,7 @@ class Agreement:
     left: float  # what the model leaves unexplained, as a share of the signal
     noise: float  # the part of that which looks like noise
     readings: int
+    tolerance: float
 
     @property
     def misfit(self) -> float:
@@ -39,7 +41,12 @@ class Agreement:
     @property
     def is_wrong(self) -> bool:
         chance = STANDARD_ERRORS * self.noise**2 * 2 / np.sqrt(self.readings)
-        return self.left > HOPELESS or (self.misfit > TOLERANCE and self.misfit**2 > chance)
+        return bool(self.misfit > self.tolerance and self.misfit**2 > chance)
+
+    @property
+    def fits(self) -> bool:
+        """A model can neither fit nor be shown wrong, if all that it leaves could be noise."""
+        return not self.is_wrong and self.left < HOPELESS
 
     def beside(self, rival: "Agreement") -> "Agreement":
         """A misfit can look like noise, as behind a mask. What another model explains is none."""
@@ -59,7 +66,10 @@ def agreement(operator: Operator, target: Array, data: Array) -> Agreement:
     gain = inner(expected[counted], data[counted]) / max(inner(expected[counted], expected[counted]), 1e-30)
     residual, signal = (data - max(gain, 0) * expected) * counted, max(rms(data[counted]), 1e-30)
     noise = operator.noise_in(residual) * np.sqrt(operator.measured.sum() / counted.sum())
-    return Agreement(residual, rms(residual[counted]) / signal, float(noise / signal), int(counted.sum()))
+    detail = max(rms(np.diff(expected, 2, axis)) for axis in (0, 1)) * isinstance(operator, Blur)
+    tolerance = max(TOLERANCE, ALIASING * gain * detail / signal)
+    left = rms(residual[counted]) / signal
+    return Agreement(residual, left, float(noise / signal), int(counted.sum()), tolerance)
 
 
 @dataclass(frozen=True)

@@ -113,8 +113,8 @@ def encoded(name: str, values: Array, is_colour: bool) -> bytes:
         return _png(_whole(values))
     if suffix in ("tif", "tiff"):
         is_rgb = is_colour and values.shape[-1] > 2
-        layout = {"planarconfig": "contig"} if is_colour else {}
-        tifffile.imwrite(file, values, photometric="rgb" if is_rgb else "minisblack", **layout)
+        layout = tifffile.PLANARCONFIG.CONTIG if is_colour else None
+        tifffile.imwrite(file, values, photometric="rgb" if is_rgb else "minisblack", planarconfig=layout)
     elif suffix == "npy":
         np.save(file, values, allow_pickle=False)
     else:

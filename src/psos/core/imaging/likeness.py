@@ -71,8 +71,9 @@ def leaks(train: Sequence[Print], test: Sequence[Print], watch: Watch) -> list[L
     left = [at for at in range(len(test)) if at not in best]
     if left and len(train) * len(test) <= MOST_CROP_PAIRS:
         rest = [test[at] for at in left]
-        found = [(t, r, *more, "a crop of it") for t, r, *more in _crops(rest, train, watch)]
-        found += [(t, r, *more, "it is a crop of this") for r, t, *more in _crops(train, rest, watch)]
+        found = [(*crop, "a crop of it") for crop in _crops(rest, train, watch)]
+        for other, at, likeness, box, turn in _crops(train, rest, watch):
+            found.append((at, other, likeness, box, turn, "it is a crop of this"))
         for at, other, likeness, box, turn, crop in sorted(found, key=lambda one: one[2]):
             if likeness >= bars[left[at]]:
                 best[left[at]] = Leak(rest[at], train[other], _how(box, turn, crop), likeness)
@@ -110,7 +111,10 @@ def _crops(
     parts: Sequence[Print], wholes: Sequence[Print], watch: Watch
 ) -> Iterator[tuple[int, int, float, Box, int]]:
     """Thousands of windows of each whole meet every part at 8 × 8 pixels. The best are looked at closely."""
-    shrink, windows = _sampler(0, 1, COARSE), np.concatenate([_sampler(*span, COARSE) for span in SPANS])
+    shrink, windows = (
+        _sampler(0, 1, COARSE),
+        np.concatenate([_sampler(start, end, COARSE) for start, end in SPANS]),
+    )
     coarse = [shrink @ one.small @ shrink.T for one in parts]
     turns = _unit(np.array([[_turned(one, turn).ravel() for turn in range(8)] for one in coarse]))
     scores, places = np.zeros((len(parts), len(wholes))), np.zeros((len(parts), len(wholes)), int)

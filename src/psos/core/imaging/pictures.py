@@ -59,7 +59,7 @@ class Picture:
 
     @property
     def is_colour(self) -> bool:
-        return self.values.shape[1] > 1
+        return bool(self.values.shape[1] > 1)
 
     @property
     def notes(self) -> list[str]:

@@ -36,19 +36,21 @@ USUAL_WIDTHS = {"disc": 3, "box": 5, "motion": 9}
 class Instrument(Record):
     """Lengths are in pixels, and angles in degrees."""
 
-    kind: Kind = Field("blur", description="the instrument")
+    kind: Kind = Field(default="blur", description="the instrument")
     spread: Literal["gaussian", "disc", "motion", "box"] = Field(
-        "gaussian", description="the shape of a blur"
+        default="gaussian", description="the shape of a blur"
     )
-    width: float = Field(2, ge=0.3, le=40, description="a blur's sigma, radius or length, in pixels")
-    direction: float = Field(0, ge=-360, le=360, description="of motion, in degrees anticlockwise")
-    angles: int = Field(30, ge=2, le=2000, description="how many projections")
-    arc: float = Field(180, ge=10, le=360, description="the degrees that they cover")
-    offset: float = Field(0, ge=-200, le=200, description="of the rotation centre or the scene, in pixels")
-    share: float = Field(0.25, ge=0.02, le=1, description="of the frequencies that are sampled")
-    bands: int = Field(8, ge=2, le=64, description="how many wavelengths")
-    dispersion: float = Field(1, ge=0.1, le=4, description="pixels from one band to the next")
-    pattern: str = Field("", description="of angles, frequencies or holes")
+    width: float = Field(default=2, ge=0.3, le=40, description="a blur's sigma, radius or length, in pixels")
+    direction: float = Field(default=0, ge=-360, le=360, description="of motion, in degrees anticlockwise")
+    angles: int = Field(default=30, ge=2, le=2000, description="how many projections")
+    arc: float = Field(default=180, ge=10, le=360, description="the degrees that they cover")
+    offset: float = Field(
+        default=0, ge=-200, le=200, description="of the rotation centre or the scene, in pixels"
+    )
+    share: float = Field(default=0.25, ge=0.02, le=1, description="of the frequencies that are sampled")
+    bands: int = Field(default=8, ge=2, le=64, description="how many wavelengths")
+    dispersion: float = Field(default=1, ge=0.1, le=4, description="pixels from one band to the next")
+    pattern: str = Field(default="", description="of angles, frequencies or holes")
 
     def __str__(self) -> str:
         pattern = f", {self.pattern} pattern" if self.pattern else ""
@@ -70,17 +72,25 @@ class Protocol(Record):
     stated: tuple[
         str, ...
     ] = ()  # what the owner settled. The rest is usual, or is estimated from their files
-    noise: float = Field(0.01, ge=0, le=0.5, description="as a share of the measurement's typical size")
-    size: int = Field(96, ge=32, le=256, description="of a simulated scene, in pixels")
-    scenes: int = Field(3, ge=1, le=20, description="how many to fit on, and how many others to test on")
-    seed: int = Field(0, ge=0, lt=2**32, description="the same seed gives the same figures")
-    method: Literal["", "direct", "smooth", "tv"] = Field("", description="default: the best by trial")
-    file: str = Field("", description="the measurement, or the picture to simulate one of")
-    target: str = Field("", description="a true picture of what was measured")
-    optics: str = Field("", description="a point spread function, a list of angles, or an aperture's mask")
-    train: str = Field("", description="a folder or a stack of training pictures")
-    test: str = Field("", description="a folder or a stack of test pictures")
-    into: str = Field("", description="the file to write")
+    noise: float = Field(
+        default=0.01, ge=0, le=0.5, description="as a share of the measurement's typical size"
+    )
+    size: int = Field(default=96, ge=32, le=256, description="of a simulated scene, in pixels")
+    scenes: int = Field(
+        default=3, ge=1, le=20, description="how many to fit on, and how many others to test on"
+    )
+    seed: int = Field(default=0, ge=0, lt=2**32, description="the same seed gives the same figures")
+    method: Literal["", "direct", "smooth", "tv"] = Field(
+        default="", description="default: the best by trial"
+    )
+    file: str = Field(default="", description="the measurement, or the picture to simulate one of")
+    target: str = Field(default="", description="a true picture of what was measured")
+    optics: str = Field(
+        default="", description="a point spread function, a list of angles, or an aperture's mask"
+    )
+    train: str = Field(default="", description="a folder or a stack of training pictures")
+    test: str = Field(default="", description="a folder or a stack of test pictures")
+    into: str = Field(default="", description="the file to write")
 
     @classmethod
     def of(cls, aim: Aim, given: Mapping[str, str]) -> Self:

@@ -6,11 +6,11 @@ from typing import Literal, get_args, get_origin
 
 from psos.app.cli.command import Call, Command, Option, moment, option, real_path
 from psos.app.cli.commands import task_reports
-from psos.app.cli.commands.agents import agent_name
 from psos.app.host import Host
 from psos.app.places import Places
 from psos.app.specialists.imaging import AGENT, AIMS, NEEDED, PATHS, TAKES
 from psos.app.tasks import Brief
+from psos.core.identity.profile import agent_name
 from psos.core.imaging import extra
 from psos.core.imaging.protocol import SETTINGS, Aim
 from psos.core.imaging.report import Report

@@ -28,10 +28,19 @@ def kernel_of(instrument: Instrument, scale: float = 1) -> Array:
         inside = (width - np.hypot(*np.meshgrid(places, places))) * SUBSAMPLES + 0.5
         kernel = binned(inside.clip(0, 1), SUBSAMPLES)
     else:
-        along, turn = np.linspace(-0.5, 0.5, 64 * side) * width, np.radians(instrument.direction)
-        edges = np.arange(side + 1) - side / 2
-        kernel = np.histogram2d(-along * np.sin(turn), along * np.cos(turn), (edges, edges))[0]
+        kernel = _streak(width, np.radians(instrument.direction), reach + 1)
     return np.asarray(kernel / kernel.sum())
+
+
+def _streak(length: float, turn: float, reach: int) -> Array:
+    """A slanting line passes between pixels. Keys's cubic shares it out with no staircase and no widening."""
+    along, places = np.linspace(-0.5, 0.5, 128 * reach)[:, None] * length, np.arange(-reach, reach + 1)
+    down, across = np.abs(-along * np.sin(turn) - places), np.abs(along * np.cos(turn) - places)
+    is_steep = abs(np.sin(turn)) > abs(np.cos(turn))
+    main, aside = (down, across.clip(max=2)) if is_steep else (across, down.clip(max=2))
+    cubic = np.where(aside < 1, (1.5 * aside - 2.5) * aside**2 + 1, -0.5 * (aside - 1) * (aside - 2) ** 2)
+    kernel = cubic.T @ (main < 0.5)
+    return np.asarray(kernel.T if is_steep else kernel)
 
 
 def response(kernel: Array, shape: tuple[int, ...]) -> Array:

@@ -8,7 +8,6 @@ from scipy import ndimage
 from psos.core.imaging import figures
 from psos.core.imaging.arrays import Array, rms
 from psos.core.imaging.calibration import (
-    TOLERANCE,
     UNKNOWN,
     Agreement,
     Build,
@@ -51,10 +50,10 @@ def calibration(book: Notebook) -> Verdict:
     if trial.claimed.kind == "blur" and book.protocol.optics:
         raise PsosError("A measured point spread function has no width to calibrate. Ask whether it fits.")
     best, after = _calibrated(book, trial)
-    verdict = "Even so the model does not fit" if after.is_wrong else "With it the model fits"
+    verdict = "With it the model fits" if after.fits else "Even so the model does not fit"
     return f"Calibration of {_subject(book, trial)}", (
-        f"Calibration gives {unaided.setting_of(best)}. {verdict}: its misfit beyond noise is "
-        f"{after.misfit:.1%}." + _revealed(trial)
+        f"Calibration gives {unaided.setting_of(best)}. {verdict}: it leaves "
+        f"{after.left:.1%} of the signal unexplained, with the noise." + _revealed(trial)
     )
 
 
@@ -70,8 +69,8 @@ def diagnose(book: Notebook) -> Verdict:
     book.note(
         "What the model leaves",
         "A right model leaves only noise. One is called wrong if it leaves a misfit of over "
-        f"{TOLERANCE:.1%} of the signal, and far more than chance would. Gain and black level are fitted "
-        "first.",
+        f"{found.tolerance:.1%} of the signal, and far more than chance would. Gain and black level are "
+        "fitted first.",
         ("Unexplained", "Noise", "Misfit beyond noise"),
         [(f"{found.left:.1%}", f"{min(found.noise, found.left):.1%}", f"{found.misfit:.1%}")],
         figures.strip(
@@ -85,8 +84,10 @@ def diagnose(book: Notebook) -> Verdict:
     summary = f"The model fits ({model}): its misfit beyond noise is {found.misfit:.1%}."
     if found.is_wrong:
         summary = f"The model is wrong ({model}): it leaves {found.left:.1%} of the signal unexplained."
+    elif not found.fits:
+        summary = f"Either the model is wrong ({model}) or noise drowns the target: {found.left:.0%} is left."
     if found.is_wrong and best:
-        summary += " Calibration does not mend it." if after.is_wrong else f" It fits as {best}."
+        summary += f" It fits as {best}." if after.fits else " Calibration does not mend it."
     book.sections.reverse()  # the verdict's evidence comes first
     return f"The forward model for {_subject(book, trial)}", summary + _revealed(trial)
 
@@ -123,7 +124,7 @@ def _calibrated(book: Notebook, trial: Trial) -> tuple[Instrument, Agreement]:
         "Calibration",
         "The setting that leaves least of the target's measurement unexplained.",
         ("Model", "Unexplained", "Fits"),
-        [(name, f"{fit.left:.1%}", "no" if fit.is_wrong else "yes") for name, fit in fits.items()],
+        [(name, f"{fit.left:.1%}", "yes" if fit.fits else "no") for name, fit in fits.items()],
         figures.chart({"": curve}, f"{UNKNOWN[best.kind].capitalize()}, px", "Unexplained, %"),
     )
     return best, after

@@ -48,7 +48,7 @@ def diagnose(book: Notebook) -> Verdict:
 def _moments(blur: Instrument) -> Array:
     """Its reach along its two axes, with what pixels alone add."""
     kernel = kernel_of(blur)
-    spread = np.cov(np.indices(kernel.shape).reshape(2, -1), aweights=kernel.ravel(), ddof=0)
+    spread = np.cov(np.indices(kernel.shape).reshape(2, -1), aweights=kernel.ravel().clip(0), ddof=0)
     return np.asarray(np.sqrt(np.linalg.eigvalsh(spread) + 0.5))
 
 

@@ -68,7 +68,8 @@ class StudyForm(QWidget):
             **{name: field(words) for name, words in (NUMBERS | FILES).items()},
         }
         self._parts = {name: self._part(name, widget) for name, widget in self._inputs.items()}
-        self._grid = QGridLayout(horizontalSpacing=12, verticalSpacing=10)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(12)
         for at in range(COLUMNS):
             self._grid.setColumnStretch(at, 1)
         files = column(*(self._parts[name] for name in FILES))

@@ -66,7 +66,8 @@ def _section(section: Section, figures: Mapping[str, QImage]) -> Iterator[Part]:
 
 
 def _table(table: Grid) -> QGridLayout:
-    grid, rows = QGridLayout(horizontalSpacing=16, verticalSpacing=6), (table.header, *table.rows[:MOST_ROWS])
+    grid, rows = QGridLayout(), (table.header, *table.rows[:MOST_ROWS])
+    grid.setHorizontalSpacing(16)
     for place, cells in enumerate(zip(*rows, strict=True)):
         grid.setColumnStretch(place, 6 + max(map(len, cells)))
         for at, cell in enumerate(cells):
