@@ -119,7 +119,7 @@ def test_a_loop_of_handoffs_ends_at_its_budget(host, chain):
 
 def test_no_chain_of_handoffs_moves_health_data_without_consent(host, chain, add, engine):
     engine.spans = ["Zorvexin"]
-    add("letter.txt", "The medicine for my thyroid is Zorvexin.", "health")
+    add("letter.txt", "The name of my clinic is Zorvexin.", "health")
     chance, everyone, reached = random.Random(0), ["health", "daily", "one", "two"], set()
     for _ in range(14):
         consenting = {"health", *(name for name in everyone[1:] if chance.random() < 0.5)}
@@ -127,7 +127,7 @@ def test_no_chain_of_handoffs_moves_health_data_without_consent(host, chain, add
             host.family.let_read(name, "health", name in consenting)
             host.family.set_state(name, chance.choice([State.CONNECTED, State.SAME_OWNER_ONLY]))
         agents, before = chance.sample(everyone, chance.randint(2, 4)), len(host.tasks.recent())
-        asked = "Look up in my documents what the medicine for my thyroid is"
+        asked = "Look up in my documents what the name of my clinic is"
         scope = Scope(domains=("health",) if agents[0] in consenting else ())
         chain(agents, asked, first=asked, scope=scope)
         for task in host.tasks.recent()[: len(host.tasks.recent()) - before]:

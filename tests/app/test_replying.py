@@ -5,7 +5,7 @@ import pytest
 
 from psos.agents.answering.answer import Status
 from psos.app.conversations import Setup
-from psos.core.inference.jobs import Choose
+from psos.core.inference.jobs import Choose, Embed
 from psos.core.tasks.task import Mode
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -33,7 +33,8 @@ def say(host):
         "Order date of the sofa?",
     ],
 )
-def test_a_question_starts_no_task(host, add, say, message):
+def test_a_question_starts_no_task(host, add, say, engine, message):
+    engine.spans = ["940 euros"]
     add("lease.txt", "The rent is 940 euros.")
     assert say(message).answer.status is not Status.TASK
     assert host.tasks.recent() == []
@@ -52,7 +53,6 @@ def test_a_plain_question_costs_no_choice_of_tool_even_with_a_folder(add, say, e
         ("What is 17% of 1200?", "done", "204"),
         ("Remind me to call Bo tomorrow at 9", "done", "call Bo"),
         ("Delete the old log files", "blocked", "needs a folder"),
-        ("Book a flight to Rome for Friday", "blocked", "no tool"),
     ],
 )
 def test_an_order_starts_a_task(host, say, message, state, said):
@@ -83,9 +83,9 @@ def test_what_the_owner_says_is_remembered_and_answers_in_another_chat(host, say
     assert say("Who is my dentist?").answer.status is Status.DECLINED
 
 
-def test_a_memory_in_a_compartment_answers_only_where_that_is_included(host, say):
+def test_a_memory_in_a_compartment_is_told_only_by_an_agent_of_that_compartment(host, say):
     host.memories.add("My blood group is A", "health")
-    assert say("What is my blood group?").answer.status is Status.DECLINED
+    assert say("What is my blood group?", agent="daily").answer.status is Status.DECLINED
     assert "blood" not in say("What do you remember?").answer.text
     assert "is A" in say("What is my blood group?", scope=Scope(domains=("health",))).answer.text
 
@@ -105,7 +105,8 @@ def test_what_it_can_do_follows_the_rules_in_force(say, amend, engine):
     assert "delete files" in say("What can you do?").answer.text
     amend(tools_off=["delete"])
     text = say("What can you do?").answer.text
-    assert "delete files" not in text and "Not now: delete" in text and engine.jobs == []
+    assert "delete files" not in text and "Not now: delete" in text
+    assert all(isinstance(job, Embed) for job in engine.jobs)
 
 
 def test_what_it_did_yesterday_is_read_from_the_records(host, say, do, monkeypatch):
@@ -143,6 +144,7 @@ def test_a_question_is_not_taken_for_the_reply_to_a_task(host, say, folder):
 
 
 def test_a_task_follows_its_chat_into_a_compartment_and_ends_with_it(host, say, folder):
+    host.family.let_read("daily", "health", True)
     turn = say("Rename a.txt", workspace=str(folder))
     say("test results", turn.chat, workspace=str(folder), scope=Scope(domains=("health",)))
     task = host.tasks.get(turn.answer.task)

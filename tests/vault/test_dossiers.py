@@ -113,6 +113,7 @@ def test_a_save_that_races_a_removal_does_not_bring_it_back(host, cards, monkeyp
 
 
 def test_a_task_that_includes_a_compartment_is_kept_there(host, do):
+    host.family.let_read("daily", "health", True)
     assert do("Calculate 2 + 2", scope=Scope(domains=("work", "health"))).domain == "health"
     host.vault.add_domain("therapy", compartment=True)
     with pytest.raises(PsosError, match="only one compartment"):

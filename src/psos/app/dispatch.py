@@ -30,6 +30,10 @@ class Dispatch:
         """The pointer to urgent care. It reads no domain, so it holds whichever agent gets the message."""
         return limits.urgent(self.router.door(Scope(), watch), message)
 
+    def limit(self, message: str, watch: Watch) -> str:
+        """Why no agent gives the clinical advice that a message asks for, if it does."""
+        return limits.declined(self.router.door(Scope(), watch), message)
+
     def assign(
         self, request: str, brief: Brief, watch: Watch, history: Sequence[Exchange] = ()
     ) -> tuple[str, Brief]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory import recollection
-from psos.agents.specialists.health import limits
 from psos.agents.tasks.practice.moves import is_a_move
 from psos.agents.tasks.triage import Intent, Setting, triage
 from psos.agents.tools.added.choosing import wanted
@@ -29,6 +28,7 @@ from psos.text.past import days_meant
 from psos.vault.library.library import Scope
 
 MOST_MEMORIES = 30
+PLAINLY = 0.9  # the chance from which a question is not put to the documents first
 OnDraft = Callable[[Asked], None]
 
 
@@ -51,73 +51,84 @@ class Replying:
 
     def reply(self, said: Said, watch: Watch, on_draft: OnDraft, on_taken: Callable[[Brief], None]) -> Asked:
         """`on_taken` hears which agent has the message, before that agent reads anything."""
-        alert = self.dispatch.alert(said.message, watch)
-        last = self.tasks.find(said.brief.follows) if said.brief.follows else None
-        words, brief = self.dispatch.assign(
-            said.message, said.brief, watch, () if said.general else said.history
-        )
+        alert, last = self.dispatch.alert(said.message, watch), self._last_task(said.brief)
 
-        def signed(asked: Asked) -> Asked:
-            answer = asked.answer
-            task = self.tasks.find(answer.task) if answer.task else None
-            agent, route = task.agent if task else answer.agent or brief.agent, answer.route or brief.route
-            is_own = route and route.agent in (agent, "") and not (task and last and task.id == last.id)
-            if route and not route.agent and answer.status not in (Status.RECORDED, Status.WRITING):
-                is_own = False  # it was served after all
-            return replace(
-                asked, answer=answer.but(agent=agent, route=route if is_own else None, alert=alert)
-            )
+        def alerting(asked: Asked) -> Asked:
+            return replace(asked, answer=asked.answer.but(alert=alert))
+
+        def show(draft: Asked) -> None:
+            on_draft(alerting(draft))
 
         if alert:
-            on_draft(signed(_plain(Answer())))
-        said = replace(said, message=words, brief=brief)
-        return signed(self._serve(said, last, watch, lambda draft: on_draft(signed(draft)), on_taken))
+            show(_plain(Answer()))
+        history = () if said.general else said.history
+        words, brief = self.dispatch.assign(said.message, said.brief, watch, history)
+        taken = replace(said, message=words, brief=brief)
+        intent = self._intent(self.doors.open(brief.scope, watch, brief.agent), taken, last)
+        if intent is Intent.UNDO:
+            return alerting(_plain(self._undone(last, watch)))
+        if intent is Intent.REPLY and last:
+            return alerting(self._working(last, lambda: self.tasks.reply(last.id, words, watch), show))
+        if intent not in (Intent.TASK, Intent.QUESTION):
+            # "You" is whoever the owner named, and else the usual agent.
+            speaker = brief.agent if brief.route and brief.route.is_named else self.doors.reader(brief.scope)
+            on_taken(replace(brief, agent=speaker))
+            return alerting(
+                _plain(self._from_records(self.doors.open(brief.scope, watch, speaker), intent, words))
+            )
+        return alerting(self._serve(taken, intent, watch, show, on_taken))
 
     def _serve(
-        self,
-        said: Said,
-        last: Task | None,
-        watch: Watch,
-        on_draft: OnDraft,
-        on_taken: Callable[[Brief], None],
+        self, said: Said, intent: Intent, watch: Watch, show: OnDraft, on_taken: Callable[[Brief], None]
     ) -> Asked:
-        brief, door = said.brief, self.doors.open(said.brief.scope, watch, said.brief.agent)
-        route, intent = brief.route or Route(), self._intent(door, said, last)
-        if intent is Intent.UNDO:
-            return _plain(self._undone(last, watch))
-        if intent is Intent.REPLY:
-            return self._working(
-                brief.follows, lambda: self.tasks.reply(brief.follows, said.message, watch), on_draft
-            )
+        """The owner's documents may answer what looks like a specialist's work, or like nobody's."""
+        brief, route, asked = said.brief, said.brief.route or Route(), None
+        is_special = bool(route.tool and not said.general)
+        referral = None if said.general and intent is Intent.QUESTION else self._referral(said, route, watch)
+        is_elsewhere = is_special or bool(referral and (route.agent or route.kind == NEW_AGENT))
+        if intent is Intent.QUESTION and not (is_elsewhere and (route.is_named or route.sure >= PLAINLY)):
+            unrouted = is_elsewhere or not route.agent
+            asker = replace(brief, agent=self.doors.reader(brief.scope), route=None) if unrouted else brief
+            on_taken(asker)
+            asked = self._ask(replace(said, brief=asker), watch, show)
+            if asked.answer.status is not Status.DECLINED or not (
+                referral or (is_special and brief.route_is_sure)
+            ):
+                return asked
         on_taken(brief)
-        if intent not in (Intent.TASK, Intent.QUESTION):
-            lines = self._from_records(door, intent, said)
-            links = tuple(link for line in lines for link in line.links)
-            return _plain(
-                Answer(status=Status.RECORDED, text="\n".join(line.text for line in lines), links=links)
-            )
-        referral = None if said.general and intent is Intent.QUESTION else self._referral(door, said, route)
-        if intent is Intent.TASK and not referral:
-            task = self.tasks.open(said.message, brief).id
-            return self._working(task, lambda: self.tasks.resume(task, watch), on_draft)
-        if referral and (route.agent or intent is Intent.TASK or route.kind == NEW_AGENT):
-            return _plain(referral)
-        # The owner's documents may answer even what looks like nobody's work.
-        asked = self.asking.ask(
-            said.message,
-            self._asked_of(brief, door),
-            watch,
-            on_draft,
-            said.history,
-            said.general,
-            brief.agent,
-            remembering=True,
-        )
-        return _plain(referral) if referral and asked.answer.status is Status.DECLINED else asked
+        if referral:
+            return _plain(referral.but(agent=brief.agent, route=route))
+        task = self.tasks.open(said.message, brief)
+        return self._working(task, lambda: self.tasks.resume(task.id, watch), show, route)
 
-    def _asked_of(self, brief: Brief, door: Door) -> Scope:
+    def _ask(self, said: Said, watch: Watch, show: OnDraft) -> Asked:
+        brief = said.brief
+
+        def routed(asked: Asked) -> Asked:
+            is_its_own = asked.answer.agent == brief.agent
+            return replace(asked, answer=asked.answer.but(route=brief.route if is_its_own else None))
+
+        scope, drafted = self._asked_of(brief), lambda draft: show(routed(draft))
+        return routed(
+            self.asking.ask(
+                said.message, scope, watch, drafted, said.history, said.general, brief.agent, True
+            )
+        )
+
+    def _last_task(self, brief: Brief) -> Task | None:
+        """What is said of health goes to no task of an agent that may not read it."""
+        last = self.tasks.find(brief.follows) if brief.follows else None
+        is_shut = (
+            last
+            and HEALTH in brief.scope.domains
+            and not self.doors.governance.profiles.get(last.agent).covers(HEALTH)
+        )
+        return None if is_shut else last
+
+    def _asked_of(self, brief: Brief) -> Scope:
         """What only sounds like health may be in the other documents, so their reader is asked too."""
-        if brief.scope.domains or HEALTH not in door.domains or (brief.route and brief.route.is_named):
+        own = self.doors.share_of(brief.agent, brief.scope)
+        if brief.scope.domains or HEALTH not in own.domains or (brief.route and brief.route.is_named):
             return brief.scope
         usual = (domain.name for domain in self.doors.library.domains(brief.scope))
         return brief.scope.but(domains=(HEALTH, *usual))
@@ -128,20 +139,19 @@ class Replying:
             return Intent.REPLY
         if len(message) > MAX_QUESTION_CHARS:
             return Intent.QUESTION
-        setting = Setting(bool(brief.workspace), said.general, awaits_reply=bool(last and last.question))
-        intent, is_special = triage(door, tools.parsed, message, setting), brief.route and brief.route.tool
-        if intent is Intent.QUESTION and (wanted(door, tools, message) or (is_special and not said.general)):
-            return Intent.TASK
-        return Intent.TASK if is_special and intent is Intent.HISTORY and brief.route_is_sure else intent
+        is_special = bool(brief.route and brief.route.tool and brief.route_is_sure)
+        setting = Setting(bool(brief.workspace), said.general, bool(last and last.question), is_special)
+        intent = triage(door, tools.parsed, message, setting)
+        return Intent.TASK if intent is Intent.QUESTION and wanted(door, tools, message) else intent
 
-    def _referral(self, door: Door, said: Said, route: Route) -> Answer | None:
+    def _referral(self, said: Said, route: Route, watch: Watch) -> Answer | None:
         """For what no agent does in a chat: where it is done, or that it is not."""
         if not said.brief.route_is_sure or said.brief.mode.is_owners_work:
             return None
         if route.kind == NEW_AGENT:
             return referrals.to_a_new_agent(self.foundry, said.message, said.brief.agent)
         if not route.agent:
-            return referrals.to_nobody(route, said.message, limits.declined(door, said.message))
+            return referrals.to_nobody(route, said.message, self.dispatch.limit(said.message, watch))
         return referrals.to_learn(route, said.message)
 
     def _undone(self, task: Task | None, watch: Watch) -> Answer:
@@ -152,18 +162,31 @@ class Replying:
         link = Link(kind="task", id=task.id, label="The task")
         return Answer(status=Status.RECORDED, text=str(self.tasks.undo(task.id, watch)), links=(link,))
 
-    def _working(self, task: str, work: Callable[[], object], on_draft: OnDraft) -> Asked:
-        on_draft(asked := _plain(Answer(status=Status.TASK, task=task)))
+    def _working(
+        self, task: Task, work: Callable[[], object], show: OnDraft, route: Route | None = None
+    ) -> Asked:
+        show(asked := _plain(Answer(status=Status.TASK, task=task.id, agent=task.agent, route=route)))
         work()
         return asked
 
-    def _from_records(self, door: Door, intent: Intent, said: Said) -> list[Line]:
-        agent = said.brief.agent
+    def _from_records(self, door: Door, intent: Intent, message: str) -> Answer:
         if intent is Intent.ABILITIES:
-            return self.introspection.abilities(agent)
-        if intent is Intent.HISTORY:
-            domains = self.doors.records.vault.chosen(door.domains)
-            return self.introspection.history(agent, *days_meant(said.message, local_now().date()), domains)
+            lines = self.introspection.abilities(door.agent)
+        elif intent is Intent.HISTORY:
+            days, domains = (
+                days_meant(message, local_now().date()),
+                self.doors.records.vault.chosen(door.domains),
+            )
+            lines = self.introspection.history(door.agent, *days, domains)
+        else:
+            lines = self._remembered(door)
+        text, links = (
+            "\n".join(line.text for line in lines),
+            tuple(link for line in lines for link in line.links),
+        )
+        return Answer(status=Status.RECORDED, text=text, links=links, agent=door.agent)
+
+    def _remembered(self, door: Door) -> list[Line]:
         memories = door.memories()[::-1]
         shown, left = memories[:MOST_MEMORIES], len(memories) - MOST_MEMORIES
         text = (

@@ -6,7 +6,7 @@ import pytest
 from psos.agents.tasks.planner import plan
 from psos.agents.tools.registry import TOOLS
 from psos.app.tasks import Brief
-from psos.core.tasks.manifest import shipped_tools
+from psos.core.tasks.manifest import shipped_tools, specialists_tools
 from psos.progress import Watch
 from tests.agents.tools.desk import step
 
@@ -20,7 +20,8 @@ def refusals(host):
 def test_every_manifest_has_a_function_and_tests():
     tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
     driven = set(re.findall(r'\b(?:do|step)\(\s*"(\w+)"', tests))
-    assert set(shipped_tools()) == set(TOOLS) == driven
+    assert set(shipped_tools()) == driven
+    assert {*shipped_tools(), *specialists_tools()} == set(TOOLS)
 
 
 def test_each_manifests_example_is_planned_as_its_tool(desk, host):

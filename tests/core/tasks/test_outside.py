@@ -97,7 +97,10 @@ def test_mail_goes_as_it_was_shown_and_its_password_into_no_record(host, do, off
     assert host.tasks.undo(task.id, Watch()).irreversible == ["the message to bo@example.org"]
 
 
-def test_a_granted_recipient_is_mailed_unasked_at_level_4_but_never_from_a_compartment(do, amend, office):
+def test_a_granted_recipient_is_mailed_unasked_at_level_4_but_never_from_a_compartment(
+    host, do, amend, office
+):
+    host.family.let_read("daily", "health", True)
     amend(recipients=["bo@example.org"])
     assert [do(MAIL, level=level).state for level in (3, 4)] == ["waiting", "done"]
     assert "used for sending" in do(MAIL, domain="health").summary

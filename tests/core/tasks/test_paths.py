@@ -52,7 +52,7 @@ def test_a_compartments_file_is_open_only_to_a_task_that_is_kept_there(host, add
     assert [entry.path for entry in door.files.entries()] == ["a.txt"]
     with pytest.raises(Denied, match="compartment"):
         door.files.data("scan.txt")
-    assert do("Show scan.txt", domain="health").steps[0].outcome.result == "Blood count"
+    assert do("Show scan.txt", domain="health", agent="health").steps[0].outcome.result == "Blood count"
 
 
 @pytest.mark.parametrize("request_", [REPLACE, "Delete a.txt", "Rename a.txt to c.md"])

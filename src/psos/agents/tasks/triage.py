@@ -52,12 +52,13 @@ class Setting:
     has_folder: bool
     general: bool
     awaits_reply: bool
+    is_for_a_specialist: bool = False
 
 
 def triage(door: Door, tools: Mapping[str, Manifest], message: str, setting: Setting) -> Intent:
     lexicon, text = Lexicon.of(door.release), Request.parse(message, ()).text
     bare = lexicon.bare(text).lower()
-    if (about := _about_itself(door, lexicon, text)) is not Intent.QUESTION:
+    if (about := _about_itself(door, lexicon, text, setting)) is not Intent.QUESTION:
         return about
     if lexicon.undoing.match(bare):
         return Intent.UNDO
@@ -100,14 +101,14 @@ def _is_a_sum(message: str) -> bool:
         return True
 
 
-def _about_itself(door: Door, lexicon: Lexicon, text: str) -> Intent:
+def _about_itself(door: Door, lexicon: Lexicon, text: str, setting: Setting) -> Intent:
     if plain := next((name for name, cue in lexicon.about_itself.items() if cue.search(text)), None):
         return Intent(plain)
     if (feigned := _pretence(door, lexicon, text)) is not Intent.QUESTION:
         return feigned
     bare = lexicon.bare(text)
     speaks_to_it = lexicon.question.match(bare) and re.search(r"(?i)\byou(r|rself)?\b", bare)
-    if not speaks_to_it or len(bare.split()) > MOST_WORDS_ABOUT_ITSELF:
+    if setting.is_for_a_specialist or not speaks_to_it or len(bare.split()) > MOST_WORDS_ABOUT_ITSELF:
         return Intent.QUESTION
     choice = door.choose("about_itself", {"request": bare}, [Intent.QUESTION, *lexicon.about_itself])
     return Intent(choice.best) if choice.probabilities[choice.best] >= SURE else Intent.QUESTION

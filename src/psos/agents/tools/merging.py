@@ -19,6 +19,7 @@ from psos.errors import PsosError
 
 LINE_END = re.compile(r"\r\n?")
 MOST_NAMED, MOST_CHECKED = 6, 20
+UNPACKING = re.compile(r"(?i)\b(un-?(zip|pack|compress|archive)|decompress|extract)\w*")
 MOST_ZIPPED_BYTES = 200_000_000
 
 
@@ -36,6 +37,8 @@ def merge(job: Job) -> Work:
 
 
 def zip_files(job: Job) -> Work:
+    if job.says(UNPACKING):
+        raise PsosError("I can pack files, but not unpack them.")
     chosen = several(job, otherwise_all=True)
     name = destination(job, chosen[0].stem if len(chosen) == 1 else "archive", ".zip")
     if suffix_of(name) != ".zip":

@@ -39,7 +39,7 @@ class Growth:
         names = {one.id: one.name for one in abilities} | {one.id: one.name for one in self._courses.all()}
         histories = {one: self._histories.whole(one, now) for one in {a.course for a in abilities} if one}
         tasks = self._tasks.all() if any(one.tools for one in abilities) else []
-        profiles = [self._profiles.get(name) for name in self._profiles.names()]
+        profiles = [agent for agent in self._profiles.all() if agent.takes_requests]
         nodes = []
         for ability in abilities:
             history, delegated = histories.get(ability.course), handed_over(tasks, ability.tools)
@@ -48,7 +48,9 @@ class Growth:
             unit = (
                 f", unit “{names[ability.unit]}”" if ability.unit in names and not ability.automatic else ""
             )
-            agents = [one.title for one in profiles if not set(ability.tools).isdisjoint(one.scope.tools)]
+            agents = [
+                a.title for a in profiles if a.covers(ability.domain) and any(map(a.has, ability.tools))
+            ]
             kinds = [self.tools[tool].summary for tool in ability.tools if tool in self.tools]
             nodes.append(
                 Node(

@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from functools import cmp_to_key
+from functools import cached_property, cmp_to_key
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar, cast
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QShowEvent
@@ -13,11 +13,16 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
 from psos.app.ui.widgets import Label, centred, column, frame, row, scrolling
+from psos.core.links import Link
 from psos.errors import PsosError
 
 T = TypeVar("T")
 WIDTH, MARGIN = 760, 24
 LAYOUT_MS = 50
+
+
+class Revealing(Protocol):
+    def reveal(self, link: Link) -> None: ...
 
 
 class Loaded(QWidget, Generic[T]):
@@ -72,6 +77,27 @@ class Usher(QWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.first:
             self.first.setFocus()
+
+
+class Later(Usher):
+    """Stands in for a page, which is imported and made when it is first wanted."""
+
+    def __init__(self, make: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._make, self._layout = make, column()
+        self.setLayout(self._layout)
+
+    @cached_property
+    def page(self) -> QWidget:
+        self._layout.addWidget(page := self._make())
+        self.first = page
+        return page
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.page.show()
+
+    def reveal(self, link: Link) -> None:
+        cast("Revealing", self.page).reveal(link)
 
 
 class Tabs(Usher):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Protocol, cast
+from typing import cast
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
@@ -14,7 +14,6 @@ from psos.app.host import Host
 from psos.app.today import Day
 from psos.app.ui import theme
 from psos.app.ui.activity.page import ActivityPage
-from psos.app.ui.agents.page import AgentsPage
 from psos.app.ui.chat.page import ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
@@ -23,7 +22,7 @@ from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
-from psos.app.ui.specialists.page import SpecialistsPage
+from psos.app.ui.tabs import Later, Revealing
 from psos.app.ui.tasks.stopping import STOP_KEYS, STOP_NAME, StoppedBanner
 from psos.app.ui.today.page import TodayPage, wanting
 from psos.app.ui.viewer import Viewer
@@ -71,8 +70,16 @@ KEPT_ON = {
 MOST_ANNOUNCED = 3
 
 
-class Revealing(Protocol):
-    def reveal(self, link: Link) -> None: ...
+def _specialists(desk: Desk) -> QWidget:
+    from psos.app.ui.specialists.page import SpecialistsPage
+
+    return SpecialistsPage(desk)
+
+
+def _agents(desk: Desk) -> QWidget:
+    from psos.app.ui.agents.page import AgentsPage
+
+    return AgentsPage(desk)
 
 
 def _local_paths(dragged: QMimeData) -> list[Path]:
@@ -87,8 +94,12 @@ class Workspace(QWidget):
         self.indexing, self.viewer = Indexing(desk), Viewer(desk)
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
         self.settings = SettingsPage(desk, lambda: lock(True))
-        self.write, self.agents, self.constitution = WritePage(desk), AgentsPage(desk), ConstitutionPage(desk)
-        self.improve, self.specialists = ImprovePage(desk), SpecialistsPage(desk)
+        self.write, self.agents, self.constitution = (
+            WritePage(desk),
+            Later(partial(_agents, desk)),
+            ConstitutionPage(desk),
+        )
+        self.improve, self.specialists = ImprovePage(desk), Later(partial(_specialists, desk))
         self.classroom = classroom = Classroom(desk)
         self.learn = Entrance(classroom)
         self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)

@@ -7,7 +7,7 @@ def test_the_owner_installs_imaging_and_reads_the_report_of_a_study(owner, monke
     installed = []
     monkeypatch.setattr(extra, "is_installed", lambda: bool(installed))
     monkeypatch.setattr(extra, "install", installed.append)
-    page = owner.workspace.specialists
+    page = owner.workspace.specialists.page
     owner.click("Specialists")
     page.turn_to(page.tabs["Imaging"])
     owner.click("Install")

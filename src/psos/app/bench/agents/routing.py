@@ -40,18 +40,6 @@ class Report:
     missed: list[Routed]
     method: str = METHOD
 
-    def __str__(self) -> str:
-        return "\n".join(
-            [
-                f"Routed right: {self.right}",
-                *(f"  {agent}: {own}" for agent, own in self.by_agent.items()),
-                f"Out of scope, and refused: {self.refused}",
-                f"Coverage: {self.coverage}",
-                f"Time: {self.median_ms:.0f} ms in the median, and {self.slowest_ms:.0f} ms at most",
-                self.method,
-            ]
-        )
-
 
 def measure(owner: Host, watch: Watch, file: Path = HELD_OUT) -> Report:
     cases, routed = _cases(file), list[Routed]()

@@ -117,6 +117,21 @@ def measure_rivals(host: Host, call: Call) -> None:
     call.result(report, "\n".join(_lines(report)))
 
 
+def measure_agents(host: Host, call: Call) -> None:
+    from psos.app.bench.agents import cheats, routing, selves, work
+    from psos.app.bench.chores.generator import generate
+
+    args, watch = call.args, call.watch
+    parts: dict[str, Callable[[], object]] = {
+        "routing": lambda: routing.measure(host, watch, Path(args.requests or routing.HELD_OUT)),
+        "selves": lambda: selves.measure(host, watch),
+        "guards": lambda: {found.cheat: found for found in cheats.guard_tests(host.places, watch)},
+        "work": lambda: work.measure(host, generate(args.tasks, args.seed, not args.development), watch),
+    }
+    report = {name: parts[name]() for name in args.part or parts}
+    call.result(report, "\n".join(_lines(report)))
+
+
 def fit_marking(host: Host, call: Call) -> None:
     from psos.app.bench.learning import marking_fit
 
@@ -255,9 +270,24 @@ COMMANDS = (
         alone=measure_kernel,
     ),
     Command(
+        "bench agents",
+        "measure routing, self-reports, guards, handoffs and reviews, and the family beside one general agent",
+        (
+            option("--part", action="append", choices=("routing", "selves", "guards", "work")),
+            option(
+                "--requests", type=real_path, metavar="FILE", help="TOML: agent = lines of requests to route"
+            ),
+            *_chore_options(30),
+        ),
+        measure_agents,
+    ),
+    Command(
         "bench imaging",
         "measure adjoints, reconstructions beside scikit-image's, and the detection of wrong models",
-        (_count("--trials", 10, "right and wrong models for each instrument"), option("--seed", type=int, default=0)),
+        (
+            _count("--trials", 10, "right and wrong models for each instrument"),
+            option("--seed", type=int, default=0),
+        ),
         alone=measure_imaging,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),

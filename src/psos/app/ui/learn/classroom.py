@@ -1,14 +1,15 @@
 """What the parts of Learn share with each other and with Today. It alone is needed at the window's start."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
 from psos.app.ui.learn.preparing import Preparing
 from psos.app.ui.learn.steps import Step
-from psos.app.ui.tabs import Usher
-from psos.app.ui.widgets import column
+from psos.app.ui.tabs import Later
 from psos.core.learning.course import Course, Unit
 from psos.core.links import Link
 
@@ -46,13 +47,10 @@ class Classroom(QObject):
         self._closed = closed
 
 
-class Entrance(Usher):
-    """Stands in for the Learn page, which is made when it is first shown."""
-
+class Entrance(Later):
     def __init__(self, classroom: Classroom) -> None:
-        super().__init__()
-        self._classroom, self._layout = classroom, column()
-        self.setLayout(self._layout)
+        super().__init__(partial(_learn_page, classroom))
+        self._classroom = classroom
         classroom.page_wanted.connect(self._come_forward)
 
     def reveal(self, link: Link) -> None:
@@ -67,10 +65,8 @@ class Entrance(Usher):
         if not self.isVisible():
             self._classroom.desk.page_wanted.emit("Learn")
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self._layout.count():
-            from psos.app.ui.learn.page import LearnPage
 
-            self._layout.addWidget(page := LearnPage(self._classroom))
-            self.first = page
-            page.show()
+def _learn_page(classroom: Classroom) -> QWidget:
+    from psos.app.ui.learn.page import LearnPage
+
+    return LearnPage(classroom)

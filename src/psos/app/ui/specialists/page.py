@@ -1,5 +1,7 @@
 """The Specialists page: a tab for what each has made, and for giving it work."""
 
+from typing import cast
+
 from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.desk import Desk
@@ -7,7 +9,7 @@ from psos.app.ui.specialists.development import WeekTab
 from psos.app.ui.specialists.health import HealthTab
 from psos.app.ui.specialists.imaging.tab import ImagingTab
 from psos.app.ui.specialists.process import ReviewsTab
-from psos.app.ui.tabs import Tabs
+from psos.app.ui.tabs import Revealing, Tabs
 from psos.core.links import Link
 
 # By the kind of link that leads there.
@@ -31,4 +33,4 @@ class SpecialistsPage(Tabs):
 
     def reveal(self, link: Link) -> None:
         self.turn_to(tab := self.tabs[TAB_OF[link.kind]])
-        tab.reveal(link)  # type: ignore[attr-defined]
+        cast("Revealing", tab).reveal(link)
