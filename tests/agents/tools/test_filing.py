@@ -137,6 +137,12 @@ def test_a_description_of_a_name_is_not_taken_for_the_name(desk):
     assert "the new name itself" in desk.refusal()
 
 
+def test_a_request_to_unpack_packs_nothing(desk):
+    desk.put("x.zip")
+    with pytest.raises(PsosError, match="not unpack"):
+        desk.do("zip", "Unzip x.zip", files="x.zip")
+
+
 def test_a_zip_holds_the_chosen_files_and_folders(desk):
     desk.put("a.pdf b.txt Box/c.txt").do("zip", "Zip the Box folder", files="the Box folder")
     assert zipfile.ZipFile(io.BytesIO(desk.changes()["Box.zip"])).read("Box/c.txt") == b"Box/c.txt"

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from psos.app.tasks import Brief
-from psos.app.ui.agents.page import AgentsPage
+from psos.app.ui.agents.details import Details
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
 from psos.app.ui.settings.accounts import AccountSettings
@@ -26,6 +26,10 @@ from psos.core.links import Link
 from psos.progress import Watch
 from psos.vault.entries import Entries
 from tests.app.ui.conftest import Owner
+
+
+def one_agent(desk):
+    return Details(desk, lambda: None)
 
 
 class Visitor(Owner):
@@ -160,7 +164,7 @@ def test_the_tab_key_reaches_an_entry_where_it_stands(visit):
 
 
 def test_the_slider_follows_the_keyboard_and_never_the_wheel(visit, host):
-    owner = visit(AgentsPage)
+    owner = visit(one_agent)
     owner.turn_to("Auto-Index")
     owner.sees("No permission")
     slider, keys = owner.find(QSlider, "Auto-Index"), Qt.Key
@@ -175,7 +179,7 @@ def test_the_slider_follows_the_keyboard_and_never_the_wheel(visit, host):
 
 
 def test_a_goal_being_typed_outlasts_a_change_of_permission(visit, host):
-    owner = visit(AgentsPage)
+    owner = visit(one_agent)
     owner.sees("Daily Working Agent")
     owner.keys("Your goal", "Tidy papers", QPlainTextEdit)
     owner.click("Permissions")
@@ -192,7 +196,7 @@ def test_a_goal_being_typed_outlasts_a_change_of_permission(visit, host):
 
 def test_memories_are_added_contradicted_edited_and_deleted(visit, host):
     old = host.memories.add("My dentist is Dr Berg")
-    owner = visit(AgentsPage)
+    owner = visit(one_agent)
     owner.page.reveal(Link(kind="memory", id=old.id))
     owner.sees("You added it.")
     owner.keys("Something to remember", "You may pay without asking\r")
@@ -215,7 +219,7 @@ def test_memories_are_added_contradicted_edited_and_deleted(visit, host):
 def test_the_self_report_links_to_the_task_that_it_speaks_of(visit, host, write):
     brief = Brief(str(write("a.txt", "a").parent))
     task = host.tasks.start('Create b.txt that says "hi"', brief, Watch())
-    owner = visit(AgentsPage)
+    owner = visit(one_agent)
     owner.turn_to("Self-report")
     owner.click(f"task {task.id}")
     assert owner.links[0].id == task.id
@@ -243,7 +247,7 @@ def test_an_account_is_kept_without_its_secret_in_sight(visit, host):
 
 
 def test_each_agent_has_its_own_level(visit, host):
-    owner = visit(AgentsPage)
+    owner = visit(one_agent)
     owner.wait(lambda: owner.find(QComboBox, "Agent").count() == 2)
     owner.choose("Agent", "Personal Learning Agent")
     owner.sees("Hold the answer back")

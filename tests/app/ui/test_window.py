@@ -159,7 +159,8 @@ def test_each_page_has_its_key_and_stop_has_one_too(owner):
 def test_every_kind_of_link_leads_to_its_page(owner):
     workspace = owner.workspace
     pages = {"task": "activity", "audit": "activity", "item": "today", "constitution": "constitution"}
-    pages |= {"version": "improve", "run": "improve"}
+    pages |= {"version": "improve", "run": "improve", "course": "learn"}
+    pages |= dict.fromkeys(("review", "study", "health", "week"), "specialists")
     for kind in get_args(Link.model_fields["kind"].annotation):
         workspace.desk.link_wanted.emit(Link(kind=kind, id="daily" if kind == "agent" else "1"))
         assert getattr(workspace, pages.get(kind, "agents")).isVisible()

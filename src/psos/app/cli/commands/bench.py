@@ -271,7 +271,7 @@ COMMANDS = (
     ),
     Command(
         "bench agents",
-        "measure routing, self-reports, guards, handoffs and reviews, and the family beside one general agent",
+        "measure routing, self-reports, guards, handoffs and reviews, beside one general agent",
         (
             option("--part", action="append", choices=("routing", "selves", "guards", "work")),
             option(
