@@ -138,9 +138,8 @@ def test_a_description_of_a_name_is_not_taken_for_the_name(desk):
 
 
 def test_a_request_to_unpack_packs_nothing(desk):
-    desk.put("x.zip")
-    with pytest.raises(PsosError, match="not unpack"):
-        desk.do("zip", "Unzip x.zip", files="x.zip")
+    desk.put("x.zip").do("zip", "Unzip x.zip", files="x.zip")
+    assert "not unpack" in desk.refusal()
 
 
 def test_a_zip_holds_the_chosen_files_and_folders(desk):
