@@ -60,6 +60,26 @@ def test_health_has_its_own_reader_until_the_owner_consents(host, papers):
     assert ask(question, health, "daily") == ("daily", "212 mg/dL")
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["What was my cholesterol in the last blood test?", "Remember that my zorvexin number was 212"],
+        ["What was my cholesterol in the last blood test?", "Make me a new agent for my zorvexin project"],
+        ["Rename a.txt", "My doctor said that my blood test shows too much zorvexin"],
+        ["List the files, then add zorvexin to the questions for my doctor at the next visit"],
+        ["Should I double my dose of zorvexin?"],
+    ],
+)
+def test_what_is_said_of_health_is_kept_nowhere_else(host, say, papers, folder, messages):
+    chat = None
+    for message in messages:
+        chat = say(message, chat, workspace=str(folder)).chat
+    kept = (*host.tasks.recent(), *host.memories.all(), *host.family.messages())
+    assert {record.domain for record in kept if "zorvexin" in record.model_dump_json()} <= {"health"}
+    assert [chat.domain for chat in host.conversations.find()] == ["health"]
+    assert "zorvexin" not in repr((host.audit.latest(1000), host.rulebook.profiles.all()))
+
+
 def test_what_no_agent_covers_comes_with_an_offer(host, say):
     answer = say("Book me a flight to Oslo").answer
     assert answer.text.startswith("No agent covers this")

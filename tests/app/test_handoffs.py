@@ -9,6 +9,7 @@ from psos.core.identity.contact import State
 from psos.core.identity.heredity import Order
 from psos.core.identity.profile import Action
 from psos.core.tasks.task import Step
+from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 
@@ -33,7 +34,7 @@ def chain(host, monkeypatch, folder):
 
         monkeypatch.setattr(runtime, "plan", plan)
         taker = lambda words, task, watch: (agents[len(list(primaries(task))) + 1], "files")  # noqa: E731
-        monkeypatch.setitem(vars(host.tasks._relay), "taker", taker)
+        monkeypatch.setitem(vars(host.tasks.runner.relay), "taker", taker)
         request = f"{first}, then {work}" if first else work
         return host.tasks.start(request, Brief(str(folder), agent=agents[0], **brief), Watch())
 
@@ -108,6 +109,47 @@ def test_cutting_the_receiver_off_stops_the_handoff_or_its_result(host, chain):
     host.tasks.decide(host.tasks.approvals()[0].id, True, Watch())
     assert "could not come back" in host.tasks.get(task.id).summary
     assert "could not hand" in chain(["daily", "one"], "List the files").summary
+
+
+def test_while_a_part_works_the_whole_is_held_and_a_stop_leaves_it_fit_to_resume(host, chain, folder):
+    host.rulebook.set_level("one", 3)
+    task, refusals = chain(["daily", "one"], "Rename a.txt"), []
+
+    def meddle(part):
+        if part.primary and part.state == "working" and not refusals:
+            with pytest.raises(PsosError, match="at work") as refusal:
+                host.tasks.undo(task.id, Watch())
+            refusals.append(refusal)
+            host.tasks.pause(task.id)
+
+    host.tasks.runner.on_change = meddle
+    with pytest.raises(Cancelled):
+        host.tasks.reply(task.id, "b.txt", Watch())
+    assert [(each.state, each.question) for each in host.tasks.recent()] == [("paused", None)] * 2
+    assert host.tasks.resume(task.id, Watch()).state == "done"
+    assert (folder / "b.txt").exists()
+
+
+def test_a_part_is_charged_to_the_whole_and_its_ephemeral_agent_retires_only_afterwards(host, chain):
+    host.foundry.make(Order(name="once", how="clone", parents=("daily",), is_ephemeral=True))
+    task = chain(["daily", "once"], "List the files")
+    assert (task.state, task.spent.steps, host.family.member("once").profile.life) == ("done", 2, "retired")
+
+
+def test_retiring_the_receiver_ends_the_whole(host, chain):
+    chain(["daily", "one"], "Delete a.txt")
+    host.family.retire("one")
+    assert not (host.tasks.unfinished() or host.tasks.approvals())
+
+
+@pytest.mark.parametrize("is_cut_off", [False, True])
+def test_it_means_another_agents_result_only_if_the_broker_allows(host, chain, do, folder, is_cut_off):
+    first = do("Copy a.txt to b.txt", agent="one")
+    host.family.cut_off("one", is_cut_off)
+    door = host.doors.for_task(
+        host.tasks.open("Zip it", Brief(str(folder), follows=first.id)), Watch(), print
+    )
+    assert bool(door.docket.earlier) != is_cut_off
 
 
 def test_a_loop_of_handoffs_ends_at_its_budget(host, chain):

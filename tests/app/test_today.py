@@ -84,7 +84,7 @@ def test_a_recurring_task_waits_while_agents_are_stopped_and_then_runs_once(host
 def test_the_clockwork_carries_out_what_is_due(host, plan, folder):
     plan("2020-01-01 09:00", what="task", workspace=str(folder))
     done = threading.Event()
-    host.tasks.on_change = lambda task: task.state == "done" and done.set()
+    host.tasks.runner.on_change = lambda task: task.state == "done" and done.set()
     host.today.keep_time()
     assert done.wait(10)
     assert (folder / "b.txt").exists()

@@ -179,7 +179,9 @@ class Conversations:
                 follows = self._turn(earlier[-1]).answer.task if earlier else ""
                 domain = self._chats.get(row.chat).domain
                 brief = Brief(setup.workspace, setup.mode, setup.agent, domain, setup.scope, follows)
-                said = Said(row.question, brief, setup.general, history)
+                said = Said(
+                    row.question, brief, setup.general, history, self._vault.domain(domain).compartment
+                )
                 asked = self._replying.reply(said, watch, on_draft, partial(self._follow_agent, row.chat))
                 answer, sources = asked.answer, asked.sources
             except Exception as error:

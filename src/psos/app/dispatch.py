@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from psos.agents.answering.follow_up import Exchange, leans_on_context
 from psos.agents.answering.settings import Settings
 from psos.agents.specialists.health import limits
+from psos.agents.tasks.sharing import SURE, parts_of
 from psos.app.doors import Doors
 from psos.app.routing import Router
 from psos.app.tasks import Brief
-from psos.core.identity.profile import Life
+from psos.core.identity.profile import HEALTH, Life
 from psos.core.routing.route import Route
 from psos.core.tasks.task import State, Task
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN
+
+ON_HEALTH = ("health", "clinical advice")  # kinds of task
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Dispatch:
         if chosen:
             why = "You chose this agent."
             route = route.but(agent=chosen.name, title=chosen.title, why=why, is_named=True, others=())
-        elif (earlier := history[-1].agent if history else "") and self._goes_on(request, route, earlier):
+        elif kept := self._for_health(request, brief, route, watch):
+            route = kept
+        elif (earlier := history[-1].agent if history else "") and self._goes_on(
+            request, route, earlier, brief.scope
+        ):
             why = "This follows on from its last answer."
             route = route.but(
                 agent=earlier, title=profiles.get(earlier).title, tool="", kind="questions", why=why
@@ -78,11 +85,30 @@ class Dispatch:
         if task.route and task.route.agent and task.state in (State.DONE, State.FAILED):
             self.router.settle(task.route, task.agent, task.state is State.DONE)
 
-    def _goes_on(self, request: str, route: Route, earlier: str) -> bool:
+    def _for_health(self, request: str, brief: Brief, route: Route, watch: Watch) -> Route | None:
+        """A task holds all the words of its request, so one that may hold health's goes to health's agent."""
+        if route.is_named or route.kind in ON_HEALTH:
+            return None
+        if brief.domain == HEALTH and route.kind == "agenda":
+            why = "This chat is kept in health, and so is what you ask me to keep."
+        else:
+            routes = (self.router.route(part, watch, brief.scope) for part in parts_of(request))
+            if not any(one.kind in ON_HEALTH and one.sure >= SURE for one in routes):
+                return None
+            why = "Part of this is about your health, which reaches no other agent."
+        agent = self.doors.governance.profiles.get(
+            self.doors.reader(Scope(domains=(HEALTH,)), route.agent or HEALTH)
+        )
+        return (
+            route.but(agent=agent.name, title=agent.title, tool="", why=why) if agent.covers(HEALTH) else None
+        )
+
+    def _goes_on(self, request: str, route: Route, earlier: str, scope: Scope) -> bool:
         agent = self.doors.governance.profiles.get(earlier)
         is_open = not route.is_named and route.agent != earlier and route.kind == "questions"
         language = Settings.model_validate(self.doors.releases.base.settings).language
-        return is_open and agent.life is Life.ACTIVE and leans_on_context(language, request)
+        may_read = not scope.domains or any(agent.covers(d.name) for d in self.doors.library.domains(scope))
+        return is_open and may_read and agent.life is Life.ACTIVE and leans_on_context(language, request)
 
     def _takes_tasks(self, agent: str) -> bool:
         return bool(self.doors.governance.profiles.get(agent).scope.tools)

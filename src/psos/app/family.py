@@ -1,6 +1,7 @@
 """The family of agents, as the owner sees it and sets it: what each reads, and whom it talks to."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from psos.app.doors import Doors
@@ -9,7 +10,7 @@ from psos.core.broker.broker import Broker, barrier
 from psos.core.broker.message import Message
 from psos.core.governance.audit import OWNER
 from psos.core.governance.constitution import host_pattern
-from psos.core.identity.contact import UPSTREAM, Contact, State
+from psos.core.identity.contact import OFFLINE, UPSTREAM, Contact, State
 from psos.core.identity.foundry import Foundry
 from psos.core.identity.profile import EVERY_DOMAIN, HEALTH, Profile, agent_name
 from psos.core.tasks import task as tasks
@@ -29,14 +30,14 @@ class Member:
 
 class Family:
     def __init__(self, doors: Doors, foundry: Foundry, broker: Broker, work: Tasks) -> None:
-        self._governance, self._vault = doors.governance, doors.records.vault
+        self._governance, self._records, self._vault = doors.governance, doors.records, doors.records.vault
         self._profiles, self._foundry, self._broker, self._tasks = (
             doors.governance.profiles,
             foundry,
             broker,
             work,
         )
-        work.on_ended.append(self._retire_if_spent)
+        work.runner.on_ended.append(self._retire_if_spent)
 
     def members(self) -> list[Member]:
         agents = self._profiles.all()
@@ -96,19 +97,17 @@ class Family:
             ),
         )
         if profile.covers(name) != allowed:
-            self._governance.audit.record(OWNER, "revise profile", agent=profile.name)
             self._profiles.revise(profile.but(scope=revised))
 
     def lend(self, agent: str, account: str, allowed: bool) -> None:
         self._governance.credentials.lend(account, self._profiles.get(agent).name, allowed)
 
     def retire(self, agent: str) -> None:
-        """Its unfinished tasks end. One that is at work is refused its next step."""
+        """Its unfinished tasks end, and so does any that one of them is a part of."""
         name = self._foundry.retire(agent).name
-        for task in self._tasks.unfinished():
-            if task.agent == name and task.state is tasks.State.WORKING:
-                self._tasks.pause(task.id)
-            elif task.agent == name:
+        for task in self._open_tasks(name):
+            self._tasks.pause(task.id)
+            with suppress(PsosError):  # it has ended meanwhile, or will be refused its next step
                 self._tasks.cancel(task.id)
 
     def send(self, sender: str, receiver: str, text: str) -> Message:
@@ -137,6 +136,18 @@ class Family:
         name = self._profiles.get(agent).name
         self._governance.audit.record(OWNER, "set contact", agent=name, state=contact.state)
         self._governance.contacts.set(name, contact)
+        for task in self._open_tasks(name) if contact.state in OFFLINE else ():
+            tool = self._records.tools.get(task.steps[task.at].tool) if task.at < len(task.steps) else None
+            if (
+                task.state is tasks.State.WORKING
+                and tool
+                and (tool.cost == "network" or tool.source == "server")
+            ):
+                self._tasks.pause(task.id)  # a request may be in flight
+
+    def _open_tasks(self, agent: str) -> list[tasks.Task]:
+        found = self._records.tasks.all(tasks.State.WORKING, tasks.State.WAITING, tasks.State.PAUSED)
+        return [task for task in found if task.agent == agent]
 
     def _retire_if_spent(self, task: tasks.Task) -> None:
         agent = self._profiles.get(task.agent)

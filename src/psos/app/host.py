@@ -33,6 +33,7 @@ from psos.app.remembering import Remembering
 from psos.app.replying import Replying
 from psos.app.routing import Router
 from psos.app.rulebook import Rulebook
+from psos.app.runner import Runner
 from psos.app.security import Security
 from psos.app.servers import Servers
 from psos.app.specialists.development import Weeks
@@ -162,7 +163,12 @@ class Host:
             )
             self.asking, self.tasks, self.rulebook = (
                 Asking(doors, self.probation),
-                Tasks(doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)),
+                Tasks(
+                    doors,
+                    Runner(
+                        doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)
+                    ),
+                ),
                 Rulebook(doors, self.ledger),
             )
             self.continuity, self.dashboards = Continuity(doors), Dashboards(doors)
@@ -170,7 +176,7 @@ class Host:
                 Introspection(doors, self.continuity),
                 Remembering(doors.records.memories, custody, doors.governance.profiles),
             )
-            self.tasks.on_ended.append(self.dispatch.learn_from)
+            self.tasks.runner.on_ended.append(self.dispatch.learn_from)
             self.family = Family(doors, self.foundry, self.broker, self.tasks)
             self.courses = Courses(vault, doors.governance.profiles, self.audit)
             library.closed = self.courses.closure.documents

@@ -46,9 +46,7 @@ def to_a_new_agent(foundry: Foundry, message: str, agent: str) -> Answer:
     """The agent proposes a clone of itself, which waits in quarantine."""
     form = Link(kind="foundry", id="", label="Make an agent")
     if not (found := SUBJECT.search(message)):
-        return Answer(
-            status=Status.RECORDED, text="Say what it is for, or make one in the form.", links=(form,)
-        )
+        return Answer(status=Status.RECORDED, text="You can make one on the Agents page.", links=(form,))
     goal, name = found[1].rstrip(".!? ")[:MAX_GUIDANCE_CHARS], " ".join(words(found[1])[:NAME_WORDS])
     try:
         child = foundry.make(Order(name=name, how="clone", parents=(agent,), goal=goal, by=agent))

@@ -33,14 +33,22 @@ class Relay:
 
     def part_of(self, task: Task) -> Task | None:
         """The other agent's task for the step in hand."""
-        return next((part for step, part in self.parts(task) if step == task.at), None)
+        return next((part for step, part in self._parts(task) if step == task.at), None)
 
-    def parts(self, task: Task) -> list[tuple[int, Task]]:
+    def _parts(self, task: Task) -> list[tuple[int, Task]]:
         """With the step that each serves."""
         if all(step.tool != HANDOFF for step in task.steps):
             return []
         sent = (m for m in self.broker.log.all(Fate.DELIVERED, parent=task.id) if m.type == "handoff")
         return [(m.step, part) for m in sent if (part := self.doors.records.tasks.find(m.task))]
+
+    def with_parts(self, task: Task) -> list[Task]:
+        return [task, *(each for _, part in self._parts(task) for each in self.with_parts(part))]
+
+    def line(self, task: Task) -> list[Task]:
+        """The task, the one that it is a part of, and so on."""
+        primary = self.doors.records.tasks.find(task.primary) if task.primary else None
+        return [task, *(self.line(primary) if primary else ())]
 
     def hand_over(self, task: Task, watch: Watch) -> Task | None:
         """The receiver's task, or None if the broker refused. Safe to repeat."""
@@ -49,8 +57,8 @@ class Relay:
             return None
         return self.doors.records.tasks.find(sent.task) or self._open(task, sent)
 
-    def bring_back(self, task: Task, part: Task) -> None:
-        """What the primary agent may not read stays where it is, and it learns only how the part ended."""
+    def bring_back(self, task: Task, part: Task) -> Task:
+        """Returns the task, charged for its part. Of what its agent may not read, it learns only the outcome."""
         sent, title = Handoffs(self.broker.log).latest(task, "handoff"), self._title(part.agent)
         assert sent
         bare = Message(
@@ -72,7 +80,9 @@ class Relay:
         )
         home, inside = self.doors.records.vault.domain, self._compartment(part)
         fits = not self.broker.refusal(whole) and inside in (None, home(task.domain).name)
-        self.broker.post(whole if fits else bare)
+        earlier = Handoffs(self.broker.log).latest(task, "result")
+        self.broker.deliver(earlier or self.broker.send(whole if fits else bare))
+        return task if earlier else self.doors.records.tasks.save(task.but(spent=task.spent + part.spent))
 
     def _send(self, task: Task, watch: Watch) -> Message:
         words, governance = task.steps[task.at].words, self.doors.governance
@@ -84,7 +94,7 @@ class Relay:
             work = None  # the owner's words alone may be enough
         budget = task.contract.budget
         terms = Terms(
-            primary=self._first(task).agent,
+            primary=self.line(task)[-1].agent,
             kind=kind,
             deliverable=", ".join(scope.outputs),
             check="Each of its steps passes its tool's check",
@@ -92,7 +102,7 @@ class Relay:
             workspace=task.contract.workspace if "a folder" in scope.inputs else "",
         )
         inside = self._compartment(task)  # there, even the owner's words are its data
-        earlier = self.broker.log.all(parent=self._first(task).id)
+        earlier = self.broker.log.all(parent=self.line(task)[-1].id)
         return self.broker.send(
             Message(
                 parent=task.id,
@@ -149,11 +159,6 @@ class Relay:
 
     def _compartment(self, task: Task) -> str | None:
         return task.domain if self.doors.records.vault.domain(task.domain).compartment else None
-
-    def _first(self, task: Task) -> Task:
-        while task.primary and (primary := self.doors.records.tasks.find(task.primary)):
-            task = primary
-        return task
 
     def _title(self, agent: str) -> str:
         return self.doors.governance.profiles.get(agent).title

@@ -11,7 +11,7 @@ from psos.agents.tasks.triage import Intent, Setting, triage
 from psos.agents.tools.added.choosing import wanted
 from psos.app import referrals
 from psos.app.asking import MAX_QUESTION_CHARS, Asked, Asking, Timing
-from psos.app.dispatch import Dispatch
+from psos.app.dispatch import ON_HEALTH, Dispatch
 from psos.app.doors import Doors
 from psos.app.introspection import Introspection
 from psos.app.tasks import Brief, Tasks
@@ -28,6 +28,7 @@ from psos.text.past import days_meant
 from psos.vault.library.library import Scope
 
 MOST_MEMORIES = 30
+NAME_WORDS = 3
 PLAINLY = 0.9  # the chance from which a question is not put to the documents first
 OnDraft = Callable[[Asked], None]
 
@@ -38,6 +39,7 @@ class Said:
     brief: Brief  # for a task, should the message start one. It names an agent only if the owner did.
     general: bool = False
     history: Sequence[Exchange] = ()
+    is_private: bool = False  # its chat is kept in a compartment, and an agent's name and goal are not
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Replying:
 
     def reply(self, said: Said, watch: Watch, on_draft: OnDraft, on_taken: Callable[[Brief], None]) -> Asked:
         """`on_taken` hears which agent has the message, before that agent reads anything."""
-        alert, last = self.dispatch.alert(said.message, watch), self._last_task(said.brief)
+        alert = self.dispatch.alert(said.message, watch)
 
         def alerting(asked: Asked) -> Asked:
             return replace(asked, answer=asked.answer.but(alert=alert))
@@ -63,7 +65,9 @@ class Replying:
             show(_plain(Answer()))
         history = () if said.general else said.history
         words, brief = self.dispatch.assign(said.message, said.brief, watch, history)
-        taken = replace(said, message=words, brief=brief)
+        taken, last = replace(said, message=words, brief=brief), self._last_task(brief, words)
+        if alert or (brief.route and brief.route.kind in ON_HEALTH and brief.route_is_sure):
+            on_taken(Brief(agent=HEALTH))  # whoever replies, these words are kept in health
         intent = self._intent(self.doors.open(brief.scope, watch, brief.agent), taken, last)
         if intent is Intent.UNDO:
             return alerting(_plain(self._undone(last, watch)))
@@ -87,7 +91,7 @@ class Replying:
         referral = None if said.general and intent is Intent.QUESTION else self._referral(said, route, watch)
         is_elsewhere = is_special or bool(referral and (route.agent or route.kind == NEW_AGENT))
         if intent is Intent.QUESTION and not (is_elsewhere and (route.is_named or route.sure >= PLAINLY)):
-            unrouted = is_elsewhere or not route.agent
+            unrouted = (is_elsewhere and route.kind not in ON_HEALTH) or not route.agent
             asker = replace(brief, agent=self.doors.reader(brief.scope), route=None) if unrouted else brief
             on_taken(asker)
             asked = self._ask(replace(said, brief=asker), watch, show)
@@ -115,15 +119,17 @@ class Replying:
             )
         )
 
-    def _last_task(self, brief: Brief) -> Task | None:
-        """What is said of health goes to no task of an agent that may not read it."""
-        last = self.tasks.find(brief.follows) if brief.follows else None
-        is_shut = (
-            last
-            and HEALTH in brief.scope.domains
-            and not self.doors.governance.profiles.get(last.agent).covers(HEALTH)
+    def _last_task(self, brief: Brief, words: str) -> Task | None:
+        """What is said of health is no reply to an agent that may not read it. A bare name is not that."""
+        if not (last := self.tasks.find(brief.follows) if brief.follows else None):
+            return None
+        sounds_so = brief.route and brief.route.kind in ON_HEALTH and len(words.split()) > NAME_WORDS
+        is_on_health = HEALTH in brief.scope.domains or (sounds_so and brief.route_is_sure)
+        return (
+            None
+            if is_on_health and not self.doors.governance.profiles.get(last.agent).covers(HEALTH)
+            else last
         )
-        return None if is_shut else last
 
     def _asked_of(self, brief: Brief) -> Scope:
         """What only sounds like health may be in the other documents, so their reader is asked too."""
@@ -149,7 +155,9 @@ class Replying:
         if not said.brief.route_is_sure or said.brief.mode.is_owners_work:
             return None
         if route.kind == NEW_AGENT:
-            return referrals.to_a_new_agent(self.foundry, said.message, said.brief.agent)
+            return referrals.to_a_new_agent(
+                self.foundry, "" if said.is_private else said.message, said.brief.agent
+            )
         if not route.agent:
             return referrals.to_nobody(route, said.message, self.dispatch.limit(said.message, watch))
         return referrals.to_learn(route, said.message)

@@ -95,12 +95,12 @@ class Rulebook:
         if len(goal) > MAX_GUIDANCE_CHARS:
             raise PsosError(f"A goal has up to {MAX_GUIDANCE_CHARS} characters.")
         profile = self.profiles.get(agent)
-        return self._revise(profile.but(goals=profile.goals.but(owner=goal.strip())))
+        return self.profiles.revise(profile.but(goals=profile.goals.but(owner=goal.strip())))
 
     def permit(self, agent: str, action: Action, allowed: bool) -> Profile:
         profile = self.profiles.get(agent)
         held = [a for a in Action if (allowed if a is action else a in profile.scope.permissions)]
-        return self._revise(profile.but(scope=profile.scope.but(permissions=tuple(held))))
+        return self.profiles.revise(profile.but(scope=profile.scope.but(permissions=tuple(held))))
 
     def restore(self, agent: str) -> str:
         """Go back to the last known good release."""
@@ -127,10 +127,6 @@ class Rulebook:
         self._governance.audit.record(OWNER, "set autonomy", agent=agent, level=str(autonomy.level))
         self._governance.auto_index.set(agent, autonomy)
         return autonomy
-
-    def _revise(self, profile: Profile) -> Profile:
-        self._governance.audit.record(OWNER, "revise profile", agent=profile.name)
-        return self.profiles.revise(profile)
 
 
 def _deed(supposed: Supposition, reaches: tuple[Reach, ...]) -> Deed:

@@ -153,7 +153,6 @@ class Servers:
 
     def _give(self, profile: Profile, tools: Sequence[str]) -> None:
         if (held := tuple(dict.fromkeys(tools))) != tuple(dict.fromkeys(profile.scope.tools)):
-            self._governance.audit.record(OWNER, "revise profile", agent=profile.name)
             self._governance.profiles.revise(profile.but(scope=profile.scope.but(tools=held)))
 
 

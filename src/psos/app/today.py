@@ -15,6 +15,7 @@ from psos.app.improving.news import News, Tiding
 from psos.app.tasks import Brief, Status, Tasks, folder_of
 from psos.core.governance.audit import OWNER
 from psos.core.governance.constitution import Purpose
+from psos.core.identity.profile import HEALTH
 from psos.core.memory.consolidation import consolidate
 from psos.core.memory.memory import Memory, Standing
 from psos.core.release.ledger import Ledger
@@ -24,6 +25,7 @@ from psos.core.tasks.task import Mode, State, Task
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.times import find_when
+from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN
 
 DAY_SECONDS = 24 * 3600
@@ -50,6 +52,7 @@ class Today:
         self.on_due: Callable[[list[Item]], None] = lambda items: None  # called from the scheduler's thread
         self._records, self._governance, self._tasks = doors.records, doors.governance, tasks
         self.agenda, self._news, self._continuity = doors.records.agenda, news, continuity
+        self._reader = doors.reader
         upkeep = {"consolidation": self.consolidate, "audit": lambda: self._governance.audit.verify().problem}
         self.scheduler = Scheduler(doors.records.vault.system, upkeep | {"releases": ledger.verify})
 
@@ -111,7 +114,7 @@ class Today:
             try:
                 opened.append(
                     self._tasks.open(
-                        item.text, Brief(item.workspace, mode, item.agent, item.domain, item.scope)
+                        item.text, Brief(item.workspace, mode, self._doer(item), item.domain, item.scope)
                     )
                 )
             except PsosError:  # its folder is gone, say. The owner must hear that it did not run.
@@ -121,6 +124,12 @@ class Today:
         with suppress(PsosError):  # upkeep is tried again, and must not lose the tasks that are opened
             self.scheduler.keep_up(now)
         return opened
+
+    def _doer(self, item: Item) -> str:
+        """Its own agent, unless that may not read health and the item is kept there."""
+        return (
+            self._reader(Scope(domains=(item.domain,)), item.agent) if item.domain == HEALTH else item.agent
+        )
 
     def keep_time(self) -> None:
         """For as long as the host is open."""

@@ -216,6 +216,8 @@ class Door:
             if law.agent.covers(domain.name)
             and self._guard.purpose in law.constitution.purposes(domain.name, False)
         )
+        if not any(law.agent.covers(domain.name) for domain in usual):
+            raise Denied(f"The {self.agent} agent may read no domain. Give it one on the Agents page.")
         if not permitted:
             raise Denied(f"Your constitution lets no domain be used for {self._guard.purpose}.")
         return scope if len(permitted) == len(usual) else scope.but(domains=permitted)

@@ -74,6 +74,13 @@ def test_no_chain_carries_a_credential_a_key_a_memory_or_a_state(host):
     assert host.doors.open(Scope(), Watch(), "daily").memories()
 
 
+def test_a_new_token_does_not_lend_an_account_again(host):
+    host.rulebook.add_web_account("example.org", "a-secret-token")
+    host.family.lend("daily", "example.org", False)
+    host.rulebook.add_web_account("example.org", "another-token")
+    assert host.family.member("daily").accounts == ()
+
+
 def test_a_template_does_not_give_back_what_the_owner_took_away(host):
     host.rulebook.permit("daily", Action.NETWORK, False)
     host.family.let_read("daily", "finance", False)

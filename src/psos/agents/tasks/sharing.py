@@ -21,11 +21,16 @@ SURE = 0.85  # of the line of work
 MOST_PARTS = 8
 
 
-def shared_out(door: TaskDoor, typed: str, plan: Callable[[str], list[Step]]) -> list[Step]:
-    """The whole plan, if some of the request is this agent's and some is not. `plan` is for its own."""
+def parts_of(typed: str) -> list[str]:
+    """None, unless there are several."""
     request = Request.parse(typed, ())
     parts = [request.restored(part) for part in THEN.split(request.text) if part.strip()]
-    if not 1 < len(parts) <= MOST_PARTS:
+    return parts if 1 < len(parts) <= MOST_PARTS else []
+
+
+def shared_out(door: TaskDoor, typed: str, plan: Callable[[str], list[Step]]) -> list[Step]:
+    """The whole plan, if some of the request is this agent's and some is not. `plan` is for its own."""
+    if not (parts := parts_of(typed)):
         return []
     reader = Reader(door, door.tools)
     foreign = {part for part in parts if _is_anothers(door, reader, part)}

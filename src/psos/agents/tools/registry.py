@@ -31,8 +31,8 @@ from psos.agents.tools import (
 )
 from psos.agents.tools.added import served, written
 from psos.agents.tools.job import NAMING_SLOTS, Job, Tool, Work
-from psos.core.identity.profile import HANDOFF
 from psos.agents.workshop import tools as workshop
+from psos.core.identity.profile import HANDOFF
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError

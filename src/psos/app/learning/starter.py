@@ -3,13 +3,11 @@
 import re
 
 from psos import resources
-from psos.core.learning.card import Card
+from psos.core.learning.card import POSITIONS_PER_UNIT, Card
 from psos.core.learning.course import Course, Lesson, Outline, Unit
 from psos.core.learning.courses import LEARNING_DOMAIN, Courses
 from psos.core.learning.exercise import Exercise
 from psos.records import Record
-
-POSITIONS_PER_UNIT = 1000
 
 
 class Chapter(Record):

@@ -10,6 +10,7 @@ from psos.app.improving.evolving import Evolving, Wish
 from psos.app.improving.news import Tiding
 from psos.core.evaluation.run import Run
 from psos.core.governance.audit import OWNER
+from psos.core.identity.contact import State
 from psos.core.identity.profile import Life, Profile
 from psos.core.inference.jobs import Role
 from psos.core.lineages.chain import Chain
@@ -120,7 +121,8 @@ class Offers:
         for agent in self._profiles.all():
             ties = self._holdings.ties(agent)
             is_wanted = ties.upstream and agent.life is Life.ACTIVE and ties.put_off <= time.time()
-            if not (is_wanted and self._lineage.pins.trusts(ties.upstream)):
+            is_shut = self._doors.governance.contacts.of(agent.name).state is State.ISOLATED
+            if is_shut or not (is_wanted and self._lineage.pins.trusts(ties.upstream)):
                 continue
             if offers := [offer for offer in self.of(agent) if offer.is_open]:
                 number, skills = offers[0].upstream.number, counted(len(offers), "skill")

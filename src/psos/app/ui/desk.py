@@ -50,7 +50,7 @@ class Desk(QObject):
         # Each on its own, so that neither a large library nor a damaged record holds up the news of a stop.
         self._refreshes, self._days, self._stops = (Latest(self.background) for _ in range(3))
         self._states: dict[str, State] = {}
-        host.tasks.on_change = lambda task: self.background.post(lambda: self._tell_of(task))
+        host.tasks.runner.on_change = lambda task: self.background.post(lambda: self._tell_of(task))
         host.on_changed = lambda: self.background.post(self.refresh)
 
     def refresh(self) -> None:

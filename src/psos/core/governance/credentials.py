@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import AnyStr
 
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.governance.policy import Denied
@@ -13,6 +14,14 @@ from psos.vault.store import Store
 
 MAIL = "mail"  # any other account is named by its web host
 LEASE_SECONDS = 60
+SHORTEST_HIDDEN = 8
+
+
+def without(secret: str, text: AnyStr) -> AnyStr:
+    """Some servers echo a token. A very short one could be in any text by chance."""
+    if len(secret) < SHORTEST_HIDDEN:
+        return text
+    return text.replace(secret, "...") if isinstance(text, str) else text.replace(secret.encode(), b"...")
 
 
 class Account(Record):
@@ -59,7 +68,10 @@ class Credentials:
         self._entries.put(name, entry.but(account=entry.account.but(agents=agents)))
 
     def keep(self, account: Account, secret: str) -> None:
+        """A new secret for an account that is there changes nothing about who may use it."""
         self._audit.record(OWNER, "add account")
+        if earlier := self._entries.get(account.name):
+            account = account.but(agents=earlier.account.agents)
         self._entries.put(account.name, _Secret(account=account, secret=secret))
 
     def remove(self, name: str) -> None:

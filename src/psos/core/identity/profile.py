@@ -131,6 +131,7 @@ class Profiles:
 
     def __init__(self, system: Store, signer: Signer, audit: Audit) -> None:
         self._entries, self._signer = SignedEntries(system, signer, "profile", Profile), signer
+        self._audit = audit
         self.receipts = Receipts(system, signer, audit, Kind.AUTHORITY)
         self._register = Register(Kind.AUTHORITY, self.receipts, self._in_force)
         held = self.names()
@@ -151,6 +152,7 @@ class Profiles:
 
     def revise(self, profile: Profile, by: Approver = Approver.OWNER) -> Profile:
         revised = profile.but(version=self.get(profile.name).version + 1)
+        self._audit.record(by, "revise profile", by is Approver.OWNER, agent=profile.name)
         self._enact(revised, by)
         return revised
 

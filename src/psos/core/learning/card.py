@@ -16,6 +16,9 @@ def long_id() -> str:
     return secrets.token_hex(8)
 
 
+POSITIONS_PER_UNIT = 1000
+
+
 class Occasion(StrEnum):
     PLACEMENT = "placement"
     PRACTICE = "practice"

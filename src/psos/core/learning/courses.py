@@ -76,7 +76,6 @@ class Courses:
         profile = self._profiles.get(course.agent)
         allowed = self._allowed(domains)
         if set(allowed) != set(profile.scope.domains):
-            self._audit.record(OWNER, "revise profile", agent=course.agent)
             self._profiles.revise(profile.but(scope=profile.scope.but(domains=allowed)))
 
     def remove(self, course: Course) -> None:

@@ -7,7 +7,7 @@ from psos.core.broker.message import Fate, Message
 from psos.core.governance.constitution import Purpose
 from psos.core.governance.guard import Guard
 from psos.core.identity.profile import Action
-from psos.core.learning.card import Card
+from psos.core.learning.card import POSITIONS_PER_UNIT, Card
 from psos.core.learning.course import Course, Lesson, Outline, Unit
 from psos.core.learning.courses import LEARNING_AGENT, Courses
 from psos.core.learning.exercise import Exercise
@@ -15,8 +15,6 @@ from psos.core.tasks.task import Task
 from psos.errors import PsosError
 from psos.vault.dossiers import Dossiers
 from psos.vault.vault import Vault
-
-POSITIONS_PER_UNIT = 1000
 
 
 def hand_to_learn(

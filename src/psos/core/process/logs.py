@@ -86,10 +86,13 @@ class Logs:
     def keep(self, log: Log, way: Way, sections: Sequence[Section]) -> Account:
         """Only what the log bears out is kept, and nothing is if a decision or a failure is left out."""
         task, (sound, dropped) = self.records.tasks.get(log.task), checked(sections, log)
+        readable = {domain.name for domain in self.domains}
         account = Account(
             id=account_id(task.id, way),
             parent=task.id,
-            sources=task.sources.union(*(part.sources for part in self._parts(task))),
+            sources=task.sources.union(
+                *(part.sources for part in self._parts(task) if part.domain in readable)
+            ),
             way=way,
             agent=self.guard.agent,
             request=task.title,

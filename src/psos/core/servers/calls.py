@@ -54,6 +54,7 @@ class Calls:
                 call.tool, call.arguments, lambda tools: self._vet(server, act, tools), self._guard.watch
             )
             text, changed = errand.in_sandbox(server.command, files, folders)
+            self._gateway.receive(act)
             self._records.acts.save(act.but(status=0))
         return Answer(act.id, text, changed)
 
@@ -74,6 +75,7 @@ class Calls:
                 raise OverBudget("The budget for the network is used up. Your constitution sets it.")
             errand = Errand(call.tool, call.arguments, vet, self._guard.watch)
             text = errand.at_address(server.url, self._token(server, act), most_bytes, self._count)
+            self._gateway.receive(act)
         except PsosError:
             if is_sent:
                 self._gateway.end(act)

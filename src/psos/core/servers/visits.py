@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import JsonValue
 
 from psos.core.effects.sandbox import File
+from psos.core.governance.credentials import without
 from psos.core.servers import local
 from psos.core.servers.remote import RemoteLine
 from psos.core.servers.server import Failed, Server, Tool
@@ -14,7 +15,6 @@ from psos.core.servers.session import Visit, visit
 from psos.progress import Watch
 
 T = TypeVar("T")
-SHORTEST_HIDDEN_TOKEN = 8  # a shorter one could be in any answer by chance
 
 
 def tools_of(server: Server, token: str, watch: Watch) -> list[Tool]:
@@ -42,7 +42,7 @@ class Errand:
     def at_address(self, url: str, token: str, most_bytes: int, count: Callable[[int], None]) -> str:
         line = RemoteLine(url, token, most_bytes)
         try:
-            return _without(token, _remotely(line, token, self._call, self.watch))
+            return without(token, _remotely(line, token, self._call, self.watch))
         finally:
             count(line.bytes)
 
@@ -55,9 +55,4 @@ def _remotely(line: RemoteLine, token: str, errand: Callable[[Visit], Awaitable[
     try:
         return visit(line, errand, watch)
     except Failed as failure:
-        raise Failed(_without(token, str(failure))) from None
-
-
-def _without(token: str, text: str) -> str:
-    """Some servers echo it."""
-    return text.replace(token, "…") if len(token) >= SHORTEST_HIDDEN_TOKEN else text
+        raise Failed(without(token, str(failure))) from None

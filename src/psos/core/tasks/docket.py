@@ -14,6 +14,7 @@ from psos.core.tasks.manifest import Manifest
 from psos.core.tasks.marks import tally
 from psos.core.tasks.records import Records
 from psos.core.tasks.task import Gate, Outcome, Practice, Question, State, Step, Task
+from psos.core.tasks.traces import may_build_on
 from psos.errors import PsosError
 from psos.text.terms import fold
 from psos.vault.vault import Domain
@@ -59,6 +60,12 @@ class Docket:
         """The steps before this one that have an outcome, from the task that it follows too."""
         former = self._records.tasks.find(self.task.follows) if self.task.follows else None
         if former and (former.state is not State.DONE or former.domain != self.task.domain):
+            former = None
+        if (
+            former
+            and former.agent != self.task.agent
+            and not may_build_on(former, self._guard, self._records)
+        ):
             former = None
         if former and not self.task.at:
             self.sources |= former.sources

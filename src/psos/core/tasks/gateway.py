@@ -8,7 +8,7 @@ from psos.core.development.habits import Habits
 from psos.core.effects import mail, repository, web
 from psos.core.effects.journal import Journal, Stale
 from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
-from psos.core.governance.credentials import MAIL
+from psos.core.governance.credentials import MAIL, without
 from psos.core.governance.guard import Guard
 from psos.core.governance.policy import Ruling, Verdict
 from psos.core.tasks.acts import (
@@ -34,7 +34,6 @@ from psos.vault.library.library import Library
 
 WHOLE_TASK = -1
 NOT_BEGUN = (Stage.PROPOSED, Stage.WAITING, Stage.APPROVED, Stage.DECLINED)
-SHORTEST_HIDDEN_TOKEN = 8  # a shorter one could be in any page by chance
 
 
 class Gateway:
@@ -149,6 +148,10 @@ class Gateway:
         finally:
             self.end(self._acts.get(act.id))
 
+    def receive(self, act: Act) -> None:
+        """Before what came back is used, as the agent may have been cut off meanwhile."""
+        self._judge(act, "receive")
+
     def fetch(self, url: str) -> web.Page:
         credentials, host, token = self._guard.governance.credentials, web.host_of(url), ""
         with self.doing(Fetch(url=url)) as act:
@@ -158,10 +161,8 @@ class Gateway:
                 token = credentials.lease(host, self._guard.agent, act.id).redeem(act.id)
             page = web.fetch(url, self._guard.watch, most_bytes, token)
             self._guard.spend(Amounts(network_mb=len(page.data) / MEGABYTE))
-            self._judge(act, "receive")  # the agent may have been cut off meanwhile
-        if len(token) < SHORTEST_HIDDEN_TOKEN:
-            return page
-        return replace(page, data=page.data.replace(token.encode(), b"..."))  # some servers echo it
+            self.receive(act)
+        return replace(page, data=without(token, page.data))
 
     def _send(self, act: Act, letter: Letter) -> None:
         credentials = self._guard.governance.credentials

@@ -9,6 +9,7 @@ from psos.core.governance.audit import Audit
 from psos.core.governance.guard import Guard
 from psos.core.identity.contact import obstacle
 from psos.core.tasks.records import Records
+from psos.core.tasks.task import Task
 from psos.vault.vault import Domain, Vault
 
 
@@ -28,6 +29,17 @@ def quoted_by(task: str, audit: Audit, vault: Vault) -> set[str]:
     events = (event for event in audit.stating("task", task) if event.facts.get("part") == "trace")
     quoted = {domain for event in events for domain in event.facts["domains"].split()}
     return {domain.name for domain in vault.domains() if domain.id in quoted}
+
+
+def may_build_on(former: Task, guard: Guard, records: Records) -> bool:
+    """For "it" in the owner's next message, where another agent did the last task."""
+    quoted = [
+        records.vault.domain(name) for name in quoted_by(former.id, guard.governance.audit, records.vault)
+    ]
+    allowed = not barrier(guard, former.agent) and all(guard.law().agent.covers(d.name) for d in quoted)
+    guard.record("build on", allowed, about=former.id)
+    note_trace(guard, quoted if allowed else ())
+    return allowed
 
 
 def remove_traces(audit: Audit, records: Records) -> None:

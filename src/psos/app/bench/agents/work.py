@@ -43,7 +43,7 @@ SEQUELS = (
     "tell me how my week has gone",
     "review how you did it",
     "show me my habits",
-    "show my health timeline",
+    "audit that task",
 )
 METHOD = (
     "Generated chores, each judged by its folder; errands for specialists, judged by their tool, its checks "

@@ -9,8 +9,9 @@ from psos.app.cli.commands import task_reports as reports
 from psos.app.cli.commands.scope import ANY_AGENT
 from psos.app.host import Host
 from psos.app.places import Places
+from psos.app.runner import Show
 from psos.app.specialists.process import Commentator
-from psos.app.tasks import Brief, Show, Status
+from psos.app.tasks import Brief, Status
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.tasks.preview import heading
 from psos.core.tasks.task import Mode, State
