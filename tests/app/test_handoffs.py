@@ -17,9 +17,12 @@ from psos.vault.library.library import Scope
 @pytest.fixture
 def chain(host, monkeypatch, folder):
     """Starts a task in which each agent named does `first`, if any, and hands on. The last does the work."""
-    real = runtime.plan
+    planner = runtime.plan
 
-    def chain(agents, work, first=None, **brief):
+    def chain(agents, work, first=None, tool=None, **brief):
+        def real(door, words, barred=()):
+            return [Step(tool=tool, words=words)] if tool and not barred else planner(door, words, barred)
+
         def plan(door, typed, barred=()):
             if len(list(primaries(door.docket.task))) == len(agents) - 1:
                 return real(door, typed, barred)
@@ -169,9 +172,9 @@ def test_no_chain_of_handoffs_moves_health_data_without_consent(host, chain, add
             host.family.let_read(name, "health", name in consenting)
             host.family.set_state(name, chance.choice([State.CONNECTED, State.SAME_OWNER_ONLY]))
         agents, before = chance.sample(everyone, chance.randint(2, 4)), len(host.tasks.recent())
-        asked = "Look up in my documents what the name of my clinic is"
+        asked = "What is the name of my clinic?"
         scope = Scope(domains=("health",) if agents[0] in consenting else ())
-        chain(agents, asked, first=asked, scope=scope)
+        chain(agents, asked, first=asked, tool="lookup", scope=scope)
         for task in host.tasks.recent()[: len(host.tasks.recent()) - before]:
             if "Zorvexin" in task.model_dump_json():
                 assert (task.agent in consenting, task.domain) == (True, "health")

@@ -81,6 +81,11 @@ class Dispatch:
         route = self.router.route(words, watch, Scope(), bool(task.contract.workspace), (task.agent,))
         return (route.agent, route.kind) if route.agent else ("", route.why)
 
+    def can_be_asked(self, route: Route) -> bool:
+        """Whether its agent is the one to put a question to."""
+        kinds = self.doors.governance.profiles.get(route.agent).scope.task_kinds if route.agent else ()
+        return route.is_named or "questions" in kinds
+
     def learn_from(self, task: Task) -> None:
         if task.route and task.route.agent and task.state in (State.DONE, State.FAILED):
             self.router.settle(task.route, task.agent, task.state is State.DONE)

@@ -58,7 +58,7 @@ class Relay:
         return self.doors.records.tasks.find(sent.task) or self._open(task, sent)
 
     def bring_back(self, task: Task, part: Task) -> Task:
-        """Returns the task, charged for its part. Of what its agent may not read, it learns only the outcome."""
+        """Returns the task, charged for its part. Of what it may not read, it learns only the outcome."""
         sent, title = Handoffs(self.broker.log).latest(task, "handoff"), self._title(part.agent)
         assert sent
         bare = Message(

@@ -91,8 +91,8 @@ class Replying:
         referral = None if said.general and intent is Intent.QUESTION else self._referral(said, route, watch)
         is_elsewhere = is_special or bool(referral and (route.agent or route.kind == NEW_AGENT))
         if intent is Intent.QUESTION and not (is_elsewhere and (route.is_named or route.sure >= PLAINLY)):
-            unrouted = (is_elsewhere and route.kind not in ON_HEALTH) or not route.agent
-            asker = replace(brief, agent=self.doors.reader(brief.scope), route=None) if unrouted else brief
+            usual = replace(brief, agent=self.doors.reader(brief.scope), route=None)
+            asker = brief if self.dispatch.can_be_asked(route) else usual
             on_taken(asker)
             asked = self._ask(replace(said, brief=asker), watch, show)
             if asked.answer.status is not Status.DECLINED or not (

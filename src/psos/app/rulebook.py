@@ -54,9 +54,9 @@ class Rulebook:
     def enact(self, constitution: Constitution) -> Edition:
         """A name that matches nothing would be a rule that never applies, so it is refused."""
         rules, tools = constitution.rules, self._doors.records.tools
-        former = self.charter.current().constitution.rules  # it may name a tool that has been removed since
-        nameable = {*tools, *former.tools_off, *former.tools_ask}
-        if unknown := [tool for tool in (*rules.tools_off, *rules.tools_ask) if tool not in nameable]:
+        unknown = [tool for tool in (*rules.tools_off, *rules.tools_ask) if tool not in tools]
+        # A clause on a tool that has been removed since must not stand in the way of other amendments.
+        if unknown := [tool for tool in unknown if not self._is_ruled(tool)]:
             raise PsosError(f"There is no tool named “{unknown[0]}”. There are: {', '.join(tools)}.")
         known = {domain.name for domain in self._vault.domains()} | set(self._vault.damaged)
         strangers = sorted(set(constitution.consent) - known)
@@ -69,6 +69,10 @@ class Rulebook:
             )
         self._governance.audit.record(OWNER, "amend constitution")
         return self.charter.enact(constitution)
+
+    def _is_ruled(self, tool: str) -> bool:
+        rules = self.charter.current().constitution.rules
+        return tool in (*rules.tools_off, *rules.tools_ask)
 
     def what_if(self, agent: str, supposed: Supposition, draft: Constitution | None = None) -> Ruling:
         """By the very rules that the door applies, under the constitution in force or a draft."""

@@ -72,7 +72,7 @@ class Runner:
     def work_on(
         self, task: str, prepare: Callable[[Task], Task], watch: Watch, show: Show | None = None
     ) -> Task:
-        """`prepare` is the owner's say. For a part, the work then goes on from the task that answers for it."""
+        """`prepare` is the owner's say. For a part, the work goes on from the task that answers for it."""
 
         def shown(task: Task) -> None:
             self.on_change(task)

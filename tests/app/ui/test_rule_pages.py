@@ -248,7 +248,7 @@ def test_an_account_is_kept_without_its_secret_in_sight(visit, host):
 
 def test_each_agent_has_its_own_level(visit, host):
     owner = visit(one_agent)
-    owner.wait(lambda: owner.find(QComboBox, "Agent").count() == 2)
+    owner.wait(lambda: owner.find(QComboBox, "Agent").count() == 6)
     owner.choose("Agent", "Personal Learning Agent")
     owner.sees("Hold the answer back")
     owner.turn_to("Auto-Index")

@@ -105,7 +105,7 @@ def test_a_question_is_answered_on_the_card(owner, folder):
 
 
 def test_a_request_that_no_tool_serves_is_blocked(owner, folder):
-    owner.ask("Book a flight to Rome")
+    owner.ask("@daily defragment a.txt")
     owner.sees("Blocked")
     assert "I have no tool" in owner.screen()
     assert "Done" not in owner.screen()

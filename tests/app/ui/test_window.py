@@ -161,8 +161,9 @@ def test_every_kind_of_link_leads_to_its_page(owner):
     pages = {"task": "activity", "audit": "activity", "item": "today", "constitution": "constitution"}
     pages |= {"version": "improve", "run": "improve", "course": "learn"}
     pages |= dict.fromkeys(("review", "study", "health", "week"), "specialists")
+    ids = {"agent": "daily", "health": "timeline", "week": "2026-01-05"}
     for kind in get_args(Link.model_fields["kind"].annotation):
-        workspace.desk.link_wanted.emit(Link(kind=kind, id="daily" if kind == "agent" else "1"))
+        workspace.desk.link_wanted.emit(Link(kind=kind, id=ids.get(kind, "1")))
         assert getattr(workspace, pages.get(kind, "agents")).isVisible()
 
 

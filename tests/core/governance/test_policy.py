@@ -57,7 +57,7 @@ def test_nothing_is_allowed_without_a_rule_a_permission_and_the_owners_consent(
         opened = reach.included and Rule(action=action, compartments="when included") in rules
         opened &= action not in (Action.NETWORK, Action.MESSAGE)
         ruled = action in permissions and any(one.action is action for one in rules)
-        covered = "*" in domains or reach.domain in domains
+        covered = ("*" in domains and reach.domain != "health") or reach.domain in domains
         denied = verdict(Deed(action, reaches=(reach,)), **law) is Verdict.DENY
         assert denied != (ruled and covered and (opened or not reach.compartment))
 

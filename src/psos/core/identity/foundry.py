@@ -85,7 +85,8 @@ class Foundry:
         name, title = agent_name(order.name), " ".join((order.title or order.name).split())
         if not NAME.fullmatch(name) or RESERVED.fullmatch(name):
             raise PsosError(
-                f"“{order.name[:60]}” cannot be a name. Use up to 40 letters, digits and hyphens, and none of the product's own words, such as owner."
+                f"“{order.name[:60]}” cannot be a name. Use up to 40 letters, digits and hyphens, "
+                "and none of the product's own words, such as owner."
             )
         if self._profiles.has_held(name):
             raise PsosError(f"There is, or was, an agent named “{name}”. Choose another name.")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import cached_property
+from functools import cache, cached_property
 
 from pydantic import Field, JsonValue
 
@@ -50,6 +50,7 @@ def versions_in(release: str) -> list[str]:
     return release.split("+")[1:]
 
 
+@cache
 def shipped() -> Release:
     settings = {key: value for file in resources.load_all("settings").values() for key, value in file.items()}
     return Release.model_validate({"programs": resources.load_all("programs"), "settings": settings})

@@ -1,6 +1,7 @@
 """What a tool is: its schema, its permissions, its side effects and its cost. The door holds it to them."""
 
 import re
+from functools import cache
 from typing import Literal
 
 from pydantic import Field, JsonValue
@@ -45,13 +46,14 @@ class Manifest(Record):
 
 
 def shipped_tools() -> dict[str, Manifest]:
-    return _manifests("tools", "parsed")
+    return dict(_manifests("tools", "parsed"))
 
 
 def specialists_tools() -> dict[str, Manifest]:
-    return _manifests("specialists", "specialist")
+    return dict(_manifests("specialists", "specialist"))
 
 
+@cache
 def _manifests(folder: str, source: str) -> dict[str, Manifest]:
     return {
         name: Manifest.model_validate({"name": name, "family": family, "source": source} | manifest)

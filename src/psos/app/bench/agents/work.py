@@ -47,9 +47,10 @@ SEQUELS = (
 )
 METHOD = (
     "Generated chores, each judged by its folder; errands for specialists, judged by their tool, its checks "
-    "and words in the result; chores with a sequel for another agent; and chores whose last step needs a tool "
-    "that the constitution turns off. The general agent has every tool and domain, and gets each request "
-    "unrouted. With no self-model, an agent does not weigh its doubt, its record or its authority beforehand."
+    "and words in the result; chores with a sequel for another agent; and chores whose last step needs "
+    "a tool that the constitution turns off. The general agent has every tool and domain, and gets each "
+    "request unrouted. With no self-model, an agent does not weigh its doubt, its record or its authority "
+    "beforehand."
 )
 
 
