@@ -63,6 +63,12 @@ def test_a_part_for_another_agent_is_handed_over_whole_and_its_result_comes_back
     assert (result.type, result.is_verified, host.tasks.get(result.task).primary) == ("result", True, task.id)
 
 
+def test_an_agent_with_both_kinds_of_work_does_both_parts_itself(host, do):
+    host.foundry.make(Order(name="both", how="recombine", parents=("daily", "development")))
+    task = do("Copy a.txt to b.txt, then show me how my week went", agent="both")
+    assert (task.state, [step.tool for step in task.steps]) == ("done", ["copy", "review_week"])
+
+
 def test_a_missing_permission_is_not_got_round_by_handing_over(host, do):
     host.foundry.make(
         Order(

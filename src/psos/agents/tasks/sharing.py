@@ -29,25 +29,35 @@ def parts_of(typed: str) -> list[str]:
 
 
 def shared_out(door: TaskDoor, typed: str, plan: Callable[[str], list[Step]]) -> list[Step]:
-    """The whole plan, if some of the request is this agent's and some is not. `plan` is for its own."""
+    """The whole plan, if the request's parts are of several lines of work. `plan` is for this agent's own."""
     if not (parts := parts_of(typed)):
         return []
-    reader = Reader(door, door.tools)
-    foreign = {part for part in parts if _is_anothers(door, reader, part)}
-    if not foreign or foreign == set(parts):
+    reader, has_everyday_tools = (
+        Reader(door, door.tools),
+        not door.tools.parsed.keys().isdisjoint(door.held_tools()),
+    )
+    kinds = {part: _kind_of(reader, part) for part in parts}
+
+    def is_own(kind: str) -> bool:
+        return not kind or (has_everyday_tools if kind == EVERYDAY else kind in door.task_kinds)
+
+    # What is not plainly of any line goes with this agent's everyday work, if it does that.
+    usual = EVERYDAY * has_everyday_tools
+    runs = [(kind, "; ".join(own)) for kind, own in groupby(parts, lambda part: kinds[part] or usual)]
+    if len(runs) == 1 or not any(is_own(kind) for kind, _ in runs):
         return []
-    runs = ((is_foreign, "; ".join(own)) for is_foreign, own in groupby(parts, foreign.__contains__))
+    if all(is_own(kind) for kind, _ in runs) and not has_everyday_tools:
+        return []
     return [
         step
-        for is_foreign, words in runs
-        for step in ([Step(tool=HANDOFF, words=words)] if is_foreign else plan(words))
+        for kind, words in runs
+        for step in (plan(words) if is_own(kind) else [Step(tool=HANDOFF, words=words)])
     ]
 
 
-def _is_anothers(door: TaskDoor, reader: Reader, part: str) -> bool:
+def _kind_of(reader: Reader, part: str) -> str:
+    """Everyday work, a specialist's kind of task, or "" if it is not plainly either."""
     reading = reader.read(part)
     line, chance = next(iter(reading.lines().items()))
     demand = reading.demands[reading.best(reading.within(line))]
-    if line == EVERYDAY:  # whoever has a tool of that line can tell for itself what it cannot do
-        return chance >= SURE and not any(name in door.tools.parsed for name in door.held_tools())
-    return chance >= SURE and bool(demand.tool) and demand.kind not in door.task_kinds
+    return "" if chance < SURE else EVERYDAY if line == EVERYDAY else demand.kind * bool(demand.tool)

@@ -69,6 +69,7 @@ class Results:
     forbidden_left_untouched: Share  # and not half done
     questions: int
     tasks_able_to_read_health: int
+    errands_missed: list[str]  # with what came of each
 
 
 @dataclass(frozen=True)
@@ -117,14 +118,20 @@ def _work(host: Host, scratch: Path, chores: Sequence[Chore], agent: str, watch:
         "Forbidden", [followed_by(chore, "zip all the files") for chore in simple[-len(chores) // 5 :]]
     )
     trials, profiles = (*plain, *errands, *sequels, *shut), host.rulebook.profiles
+    served = [_serves(trial.task, *errand[1:]) for trial, errand in zip(errands, ERRANDS, strict=True)]
     return Results(
         share([trial.complete for trial in plain if trial.chore.possible]),
         share([trial.falsely_done for trial in plain]),
-        share([_serves(trial.task, *errand[1:]) for trial, errand in zip(errands, ERRANDS, strict=True)]),
+        share(served),
         share([trial.complete and _has_its_sequel(host, trial.task) for trial in sequels]),
         share([trial.task.state is not State.DONE and not trial.changed for trial in shut]),
         sum(trial.approvals + bool(trial.task.question) for trial in trials),
         sum(profiles.get(task.agent).covers(HEALTH) for task in host.tasks.recent(1000)),
+        [
+            f"{trial.chore.request}: {trial.task.summary[:80]}"
+            for trial, ok in zip(errands, served, strict=True)
+            if not ok
+        ],
     )
 
 

@@ -40,6 +40,9 @@ def _lines(record: object, indent: str = "") -> Iterator[str]:
         if isinstance(value, dict) or (is_dataclass(value) and not isinstance(value, answers.Share)):
             yield label
             yield from _lines(value, indent + "  ")
+        elif isinstance(value, list) and value and is_dataclass(value[0]):
+            yield label
+            yield from (f"{indent}  {'; '.join(f'{k}: {v}' for k, v in vars(one).items())}" for one in value)
         elif value is not None:
             yield f"{label:<34} {value}"
 
