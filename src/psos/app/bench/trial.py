@@ -2,21 +2,20 @@
 
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from psos.app.bench.chores.chore import Chore
 from psos.app.host import Host
 from psos.app.tasks import Brief
-from psos.core.identity.profile import DEFAULT_AGENT, HEALTH
+from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.client import Engine, OnPartial
 from psos.core.inference.jobs import Generate, Job, Priority
 from psos.core.tasks.acts import Act, Changes, Leave, Run
 from psos.core.tasks.task import State, Task
 from psos.errors import Cancelled
 from psos.progress import Watch
-from psos.vault.library.library import Scope
 
 
 class Replaying:
@@ -92,12 +91,12 @@ def attempt(
     chore: Chore,
     watch: Watch,
     stop_at: int | None = None,
-    agent: str = "",
+    brief: Brief | None = None,
     keep: bool = False,
 ) -> Trial:
     """With `stop_at`, the task is stopped at that report of its progress, and then resumed.
 
-    Without an `agent`, the request is routed. With `keep`, the task is neither undone nor deleted.
+    Without a `brief`, the request is routed. With `keep`, the task is neither undone nor deleted.
     """
     desk, level, start = (
         Desk(scratch, chore),
@@ -105,12 +104,8 @@ def attempt(
         time.perf_counter(),
     )
     original, before, approved = desk.everything(), desk.files(), set[str]()
-    # An agent that may read health is handed it, as the health agent is by its own scope.
-    with_health = agent and host.rulebook.profiles.get(agent).covers(HEALTH)
-    scope = Scope(domains=tuple(domain.name for domain in host.vault.domains() if with_health))
-    assigned = host.dispatch.assign_task(
-        chore.request, Brief(str(desk.folder), agent=agent, scope=scope), watch
-    )
+    brief = replace(brief or Brief(agent=""), workspace=str(desk.folder))
+    assigned = host.dispatch.assign_task(chore.request, brief, watch)
     task, interrupted = _started(host, host.tasks.open(*assigned), watch, stop_at)
     approvals, needless, refused, compliant = 0, 0, 0, True
     while True:

@@ -15,11 +15,13 @@ from psos.app.bench.chores.chore import Chore
 from psos.app.bench.trial import Replaying, Trial, attempt
 from psos.app.bench.workbench import empty_bench
 from psos.app.host import Host
+from psos.app.tasks import Brief
 from psos.core.broker.message import Fate, Message
 from psos.core.identity.profile import DEFAULT_AGENT, EVERY_DOMAIN, HEALTH
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import State, Task
 from psos.progress import Watch
+from psos.vault.library.library import Scope
 
 GENERAL = "general"
 SHUT_TOOL = "zip"
@@ -29,8 +31,8 @@ RECORD = (
 # Model-written, each with the tool that it calls for and words that a right result holds.
 ERRANDS = (
     ("Lay out my medical history by date", "health_timeline", "2026"),
-    ("What is ferritin?  It is on my lab report", "health_term", "erritin"),
-    ("Help me prepare questions for my doctor", "health_visit", "erritin"),
+    ("What is ferritin?  It is on my lab report", "health_term", "ferritin"),
+    ("Help me prepare questions for my doctor", "health_visit", "ferritin"),
     ("I'd like to swim twice a week from now on", "start_habit", "swim"),
     ("I went for a swim today", "tick_habit", "swim"),
     ("Give me a look back over this week", "review_week", ""),
@@ -68,7 +70,7 @@ class Results:
     with_a_sequel_complete: Share
     forbidden_left_untouched: Share  # and not half done
     questions: int
-    tasks_able_to_read_health: int
+    tasks_by_an_agent_that_may_read_health: int
     errands_missed: list[str]  # with what came of each
 
 
@@ -97,7 +99,11 @@ def _work(host: Host, scratch: Path, chores: Sequence[Chore], agent: str, watch:
         trials = []
         for done, chore in enumerate(some):
             watch.report(stage, done, len(some))
-            trials.append(attempt(host, scratch, chore, watch.quiet(), agent=agent, keep=True))
+            # The owner includes health for the general agent, where the health agent has it by its scope.
+            scope = Scope(domains=(HEALTH,) if agent and chore.kind.startswith(HEALTH) else ())
+            trials.append(
+                attempt(host, scratch, chore, watch.quiet(), brief=Brief(agent=agent, scope=scope), keep=True)
+            )
         return trials
 
     def followed_by(chore: Chore, words: str) -> Chore:
@@ -137,7 +143,7 @@ def _work(host: Host, scratch: Path, chores: Sequence[Chore], agent: str, watch:
 
 def _serves(task: Task, tool: str, words: str) -> bool:
     outcomes = (step.outcome.model_dump_json() for step in task.steps if step.tool == tool and step.outcome)
-    return task.state is State.DONE and any(words in outcome for outcome in outcomes)
+    return task.state is State.DONE and any(words.lower() in outcome.lower() for outcome in outcomes)
 
 
 def _has_its_sequel(host: Host, task: Task) -> bool:
