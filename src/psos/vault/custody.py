@@ -92,7 +92,7 @@ class Custody:
                 self._library.remove(loss.documents)
                 return
             if loss.domain not in self._vault.damaged:
-                self._library.changed(self._vault.domain(loss.domain))
+                self._library.release(self._vault.domain(loss.domain))
             self._vault.shred(loss.domain)
 
     def move(self, documents: Collection[Document], target: Domain) -> None:

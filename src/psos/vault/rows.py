@@ -81,6 +81,21 @@ class PassageRow(SQLModel, table=True):
     vector: bytes | None = None  # half-precision floats
 
 
+class SketchRow(SQLModel, table=True):
+    """Triggers write it from the passage's vector."""
+
+    __tablename__ = "sketch"
+    passage: int = Field(primary_key=True)
+    embedder: str
+    bits: bytes
+
+
+class SketchBlockRow(SQLModel, table=True):
+    __tablename__ = "sketch_block"
+    number: int = Field(primary_key=True)
+    version: int
+
+
 class IntakeRow(SQLModel, table=True):
     """A file that waits to be read or, with a `failure`, could not be."""
 

@@ -15,6 +15,7 @@ from sqlalchemy.types import NullType
 from sqlmodel import Session, create_engine, select
 
 from psos.errors import PsosError
+from psos.vault.sketches import sketch_of
 
 SQLITE_READONLY, SQLITE_IOERR, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_CANTOPEN, SQLITE_NOTADB = (
     8,
@@ -53,6 +54,7 @@ class Store:
             creator=self._connect,
             poolclass=QueuePool,
             max_overflow=-1,
+            pool_use_lifo=True,  # the connection that wrote last still has its pages decrypted
             hide_parameters=True,  # or an error message would quote the owner's text
         )
         # The driver begins no transaction for reads, so two of them could see different states.
@@ -71,6 +73,7 @@ class Store:
         except sqlcipher3.Error:
             connection.close()
             raise
+        connection.create_function("sketch_of", 1, sketch_of)
         return connection
 
     def _migrate(self, connection: Any, migrations: Sequence[str]) -> None:
@@ -91,6 +94,11 @@ class Store:
     def reading(self) -> Iterator[Session]:
         with self._explaining(), Session(self._engine, expire_on_commit=False) as session:
             yield session
+
+    def rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+        """One query in plain SQL, for reads so frequent that a session would be most of their cost."""
+        with self._explaining(), closing(self._engine.raw_connection()) as connection:
+            return list(connection.cursor().execute(query, values))
 
     @contextmanager
     def writing(self) -> Iterator[Session]:

@@ -10,11 +10,12 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import literal_column, text
+from sqlalchemy import literal_column
 from sqlmodel import Session, col, delete, func, insert, select
 
 from psos.errors import PsosError
 from psos.text.terms import terms
+from psos.vault.library import keywords
 from psos.vault.library.content import Content, Table
 from psos.vault.library.passages import cut
 from psos.vault.rows import BodyRow, DocumentRow, LocationRow, MembershipRow, PassageRow
@@ -96,6 +97,17 @@ class Documents:
     def count(self) -> int:
         with self._store.reading() as session:
             return session.exec(select(func.count()).select_from(DocumentRow)).one()
+
+    def ids(self, collection: str, only: Collection[str] | None) -> list[str]:
+        """Of those in a collection, if one is named."""
+        ids = select(DocumentRow.id)
+        if only is not None:
+            ids = ids.where(among(DocumentRow.id, only))
+        if collection:
+            members = select(MembershipRow.document).where(MembershipRow.collection == collection)
+            ids = ids.where(col(DocumentRow.id).in_(members))
+        with self._store.reading() as session:
+            return list(session.exec(ids))
 
     def at(self, path: str) -> DocumentRow | None:
         with self._store.reading() as session:
@@ -240,11 +252,5 @@ def _index(session: Session, passages: Sequence[PassageRow], title: str, path: s
     ids = session.scalars(
         insert(PassageRow).returning(col(PassageRow.id), sort_by_parameter_order=True), rows
     )
-    keywords = [
-        {
-            "id": number,
-            "terms": " ".join([*dict.fromkeys(names + terms(passage.heading)), *terms(passage.text)]),
-        }
-        for number, passage in zip(ids, passages, strict=True)
-    ]
-    session.connection().execute(text("INSERT INTO keyword (rowid, terms) VALUES (:id, :terms)"), keywords)
+    held = ([*dict.fromkeys(names + terms(passage.heading)), *terms(passage.text)] for passage in passages)
+    keywords.add(session.connection(), dict(zip(ids, held, strict=True)))

@@ -125,9 +125,7 @@ class Library:
             Documents(domain).collect(ids, collection_name(collection), member)
 
     def copy(self, document: Document, target: Domain) -> str:
-        there = Documents(target).copy_from(self.home(document), document)
-        self.changed(target)
-        return there
+        return Documents(target).copy_from(self.home(document), document)
 
     def unlink(self, document: Document, path: str) -> None:
         domain = self._vault.domain(document.domain)
@@ -142,8 +140,11 @@ class Library:
             domain.store.purge()
 
     def changed(self, domain: Domain) -> None:
-        """Passages with vectors came or went, so the copy in memory is stale."""
-        self.vectors(domain).drop()
+        """Passages have gone, so their vectors go from memory too."""
+        self.vectors(domain).forget_deleted()
+
+    def release(self, domain: Domain) -> None:
+        self._vectors.pop(domain.id, None)
 
     def backlog(self, embedder: str, reach: int = sys.maxsize) -> int:
         return sum(self.vectors(domain).backlog(embedder, reach) for domain in self._vault.domains())
@@ -172,13 +173,13 @@ class Library:
         return f"Nothing in {where} came from {root}.{''.join(hints[:1])}"
 
     def _places(self, scope: Scope, without: Collection[str] = ()) -> list[Place]:
-        narrowed = None
-        if scope.collection or scope.documents or without:
-            narrowed = self._by_domain([d for d in self.documents(scope) if d.id not in without])
-        return [
-            Place(domain, self.vectors(domain), None if narrowed is None else narrowed[domain])
-            for domain in self.domains(scope)
-        ]
+        def only(domain: Domain) -> list[str] | None:
+            if not (scope.collection or scope.documents or without):
+                return None
+            ids = Documents(domain).ids(scope.collection, scope.documents or None)
+            return [document for document in ids if document not in without]
+
+        return [Place(domain, self.vectors(domain), only(domain)) for domain in self.domains(scope)]
 
     def _by_domain(self, documents: Collection[Document]) -> defaultdict[Domain, list[str]]:
         grouped = defaultdict(list)

@@ -1,18 +1,19 @@
 """Hybrid search: keywords and meaning each propose passages, and one formula ranks them across domains."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import text
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from psos.text.terms import terms
+from psos.vault.library import keywords
 from psos.vault.library.documents import Document, Documents
-from psos.vault.library.vectors import Embedder, Vector, Vectors, unpack
+from psos.vault.library.nearest import unpack
+from psos.vault.library.vectors import Embedder, Vectors
 from psos.vault.rows import PassageRow
+from psos.vault.sketches import Vector
 from psos.vault.store import among
 from psos.vault.vault import Domain
 
@@ -20,16 +21,8 @@ CANDIDATES = 40  # from each method in each domain
 MAX_TERMS = 64
 KEYWORD_SHARE = 0.55
 RELATED = 0.25  # the least cosine at which a passage without any of the words is worth showing
-K1, B = 1.2, 0.75  # BM25's usual constants
 
 Withheld = Callable[[PassageRow], bool]  # as if it were not there
-
-COUNTS = text("SELECT term, doc FROM keyword_count WHERE term IN (SELECT value FROM json_each(:terms))")
-TERMS = text("SELECT rowid, terms FROM keyword WHERE rowid IN (SELECT value FROM json_each(:ids))")
-MATCHES = text("""
-    SELECT rowid FROM keyword WHERE keyword MATCH :query AND (:only IS NULL OR +rowid IN
-        (SELECT id FROM passage WHERE document IN (SELECT value FROM json_each(:only))))
-    ORDER BY rank LIMIT :limit""")
 
 
 @dataclass(frozen=True)
@@ -93,16 +86,11 @@ def search(
 
 def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
     """Inverse document frequency, scaled from 0 to 1. FTS5's own figure knows only one domain."""
-    total, holding = 0, Counter[str]()
+    holding = Counter[str]()
     for place in places:
         with place.domain.store.reading() as session:
-            total += session.connection().scalar(text("SELECT count(*) FROM passage")) or 0
-            holding.update(
-                {
-                    row.term: row.doc
-                    for row in session.connection().execute(COUNTS, {"terms": json.dumps(wanted)})
-                }
-            )
+            holding += keywords.tallies(session.connection(), wanted)
+    total = holding[keywords.EVERY]
     if not total:
         return {}
     kept = sorted(wanted, key=lambda term: holding[term] or math.inf)[:MAX_TERMS]
@@ -112,22 +100,15 @@ def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
 def _candidates(
     place: Place, wanted: Collection[str], meaning: tuple[str, Vector] | None, limit: int
 ) -> list[_Candidate]:
-    ids = place.vectors.nearest(*meaning, limit, place.only) if meaning else []
     with place.domain.store.reading() as session:
-        ids += _matching(session, wanted, place.only, limit)
-        stored = {
-            row.rowid: row.terms for row in session.connection().execute(TERMS, {"ids": json.dumps(ids)})
-        }
+        connection = session.connection()
+        ids = place.vectors.nearest(connection, *meaning, limit, place.only) if meaning else []
+        ids += keywords.matching(connection, wanted, place.only, limit)
+        if not ids:
+            return []
+        stored = keywords.terms_of(connection, ids)
         rows = session.exec(select(PassageRow).where(among(PassageRow.id, ids))).all()
-    return [_Candidate(place.domain, row, stored[row.id].split(), _closeness(row, meaning)) for row in rows]
-
-
-def _matching(
-    session: Session, wanted: Collection[str], only: Collection[str] | None, limit: int
-) -> list[int]:
-    query = " OR ".join(f'"{term}"' for term in wanted)  # quoted, a term is never an operator
-    values = {"query": query, "only": None if only is None else json.dumps(list(only)), "limit": limit}
-    return list(session.connection().scalars(MATCHES, values))
+    return [_Candidate(place.domain, row, stored[row.id], _closeness(row, meaning)) for row in rows]
 
 
 def _closeness(passage: PassageRow, meaning: tuple[str, Vector] | None) -> float | None:
@@ -139,17 +120,13 @@ def _closeness(passage: PassageRow, meaning: tuple[str, Vector] | None) -> float
 def _ranked(candidates: Sequence[_Candidate], rarity: dict[str, float]) -> list[tuple[_Candidate, float]]:
     if not candidates:
         return []
-    usual_length = sum(len(candidate.terms) for candidate in candidates) / len(candidates) or 1
-    keyword_scores = []
-    for candidate in candidates:
-        counts, damping = Counter(candidate.terms), K1 * (1 - B + B * len(candidate.terms) / usual_length)
-        keyword_scores.append(sum(weight * counts[t] / (counts[t] + damping) for t, weight in rarity.items()))
+    keyword_scores = keywords.bm25([candidate.terms for candidate in candidates], rarity)
     best_keywords = max(keyword_scores) or 1
     best_closeness = max(RELATED, *(candidate.closeness or 0 for candidate in candidates))
     scored = []
-    for candidate, keywords in zip(candidates, keyword_scores, strict=True):
-        by_words = keywords / best_keywords
+    for candidate, words in zip(candidates, keyword_scores, strict=True):
+        by_words = words / best_keywords
         by_meaning = by_words if candidate.closeness is None else max(0, candidate.closeness) / best_closeness
-        if keywords or (candidate.closeness or 0) >= RELATED:
+        if words or (candidate.closeness or 0) >= RELATED:
             scored.append((candidate, KEYWORD_SHARE * by_words + (1 - KEYWORD_SHARE) * by_meaning))
     return sorted(scored, key=lambda pair: -pair[1])
