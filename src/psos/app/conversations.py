@@ -12,6 +12,7 @@ from psos.app.asking import Asked, checked
 from psos.app.replying import Replying, Said
 from psos.app.tasks import Brief
 from psos.core.identity.profile import DEFAULT_AGENT
+from psos.core.inference.ahead import Ahead
 from psos.core.learning.closure import Closure, is_on
 from psos.core.sources import Labelled
 from psos.core.tasks.task import Mode, State
@@ -23,9 +24,10 @@ from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
 from psos.vault.library.library import IN_AN_EXAM, Library, Scope
 from psos.vault.rows import TurnRow
-from psos.vault.vault import Domain, Vault, home_for
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault, home_for
 
-SAVE_EVERY_SECONDS = 0.25
+SAVE_EVERY_SECONDS = 0.5
+REMEMBERED_TURNS = 32  # at least, and fewer than twice as many
 
 
 class Setup(Record):
@@ -44,6 +46,11 @@ class Turn:
     answer: Answer
 
 
+def first_remembered(turns: int) -> int:
+    """It moves in strides, since a model must read all of a history anew when its start changes."""
+    return max(0, turns // REMEMBERED_TURNS - 1) * REMEMBERED_TURNS
+
+
 class Conversations:
     def __init__(
         self, vault: Vault, chats: Chats, library: Library, custody: Custody, replying: Replying
@@ -52,21 +59,26 @@ class Conversations:
         self._custody = custody
         self._writing: set[str] = set()
 
-    def find(self, query: str = "") -> list[Chat]:
-        return self._chats.find(query)
+    def find(self, query: str = "", limit: int | None = None, watch: Watch | None = None) -> list[Chat]:
+        return self._chats.find(query, limit, watch)
 
     def setup(self, chat: str) -> Setup:
         return Setup.model_validate_json(self._chats.get(chat).setup)
 
-    def turns(self, chat: str) -> list[Turn]:
+    def length(self, chat: str) -> int:
+        """In turns. One that is gone has none."""
+        return self._chats.length(chat) if self._chats.lookup(chat) else 0
+
+    def turns(self, chat: str, start: int = 0, stop: int | None = None) -> list[Turn]:
         """Answers on the subject of an exam are covered while it lasts."""
         closure, covered = Closure(self._vault), Answer(status=Status.RECORDED, text=IN_AN_EXAM)
-        subject, closed = closure.subject(), closure.documents()
+        subject, closed, rows = closure.subject(), closure.documents(), self._chats.turns(chat, start, stop)
+        sources = self._chats.sources(chat, [row.id for row in rows]) if subject else {}
         return [
             Turn(row.id, chat, row.question, covered)
-            if subject and (closed & self._chats.sources(row) or is_on(subject, row.question))
+            if subject and (closed & sources[row.id] or is_on(subject, row.question))
             else self._turn(row)
-            for row in self._chats.turns(chat)
+            for row in rows
         ]
 
     def rename(self, chat: str, title: str) -> None:
@@ -77,7 +89,7 @@ class Conversations:
     def delete(self, chat: str) -> None:
         """Its tasks stay in Activity, where they can still be undone, but none goes on waiting."""
         tasks = self._replying.tasks
-        for task in filter(None, map(tasks.find, self._tasks_of(chat))):
+        for task in filter(None, map(tasks.find, self._chats.tasks(chat))):
             if task.is_open and task.state is not State.WORKING:
                 tasks.cancel(task.id)
         self._chats.delete(chat)
@@ -98,7 +110,7 @@ class Conversations:
         question = checked(question, setup.general)
         chat = self._prepared(chat, question, setup)
         row = TurnRow(id=secrets.token_hex(8), chat=chat, asked=time.time(), question=question)
-        earlier = self._chats.turns(chat)
+        earlier = self._remembered(chat)
         if (
             to
             and earlier
@@ -107,6 +119,13 @@ class Conversations:
         ):
             self._replying.dispatch.router.settle(route, to, True)
         return self._answer(row, earlier, setup.but(agent=to or setup.agent), watch, show)
+
+    def read_ahead(self, chat: str | None, typed: str, setup: Setup, watch: Ahead) -> None:
+        """Of a message that has not been sent, so nothing is stored."""
+        history = self._history(self._remembered(chat), setup.scope) if chat else []
+        home = self._chats.get(chat).domain if chat else DEFAULT_DOMAIN
+        brief = Brief(setup.workspace, setup.mode, setup.agent, home, setup.scope)
+        self._replying.read_ahead(Said(checked(typed, setup.general), brief, setup.general, history), watch)
 
     def retry(
         self,
@@ -117,7 +136,7 @@ class Conversations:
         without_documents: bool = False,
     ) -> Turn:
         """Answer the last question again, in place of its answer. `without_documents` holds for this once."""
-        if not (rows := self._chats.turns(chat)):
+        if not (rows := self._remembered(chat, but_for=1)):
             raise PsosError("This chat has no question yet.")
         if self._turn(rows[-1]).answer.task:
             raise PsosError("That message started a task. To do it again, send it again.")
@@ -143,7 +162,7 @@ class Conversations:
             return
         self._chats.move(chat, home)
         profiles = self._replying.doors.governance.profiles
-        for task in filter(None, map(self._replying.tasks.find, self._tasks_of(chat))):
+        for task in filter(None, map(self._replying.tasks.find, self._chats.tasks(chat))):
             if profiles.get(task.agent).covers(home.name):
                 self._custody.derivatives.follow(task.id, home)
 
@@ -153,8 +172,9 @@ class Conversations:
             share = self._replying.doors.share_of(brief.agent, brief.scope)
             self._keep_in(chat, home_for("chat", self._library.domains(share)))
 
-    def _tasks_of(self, chat: str) -> set[str]:
-        return {self._turn(row).answer.task for row in self._chats.turns(chat)} - {""}
+    def _remembered(self, chat: str, but_for: int = 0) -> list[TurnRow]:
+        """The latest turns. `but_for` says how many of the last do not count, as they are answered again."""
+        return self._chats.turns(chat, first_remembered(self._chats.length(chat) - but_for))
 
     def _answer(
         self, row: TurnRow, earlier: list[TurnRow], setup: Setup, watch: Watch, show: Callable[[Turn], None]
@@ -163,7 +183,7 @@ class Conversations:
 
         def on_draft(draft: Asked) -> None:
             nonlocal turn, sources, saved
-            first_words = not turn.answer.text
+            first_words = not turn.answer.text and (draft.answer.text or not draft.answer.reasoning)
             turn, sources = replace(turn, answer=draft.answer), draft.sources
             if first_words or time.monotonic() - saved > SAVE_EVERY_SECONDS:
                 self._save(row, turn.answer, sources)
@@ -206,11 +226,13 @@ class Conversations:
         An agent that lives in one has it in every question, and is shown only its own exchanges.
         """
         history, shares = [], cache(partial(self._replying.doors.share_of, scope=scope))
+        drawn_on = self._chats.sources(rows[0].chat, [row.id for row in rows]) if rows else {}
+        homes = self._library.homes(frozenset[str]().union(*drawn_on.values()))
         for row in rows:
-            answer, sources = self._turn(row).answer, self._chats.sources(row)
+            answer, sources = self._turn(row).answer, drawn_on[row.id]
             agent = answer.agent or DEFAULT_AGENT
             included = self._library.domains(shares(agent))
-            closed = any(d.compartment and d not in included for d in self._library.homes(sources).values())
+            closed = any(d.compartment and d not in included for d in map(homes.get, sources) if d)
             if answer.text and not closed and answer.status is not Status.RECORDED:
                 said = "" if answer.status is Status.DECLINED else answer.text
                 history.append(Exchange(answer.understood_as or row.question, Labelled(said, sources), agent))

@@ -1,18 +1,25 @@
 """Conversations. Each lives in one domain, and each answer records the documents that it derives from."""
 
+import json
 import secrets
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
-from sqlmodel import col, delete, func, select, true, update
+from sqlmodel import Integer, col, delete, func, literal_column, select, true, update
 from sqlmodel.sql.expression import Select
 
 from psos.errors import PsosError
+from psos.progress import Watch
 from psos.text.terms import fold
 from psos.vault.rows import ChatRow, DerivationRow, TurnRow
 from psos.vault.store import among
 from psos.vault.vault import Domain, Vault
+
+ROW = literal_column("turn.rowid", Integer)
+SAVE = """INSERT INTO turn (id, chat, asked, question, reply, details) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET reply = excluded.reply, details = excluded.details"""
 
 
 @dataclass(frozen=True)
@@ -42,25 +49,37 @@ class Chats:
         row = ChatRow(id=secrets.token_hex(6), title=title, updated=time.time(), setup=setup)
         with domain.store.writing() as session:
             session.add(row)
-        return _chat(domain, row)
+        return Chat(row.id, domain.name, row.title, row.updated, row.setup)
 
-    def find(self, query: str = "") -> list[Chat]:
+    def find(self, query: str = "", limit: int | None = None, watch: Watch | None = None) -> list[Chat]:
         """Newest first: the chats whose title and messages hold every word of the query."""
-        wanted, found = fold(query).split(), {}
+        wanted, watch = fold(query).split(), watch or Watch()
+        newest = "SELECT id, title, updated, setup FROM chat ORDER BY updated DESC LIMIT ?"
+        chats = {
+            chat: Chat(chat, domain.name, *rest)
+            for domain in self._vault.domains()
+            for chat, *rest in domain.store.rows(newest, -1 if wanted else limit or -1)
+        }
+
+        def matches(chat: Chat) -> bool:
+            watch.check()
+            said = "SELECT group_concat(question || ' ' || reply, ' ') FROM turn WHERE chat = ?"
+            ((messages,),) = self._vault.domain(chat.domain).store.rows(said, chat.id)
+            text = fold(f"{chat.title} {messages or ''}")
+            return all(word in text for word in wanted)
+
+        ordered = sorted(chats.values(), key=lambda chat: -chat.updated)
+        return list(islice(filter(matches, ordered) if wanted else ordered, limit))
+
+    def lookup(self, chat: str) -> Chat | None:
         for domain in self._vault.domains():
-            with domain.store.reading() as session:
-                for row in session.exec(select(ChatRow)).all():
-                    said = select(TurnRow.question, TurnRow.reply).where(TurnRow.chat == row.id)
-                    text = fold(" ".join([row.title, *map(" ".join, session.exec(said))])) if wanted else ""
-                    if all(word in text for word in wanted):
-                        found[row.id] = _chat(domain, row)
-        return sorted(found.values(), key=lambda chat: -chat.updated)
+            for row in domain.store.rows("SELECT title, updated, setup FROM chat WHERE id = ?", chat):
+                return Chat(chat, domain.name, *row)
+        return None
 
     def get(self, chat: str) -> Chat:
-        for domain in self._vault.domains():
-            with domain.store.reading() as session:
-                if row := session.get(ChatRow, chat):
-                    return _chat(domain, row)
+        if found := self.lookup(chat):
+            return found
         raise PsosError(f"There is no chat “{chat}”.")
 
     def change(self, chat: str, **fields: str) -> None:
@@ -87,24 +106,39 @@ class Chats:
                 new.flush()
         self._delete(home, chat)
 
-    def turns(self, chat: str) -> list[TurnRow]:
-        with self._home(chat).store.reading() as session:
-            return list(
-                session.exec(select(TurnRow).where(TurnRow.chat == chat).order_by(col(TurnRow.asked)))
-            )
+    def length(self, chat: str) -> int:
+        return int(self._home(chat).store.rows("SELECT count(*) FROM turn WHERE chat = ?", chat)[0][0])
 
-    def sources(self, turn: TurnRow) -> frozenset[str]:
-        with self._home(turn.chat).store.reading() as session:
-            return frozenset(
-                session.exec(select(DerivationRow.document).where(DerivationRow.turn == turn.id))
-            )
+    def turns(self, chat: str, start: int = 0, stop: int | None = None) -> list[TurnRow]:
+        """Oldest first. `start` and `stop` count from the chat's first turn."""
+        place = select(ROW).where(TurnRow.chat == chat).order_by(col(TurnRow.asked)).correlate(None)
+        query = select(TurnRow).where(
+            ROW.in_(place.offset(start).limit(None if stop is None else stop - start))
+        )
+        with self._home(chat).store.reading() as session:
+            return list(session.exec(query.order_by(col(TurnRow.asked))))
+
+    def sources(self, chat: str, turns: Collection[str]) -> dict[str, frozenset[str]]:
+        """The documents that each of these turns derives from."""
+        found: dict[str, set[str]] = {turn: set() for turn in turns}
+        query = "SELECT turn, document FROM derivation WHERE turn IN (SELECT value FROM json_each(?))"
+        for turn, document in self._home(chat).store.rows(query, json.dumps(list(found))):
+            found[turn].add(document)
+        return {turn: frozenset(documents) for turn, documents in found.items()}
+
+    def tasks(self, chat: str) -> set[str]:
+        """Those that its messages started."""
+        query = "SELECT DISTINCT json_extract(details, '$.task') FROM turn WHERE chat = ?"
+        return {task for (task,) in self._home(chat).store.rows(query, chat) if task}
 
     def save(self, turn: TurnRow, sources: Iterable[str]) -> None:
         with self._home(turn.chat).store.writing() as session:
-            session.merge(turn)
-            session.exec(delete(DerivationRow).where(col(DerivationRow.turn) == turn.id))
-            session.add_all(DerivationRow(turn=turn.id, document=document) for document in sources)
-            session.exec(update(ChatRow).where(col(ChatRow.id) == turn.chat).values(updated=time.time()))
+            run = session.connection().exec_driver_sql  # a reply is saved many times while it is written
+            run(SAVE, (turn.id, turn.chat, turn.asked, turn.question, turn.reply, turn.details))
+            run("DELETE FROM derivation WHERE turn = ?", (turn.id,))
+            for document in sources:
+                run("INSERT INTO derivation (turn, document) VALUES (?, ?)", (turn.id, document))
+            run("UPDATE chat SET updated = ? WHERE id = ?", (time.time(), turn.chat))
 
     def derived_from(self, documents: Collection[str]) -> list[Derived]:
         query = (
@@ -165,7 +199,3 @@ class Chats:
         with domain.store.writing() as session:
             session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
         domain.store.purge()
-
-
-def _chat(domain: Domain, row: ChatRow) -> Chat:
-    return Chat(row.id, domain.name, row.title, row.updated, row.setup)

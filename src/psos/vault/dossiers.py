@@ -1,6 +1,7 @@
 """Records that hold the owner's text, such as tasks and memories. Each lives in one domain."""
 
 import hashlib
+import json
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -16,6 +17,10 @@ from psos.records import Record
 from psos.vault.rows import AttachmentRow, DocumentRow, DossierRow, DossierSourceRow
 from psos.vault.store import among
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
+
+WHOLE = """SELECT id, made, body, (
+    SELECT json_group_array(document) FROM dossier_source WHERE dossier_source.dossier = dossier.id
+) FROM dossier WHERE"""
 
 
 class Dossier(Record):
@@ -49,9 +54,8 @@ def digest_of(data: bytes) -> str:
 def home_of(vault: Vault, dossier: str) -> Domain | None:
     # A move into a compartment that was cut short leaves two copies, and the one inside counts.
     for domain in sorted(vault.domains(), key=lambda domain: not domain.compartment):
-        with domain.store.reading() as session:
-            if session.exec(select(DossierRow.id).where(DossierRow.id == dossier)).first():
-                return domain
+        if domain.store.rows("SELECT 1 FROM dossier WHERE id = ?", dossier):
+            return domain
     return None
 
 
@@ -60,6 +64,10 @@ def as_row(dossier: Dossier) -> dict[str, Any]:
         name: getattr(dossier, name) for name in ("id", "kind", "parent", "made", "state", "title", "rank")
     }
     return columns | {"body": dossier.model_dump_json(exclude={"domain", "sources"})}
+
+
+def _opened(shape: type[D], home: Domain, body: str, sources: str) -> D:
+    return shape.model_validate_json(body).but(domain=home.name, sources=frozenset(json.loads(sources)))
 
 
 def read_from(
@@ -135,7 +143,8 @@ class Dossiers(Generic[D]):
 
     def find(self, dossier: str) -> D | None:
         home = home_of(self._vault, dossier)
-        return next(iter(self._read(home, DossierRow.id == dossier)), None) if home else None
+        rows = home.store.rows(f"{WHOLE} id = ? AND kind = ?", dossier, self._shape.kind) if home else []
+        return _opened(self._shape, home, *rows[0][2:]) if home and rows else None
 
     def get(self, dossier: str) -> D:
         if found := self.find(dossier.strip().lower()):
@@ -151,13 +160,19 @@ class Dossiers(Generic[D]):
         limit: int | None = None,
     ) -> list[D]:
         """Oldest first. With a `limit`, only so many of the newest."""
-        conditions: list[object] = [DossierRow.made >= since]
-        conditions += [among(DossierRow.state, states)] if states else []
-        conditions += [DossierRow.parent == parent] if parent else []
+        wanted = "kind = ? AND made >= ?" + f" AND state IN ({', '.join('?' * len(states))})" * bool(states)
+        wanted += " AND parent = ?" * bool(parent)
+        values = (self._shape.kind, since, *states, *[parent] * bool(parent), limit or -1)
+        # The newest are picked in the index, so that no other's body is read.
+        query = f"{WHOLE} rowid IN (SELECT rowid FROM dossier WHERE {wanted} ORDER BY made DESC LIMIT ?)"
         homes = self._vault.domains() if domains is None else domains
-        inside_last = sorted(homes, key=lambda home: home.compartment)
-        found = {d.id: d for home in inside_last for d in self._read(home, *conditions, limit=limit)}
-        return sorted(found.values(), key=lambda dossier: dossier.made)[-(limit or 0) :]
+        found = {
+            one: (made, home, body, sources)
+            for home in sorted(homes, key=lambda home: home.compartment)
+            for one, made, body, sources in home.store.rows(query, *values)
+        }
+        newest = sorted(found.values(), key=lambda row: row[0])[-(limit or 0) :]
+        return [_opened(self._shape, *row[1:]) for row in newest]
 
     def remove(self, dossier: str) -> None:
         while home := home_of(self._vault, dossier):
@@ -212,7 +227,3 @@ class Dossiers(Generic[D]):
                     session.exec(link.on_conflict_do_nothing())
         # If it was not there, another thread has just moved it or removed it.
         return dossier.but(domain=home.name) if written else self.save(dossier)
-
-    def _read(self, home: Domain, *conditions: object, limit: int | None = None) -> list[D]:
-        conditions = (DossierRow.kind == self._shape.kind, *conditions)
-        return read_from(home, self._shape, conditions, col(DossierRow.made).desc(), limit)

@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete
 
 from psos.records import Record
 from psos.vault.rows import EntryRow
@@ -16,18 +16,16 @@ class Entries(Generic[R]):
         self._store, self._kind, self._shape = store, kind, shape
 
     def all(self) -> dict[str, R]:
-        with self._store.reading() as session:
-            rows = session.exec(select(EntryRow).where(EntryRow.kind == self._kind))
-            return {row.name: self._shape.model_validate_json(row.body) for row in rows}
+        rows = self._store.rows("SELECT name, body FROM entry WHERE kind = ? ORDER BY name", self._kind)
+        return {name: self._shape.model_validate_json(body) for name, body in rows}
 
     def names(self) -> list[str]:
-        with self._store.reading() as session:
-            return list(session.exec(select(EntryRow.name).where(EntryRow.kind == self._kind)))
+        rows = self._store.rows("SELECT name FROM entry WHERE kind = ? ORDER BY name", self._kind)
+        return [name for (name,) in rows]
 
     def get(self, name: str) -> R | None:
-        with self._store.reading() as session:
-            row = session.get(EntryRow, (self._kind, name))
-            return self._shape.model_validate_json(row.body) if row else None
+        rows = self._store.rows("SELECT body FROM entry WHERE kind = ? AND name = ?", self._kind, name)
+        return self._shape.model_validate_json(rows[0][0]) if rows else None
 
     def put(self, name: str, record: R) -> None:
         with self._store.writing() as session:

@@ -89,8 +89,7 @@ class Corrections:
         answer, right = turn.answer, " ".join(right.encode(errors="replace").decode().split())
         _require_correctable(turn, right, is_missing)
         question, home = answer.understood_as or turn.question, self._chats.get(turn.chat).domain
-        rows = (row for row in self._chats.turns(turn.chat) if row.id == turn.id)
-        sources = {document for row in rows for document in self._chats.sources(row)}
+        sources = set(self._chats.sources(turn.chat, [turn.id])[turn.id])
         found = self._holding(right, question, scope, watch) if right else None
         leads = [found.source.document] if found else []
         leads += [citation.document for citation in (*answer.citations, answer.nearest) if citation]

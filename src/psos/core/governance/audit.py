@@ -5,20 +5,22 @@ keyed digests, never the owner's text, so shredding a domain leaves the chain wh
 """
 
 import hmac
+import math
 import threading
 import time
-
-from sqlmodel import col, select
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from psos.records import Record
 from psos.vault.durable import replace_file
 from psos.vault.keys import Keys
-from psos.vault.rows import AuditRow
 from psos.vault.store import Store
 
 OWNER = "owner"
 Head = tuple[int, str]  # a record's number and seal
 EMPTY: Head = (0, "")
+INSERT = "INSERT INTO audit (number, seal, body) VALUES (?, ?, ?)"
+ROWS_AT_ONCE = 500
 
 
 class Event(Record):
@@ -40,9 +42,8 @@ class Audit:
         self._store, self._keys, self._anchor = system, keys, keys.home / "audit.head"
         self._witnessed = self._claimed(keys.witnessed()) or EMPTY
         self._lock = threading.Lock()
-        with system.reading() as session:
-            last = session.exec(select(AuditRow).order_by(col(AuditRow.number).desc())).first()
-        stored, anchored = (last.number, last.seal) if last else EMPTY, self._anchored()
+        last = system.rows("SELECT number, seal FROM audit ORDER BY number DESC LIMIT 1")
+        stored, anchored = last[0] if last else EMPTY, self._anchored()
         if anchored is None and not last:
             self._set_anchor(anchored := EMPTY)
         # The log runs ahead of its anchor after a crash. If instead it falls short, or the anchor is
@@ -51,49 +52,55 @@ class Audit:
 
     def record(self, actor: str, action: str, allowed: bool = True, **facts: str) -> None:
         """Raises if the record cannot be stored, and then the action must not happen."""
-        body = Event(
-            at=time.time(), actor=actor, action=action, allowed=allowed, facts=facts
-        ).model_dump_json()
+        self.append([Event(at=time.time(), actor=actor, action=action, allowed=allowed, facts=facts)])
+
+    def append(self, events: Sequence[Event]) -> None:
+        """All or none."""
         with self._lock:
-            head = self._next(self._head, body)
+            head, rows = self._head, []
+            for body in map(Event.model_dump_json, events):
+                head = self._next(head, body)
+                rows.append((*head, body))
             with self._store.writing() as session:
-                session.add(AuditRow(number=head[0], body=body, seal=head[1]))
+                session.connection().exec_driver_sql(INSERT, rows)
             self._head = head
             self._set_anchor(head)
 
     def latest(self, limit: int) -> list[Event]:
-        with self._store.reading() as session:
-            bodies = session.exec(select(AuditRow.body).order_by(col(AuditRow.number).desc()).limit(limit))
-            return [Event.model_validate_json(body) for body in bodies]
+        rows = self._store.rows("SELECT body FROM audit ORDER BY number DESC LIMIT ?", limit)
+        return [Event.model_validate_json(body) for (body,) in rows]
 
-    def stating(self, fact: str, value: str) -> list[Event]:
-        """Every record with this fact. It reads the whole log."""
-        query = select(AuditRow.body).where(col(AuditRow.body).contains(f'"{fact}":"{value}"'))
-        with self._store.reading() as session:
-            events = map(Event.model_validate_json, session.exec(query))
-            return [event for event in events if event.facts.get(fact) == value]
+    def stating(self, fact: Literal["task", "part", "book"], value: str) -> list[Event]:
+        """Every record with this fact. SQLite finds each fact's index by the text of its expression."""
+        stated = f"CASE WHEN json_valid(body) THEN json_extract(body, '$.facts.{fact}') END"
+        rows = self._store.rows(f"SELECT body FROM audit WHERE {stated} = ? ORDER BY number", value)
+        return [Event.model_validate_json(body) for (body,) in rows]
 
     def verify(self) -> Verdict:
         """Agents go on meanwhile. The anchor is read first, so the log can only have grown past it."""
         with self._lock:
             anchored, head = self._anchored(), EMPTY
-        with self._store.reading() as session:
-            reached = anchored == EMPTY
-            for row in session.exec(
-                select(AuditRow).order_by(col(AuditRow.number)).execution_options(yield_per=500)
-            ):
-                head = self._next(head, row.body)
-                if head != (row.number, row.seal):
-                    return Verdict(
-                        ok=False, records=head[0] - 1, problem=f"Record {head[0]} is changed or missing."
-                    )
-                reached |= head == anchored
+        reached = anchored == EMPTY
+        for number, seal, body in self._stored():
+            head = self._next(head, body)
+            if head != (number, seal):
+                return Verdict(
+                    ok=False, records=head[0] - 1, problem=f"Record {head[0]} is changed or missing."
+                )
+            reached |= head == anchored
         problem = "" if reached else "The log's end is cut off, or its anchor is missing."
         return Verdict(ok=reached, records=head[0], problem=problem)
 
     def close(self) -> None:
         """The keyring is too slow to tell of each record, but it shows an earlier folder put back."""
         self._keys.witness(self._signed(self._head))
+
+    def _stored(self) -> Iterator[tuple[int, str, str]]:
+        query = "SELECT number, seal, body FROM audit WHERE number > ? ORDER BY number LIMIT ?"
+        after: float = -math.inf
+        while rows := self._store.rows(query, after, ROWS_AT_ONCE):
+            yield from rows
+            after = rows[-1][0]
 
     def _seal(self, text: str) -> str:
         return hmac.digest(self._keys.derived("audit"), text.encode(), "sha256").hex()
