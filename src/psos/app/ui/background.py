@@ -1,25 +1,31 @@
 """Runs work off the UI thread, and brings its results back to it."""
 
 import queue
+import socket
 import threading
+import time
+import weakref
+from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 
 from psos.errors import Cancelled, explain
 from psos.progress import Progress, Watch
 
 T = TypeVar("T")
-BUSY_MS, IDLE_MS = 15, 250
+V = TypeVar("V")
+DELIVERING_SECONDS = 0.008  # and then keys, clicks and painting have their turn
+PROGRESS_MS = 100
 
 
 class Background(QObject):
     """Once this object is deleted, results go nowhere. `failed` gets "" for work that the owner stopped.
 
-    Other threads only fill a queue, which a timer empties: a signal sent while its sender is being deleted
-    would crash the program.
+    Other threads only fill a queue and ring a socket: a signal sent while its sender is being deleted
+    would crash the program, and polling would take time from the model.
     """
 
     complaint = Signal(str)  # a failure that nobody else handles
@@ -31,9 +37,15 @@ class Background(QObject):
         self._working = working
         self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._threads: list[threading.Thread] = []
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._deliver)
-        self._timer.start(IDLE_MS)
+        self._bell, self._ear = ends = socket.socketpair()
+        for end in ends:
+            end.setblocking(False)
+            weakref.finalize(self, end.close)
+        QSocketNotifier(self._ear.fileno(), QSocketNotifier.Type.Read, self).activated.connect(self._deliver)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._threads and self._calls.empty()
 
     def run(
         self,
@@ -42,7 +54,8 @@ class Background(QObject):
         failed: Callable[[str], object] | None = None,
         progress: Callable[[Progress], object] = lambda progress: None,
     ) -> Watch:
-        watch = Watch(lambda report: self.post(lambda: progress(report)))
+        reports = Trickle(self, progress, PROGRESS_MS)
+        watch = Watch(reports.offer)
 
         def attempt() -> None:
             try:
@@ -50,32 +63,74 @@ class Background(QObject):
                     result = work(watch)
             except Exception as error:
                 message = "" if isinstance(error, Cancelled) else explain(error)
-                self.post(lambda: (failed or self.complain)(message))
+                self.post(lambda: end(failed or self.complain, message))
             else:
-                self.post(lambda: done(result))
+                self.post(lambda: end(done, result))
 
-        self._threads.append(threading.Thread(target=attempt, name="background", daemon=True))
-        self._threads[-1].start()
-        self._pace(BUSY_MS)
+        def end(tell: Callable[[V], object], outcome: V) -> None:
+            self._threads.remove(thread)
+            reports.flush()
+            tell(outcome)
+
+        self._threads.append(thread := threading.Thread(target=attempt, name="background", daemon=True))
+        thread.start()
         return watch
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: make this call on the UI thread."""
         self._calls.put(call)
+        self._ring()
 
     def complain(self, message: str) -> None:
         if message:
             self.complaint.emit(message)
 
-    def _deliver(self) -> None:
-        self._threads = [thread for thread in self._threads if thread.is_alive()]
-        self._pace(BUSY_MS if self._threads else IDLE_MS)
-        for _ in range(self._calls.qsize()):
-            self._calls.get()()
+    def _ring(self) -> None:
+        with suppress(OSError):  # it is ringing already, or the program is ending
+            self._bell.send(b"!")
 
-    def _pace(self, milliseconds: int) -> None:
-        if self._timer.interval() != milliseconds:
-            self._timer.start(milliseconds)
+    def _deliver(self) -> None:
+        with suppress(BlockingIOError):
+            self._ear.recv(4096)
+        until = time.monotonic() + DELIVERING_SECONDS
+        try:
+            while not self._calls.empty() and time.monotonic() < until:
+                self._calls.get()()
+        finally:
+            if not self._calls.empty():
+                self._ring()
+
+
+class Trickle(Generic[T]):
+    """For news that comes faster than is worth showing: the first at once, then the newest at intervals."""
+
+    def __init__(self, background: Background, show: Callable[[T], object], pause_ms: int) -> None:
+        self._background, self._show, self._pause_ms = background, show, pause_ms
+        self._newest: deque[T] = deque(maxlen=1)
+        self._is_coming = False  # the UI thread will look again without being asked
+
+    def offer(self, news: T, urgent: bool = False) -> None:
+        """From the one thread that does the work."""
+        self._newest.append(news)
+        if not self._is_coming:
+            self._is_coming = True
+            self._background.post(self._look)
+        elif urgent:
+            self._background.post(self.flush)
+
+    def drop(self) -> None:
+        self._newest.clear()
+
+    def flush(self) -> None:
+        if self._newest:
+            self._show(self._newest.pop())
+
+    def _look(self) -> None:
+        self._is_coming = False  # before looking, so that news which comes meanwhile is not missed
+        if self._newest:
+            self._is_coming = True
+            QTimer.singleShot(self._pause_ms, self._background, self._look)
+            self.flush()
 
 
 class Latest:

@@ -122,10 +122,14 @@ class Tabs(Usher):
         self._bar.setCurrentIndex(self._views.index(view))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Qt's own order is that of making, which would put every row that was loaded later last."""
-        for first, second in pairwise(_in_reading_order(self)):
-            QWidget.setTabOrder(first, second)
+        order_tab_stops(self)
         return super().focusNextPrevChild(forward)
+
+
+def order_tab_stops(parent: QWidget) -> None:
+    """Qt's own order is that of making, which would put every row that was loaded later last."""
+    for first, second in pairwise(_in_reading_order(parent)):
+        QWidget.setTabOrder(first, second)
 
 
 def _in_reading_order(parent: QWidget) -> Iterator[QWidget]:

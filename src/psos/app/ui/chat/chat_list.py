@@ -12,6 +12,8 @@ from psos.app.ui.dialogs import Form, ask_text, closing
 from psos.app.ui.widgets import Button, Label, column, field, frame, row, tooltip
 from psos.vault.chats import Chat
 
+LISTED = 200
+
 
 class ChatList(QFrame):
     opened = Signal(str)
@@ -43,7 +45,7 @@ class ChatList(QFrame):
 
     def refresh(self, current: str | None) -> None:
         self._current, query = current, self.search.text()
-        self._searches.run(lambda _: self._desk.host.conversations.find(query), self._fill)
+        self._searches.run(lambda watch: self._desk.host.conversations.find(query, LISTED, watch), self._fill)
 
     def _fill(self, chats: list[Chat]) -> None:
         self._chats = chats
@@ -55,8 +57,9 @@ class ChatList(QFrame):
             if chat.id == self._current:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)
+        full = f"The latest {LISTED}. Search for older ones." if len(chats) == LISTED else ""
         self._nothing.say(
-            "" if chats else "No chat matches." if self.search.text() else "Your chats are kept here."
+            full if chats else "No chat matches." if self.search.text() else "Your chats are kept here."
         )
         self._actions.setVisible(self._selected() is not None)
 

@@ -1,18 +1,18 @@
 """Shows a model's Markdown. HTML, images and links stay as the text that was written: nothing is fetched."""
 
+import re
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby
 
 from markdown_it import MarkdownIt
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import TextLexer, get_lexer_by_name
-from pygments.util import ClassNotFound
+from markdown_it.token import Token
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from psos.app.ui import theme
+from psos.app.ui.chat import colouring
 from psos.app.ui.widgets import Button, Label, column, row
 
 PARSER = (
@@ -20,6 +20,7 @@ PARSER = (
     .enable(["table", "strikethrough"])
     .disable(["image", "link", "autolink", "reference"])
 )
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 STYLE = "<style>td, th { padding: 3px 12px 3px 0; text-align: left } h1, h2, h3 { font-size: large }</style>"
 
 
@@ -31,26 +32,45 @@ class Block:
 
 
 def blocks(markdown: str) -> list[Block]:
+    return _blocks(PARSER.parse(markdown))
+
+
+def _blocks(parsed: list[Token], coloured: bool = True) -> list[Block]:
     found = []
-    for is_code, tokens in groupby(
-        PARSER.parse(markdown), lambda token: token.type == "fence" and not token.level
-    ):
+    for is_code, tokens in groupby(parsed, lambda token: token.type == "fence" and not token.level):
         if is_code:
-            found += [_code(token.content, token.info.strip().partition(" ")[0]) for token in tokens]
+            found += [_code(t.content, t.info.strip().partition(" ")[0], coloured) for t in tokens]
         else:
             found.append(Block(STYLE + PARSER.renderer.render(list(tokens), PARSER.options, {}).strip()))
     return found
 
 
-def _code(code: str, language: str) -> Block:
-    try:
-        lexer = get_lexer_by_name(language)
-    except ClassNotFound:
-        lexer = TextLexer()
-    coloured = highlight(
-        code, lexer, HtmlFormatter(noclasses=True, nowrap=True, style=theme.colours().code_style)
-    )
-    return Block(f'<pre style="white-space: pre-wrap">{coloured.rstrip()}</pre>', code, language)
+def _code(code: str, language: str, coloured: bool) -> Block:
+    html = colouring.coloured(code, language, theme.colours().code_style) if coloured else escape(code)
+    return Block(f'<pre style="white-space: pre-wrap">{html.rstrip()}</pre>', code, language)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A reply that is being written. Only what follows its finished paragraphs is read again."""
+
+    finished: str = ""
+    done: tuple[Block, ...] = ()
+    rest: tuple[Block, ...] = ()
+
+    def grown(self, markdown: str) -> "Draft":
+        if not markdown.startswith(self.finished):
+            return Draft().grown(markdown)
+        parsed = PARSER.parse(new := markdown[len(self.finished) :])
+        starts = [(at, token.map[0]) for at, token in enumerate(parsed) if token.map and not token.level]
+        lines = LINE.findall(new)
+        # Half a line may yet turn out to belong to what is above it, as "2" becomes "2."
+        at, line = max([(0, 0), *(start for start in starts if start[1] < len(lines))])
+        return Draft(
+            self.finished + "".join(lines[:line]),
+            (*self.done, *_blocks(parsed[:at])),
+            tuple(_blocks(parsed[at:], coloured=False)),
+        )
 
 
 class _BlockView(QFrame):
@@ -85,13 +105,14 @@ class MarkdownView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._views: list[_BlockView] = []
-        self._layout = column()
+        self._layout, self._draft = column(spacing=12), Draft()
         self.setLayout(self._layout)
         self.hide()
 
-    def say(self, markdown: str) -> None:
-        """Keeps the views that still fit, since this is called for each word of a reply."""
-        wanted, kept = blocks(markdown), 0
+    def say(self, markdown: str, is_draft: bool = False) -> None:
+        """Keeps the views that still fit, since this is called again and again as a reply grows."""
+        self._draft = self._draft.grown(markdown) if is_draft else Draft()
+        wanted, kept = [*self._draft.done, *self._draft.rest] if is_draft else blocks(markdown), 0
         while kept < min(len(wanted), len(self._views)) and (wanted[kept].code is None) == (
             self._views[kept].block.code is None
         ):

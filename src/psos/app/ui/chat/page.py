@@ -5,11 +5,16 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from psos.agents.answering.answer import Answer
 from psos.app.conversations import Setup, Turn
-from psos.app.ui.background import Latest
+from psos.app.ui.background import Latest, Trickle
+from psos.app.ui.chat import colouring
 from psos.app.ui.chat.chat_list import ChatList
 from psos.app.ui.chat.composer import Composer
+from psos.app.ui.chat.reading import Reading
+from psos.app.ui.chat.reading_ahead import ReadingAhead
 from psos.app.ui.chat.transcript import WIDTH, Transcript
+from psos.app.ui.chat.turn_view import goes_on
 from psos.app.ui.desk import Desk
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.tasks.approval import review
@@ -19,6 +24,7 @@ from psos.progress import Progress, Watch
 from psos.vault.library.library import Scope
 
 Reply = Callable[[Watch, Callable[[Turn], None]], Turn]
+DRAFT_MS = 200  # between two showings of a reply's words, each of which takes time from the model
 
 
 class ChatPage(QWidget):
@@ -31,6 +37,7 @@ class ChatPage(QWidget):
         self._live: Turn | None = None  # the turn being written, in this chat or another
         self.chats, self.composer = ChatList(desk, self.begin), Composer(desk, indexing.offer)
         self.transcript = Transcript(desk, self._retry, self._give)
+        self._reading = Reading(desk, self.transcript)
         settings = Button("Choose a model", lambda: desk.page_wanted.emit("Settings"), "primary")
         self._no_model = EmptyState(
             "cpu", "No model yet", "Answers and work need a model, which runs on this computer.", settings
@@ -58,6 +65,8 @@ class ChatPage(QWidget):
         main.setStretch(0, 1)
         self.setLayout(row(self.chats, main, spacing=0))
         self.setFocusProxy(self.composer)
+        self._ahead = ReadingAhead(self, desk, lambda: (self._chat, self.composer.choices.setup))
+        self.composer.input.textChanged.connect(self._read_ahead)
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self._stop)
         self.chats.opened.connect(self._open)
@@ -76,7 +85,7 @@ class ChatPage(QWidget):
         self._chat = None
         choices = self.composer.choices
         choices.choose(choices.setup.but(scope=scope or Scope(), general=False, agent=""))
-        self._show([])
+        self._show(0, [])
         self.chats.refresh(None)
         self.composer.setFocus()
 
@@ -84,12 +93,12 @@ class ChatPage(QWidget):
         self.chats.setVisible(not viewer_open)
 
     def _open(self, chat: str) -> None:
-        def opened(found: tuple[Setup, list[Turn]]) -> None:
+        def opened(found: tuple[Setup, tuple[int, list[Turn]]]) -> None:
             self.composer.choices.choose(found[0])
-            self._show(found[1])
+            self._show(*found[1])
 
         self._chat = chat
-        self._loads.run(lambda _: (self._conversations.setup(chat), self._conversations.turns(chat)), opened)
+        self._loads.run(lambda _: (self._conversations.setup(chat), self._reading.latest(chat)), opened)
 
     def _leave(self, chat: str) -> None:
         if self._live and self._live.chat == chat:
@@ -101,19 +110,14 @@ class ChatPage(QWidget):
         """The vault has changed: an answer on screen may have been erased, or its chat shredded."""
         self.chats.refresh(chat := self._chat)
         if not chat:
-            return self._show([])
+            return self._show(0, [])
+        return self._loads.run(
+            lambda _: self._reading.latest(chat),
+            lambda found: self._show(*found) if found[1] else self.begin(),
+        )
 
-        def load(_: Watch) -> list[Turn]:
-            return (
-                self._conversations.turns(chat)
-                if any(c.id == chat for c in self._conversations.find())
-                else []
-            )
-
-        return self._loads.run(load, lambda turns: self._show(turns) if turns else self.begin())
-
-    def _show(self, turns: list[Turn]) -> None:
-        self.transcript.fill(turns)
+    def _show(self, start: int, turns: list[Turn]) -> None:
+        self._reading.show(self._chat, start, turns)
         if self._live and self._live.chat == self._chat:
             self.transcript.present(self._live)
         overview = self._desk.overview
@@ -127,10 +131,14 @@ class ChatPage(QWidget):
         self._views.setCurrentWidget(self.transcript if self.transcript.views else empty)
         self._show_busy()
 
+    def _read_ahead(self) -> None:
+        self._ahead.typed("" if self._answering else self.composer.input.toPlainText())
+
     def _send(self) -> None:
         chat, question, setup = self._chat, self.composer.input.toPlainText(), self.composer.choices.setup
         self._waiting = self._answering is not None
         if question.strip() and not self._answering:
+            self._ahead.sent()
             self.composer.input.clear()
             self._answer(
                 lambda watch, show: self._conversations.say(chat, question, setup, watch, show), question
@@ -155,7 +163,10 @@ class ChatPage(QWidget):
 
         def drafted(turn: Turn) -> None:
             if not self._live and self._chat == asked_in:
-                self._loads.drop()
+                if self.transcript.turns[:1] and self.transcript.turns[0].chat != turn.chat:
+                    self._open(turn.chat)  # it was still being read
+                else:
+                    self._loads.drop()
                 self._chat = turn.chat
                 self.chats.refresh(turn.chat)
             self._live = turn
@@ -165,13 +176,23 @@ class ChatPage(QWidget):
                 self.transcript.present(turn)
                 self._views.setCurrentWidget(self.transcript)
 
+        drafts, last = Trickle(background, drafted, DRAFT_MS), Answer()
+
+        def offer(turn: Turn) -> None:
+            nonlocal last
+            colouring.get_ready_for(turn.answer.text)
+            drafts.offer(turn, urgent=not goes_on(last, turn.answer))
+            last = turn.answer
+
         def answered(turn: Turn) -> None:
+            drafts.drop()
             drafted(turn)
             self._rest()
             if self._waiting:
                 self._send()
 
         def refused(problem: str) -> None:
+            drafts.flush()
             if not self._live and not self.composer.input.toPlainText():
                 self.composer.input.setPlainText(typed)  # it was not saved, so it must not be lost
             self._rest()
@@ -179,12 +200,7 @@ class ChatPage(QWidget):
             background.complain(problem)
 
         self.composer.set_busy(True)
-        self._answering = background.run(
-            lambda watch: reply(watch, lambda turn: background.post(lambda: drafted(turn))),
-            answered,
-            refused,
-            self._report,
-        )
+        self._answering = background.run(lambda watch: reply(watch, offer), answered, refused, self._report)
 
     def _report(self, progress: Progress) -> None:
         if self._live and (view := self.transcript.views.get(self._live.id)):

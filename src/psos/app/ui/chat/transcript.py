@@ -1,65 +1,166 @@
-"""The turns of one chat, which follow the newest words unless the owner has scrolled away."""
+"""The turns of one chat, which follow the newest words unless the owner has scrolled away.
+
+Only the turns around those in sight have views. Each pass of the event loop makes or drops one.
+"""
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from psos.app.conversations import Turn
 from psos.app.ui.chat.turn_view import TurnView
 from psos.app.ui.desk import Desk
-from psos.app.ui.tasks.card import TaskCard
-from psos.app.ui.widgets import centred, clear, column, frame, scrolling
+from psos.app.ui.tabs import order_tab_stops
+from psos.app.ui.widgets import Button, centred, column, frame, row, scrolling
 
 WIDTH = 760
+USUAL_VIEWS = 16
+SCREENS_READY = 1  # above and below what is in sight
+NESTING = 6  # a new size goes up one layout with each request
 
 
 class Transcript(QWidget):
+    earlier_wanted = Signal()  # the first of its turns has a view
+
     def __init__(self, desk: Desk, retry: Callable[[bool], None], give: Callable[[str, str], None]) -> None:
         super().__init__()
         self._desk, self._retry, self._give = desk, retry, give
-        self.views: dict[str, TurnView] = {}
-        self._turns = column(spacing=26)
-        area = scrolling(column(centred(frame(self._turns), WIDTH), None, margin=24))
+        self.turns: list[Turn] = []  # as far back as has been read, and up to the last
+        self._first = 0  # the place among them of the first view
+        self._views: list[TurnView] = []
+        self._spent: list[TurnView] = []
+        self._anchor: tuple[TurnView, int] | None = None  # held this far down, unless following the end
+        self._layout, self._is_holding = column(spacing=26), False
+        area = scrolling(column(centred(frame(self._layout), WIDTH), None, margin=24))
         area.setAccessibleName("Conversation")
-        self.setLayout(column(area))
-        self._following, self._bar = True, area.verticalScrollBar()
-        self._bar.valueChanged.connect(self._scrolled)
-        self._bar.rangeChanged.connect(self._grown)
+        self._back = frame(row(None, Button("Go to the latest", self._restart, "quiet", "arrow-down"), None))
+        self._back.hide()
+        self.setLayout(column(area, self._back, spacing=0))
+        self.bar, self._steps = area.verticalScrollBar(), QTimer(self, singleShot=True, interval=1)
+        self._steps.timeout.connect(self._step)
+        self.bar.valueChanged.connect(self._scrolled)
+        self.bar.rangeChanged.connect(self._hold)
+
+    @property
+    def views(self) -> dict[str, TurnView]:
+        return {view.turn.id: view for view in self._views}
 
     @property
     def tasks(self) -> list[str]:
-        return [view.turn.answer.task for view in self.views.values() if view.turn.answer.task]
+        return [turn.answer.task for turn in self.turns if turn.answer.task]
 
     def fill(self, turns: list[Turn]) -> None:
-        if [turn.id for turn in turns] != list(self.views):
-            clear(self._turns)
-            self.views = {}
-        for turn in turns:
-            self.present(turn)
+        """The owner's place is kept, unless the chat has a new end."""
+        ids, shown = [turn.id for turn in turns], [view.turn.id for view in self._views]
+        is_same, self.turns = shown and shown[0] in ids and ids[-1] == self.turns[-1].id, turns
+        if is_same:
+            self._first = ids.index(shown[0])
+            for view, turn in zip(self._views, turns[self._first :], strict=False):
+                view.present(turn)
+            self._steps.start()
+        else:
+            self._restart()
+
+    def prepend(self, earlier: list[Turn]) -> None:
+        self.turns, self._first = earlier + self.turns, self._first + len(earlier)
+        self._steps.start()
 
     def present(self, turn: Turn) -> None:
-        self._place(turn)
-        cards = (
-            [card for view in self.views.values() for card in view.findChildren(TaskCard)]
-            if turn.answer.task
-            else []
-        )
-        for card in [card for card in cards if card.task == turn.answer.task][-2:-1]:
-            card.give_way()
+        """A turn as it now is, or a new one."""
+        if turn.id in (ids := [known.id for known in self.turns]):
+            self.turns[ids.index(turn.id)] = turn
+            if view := self.views.get(turn.id):
+                view.present(turn)
+        elif self._views and self._is_at_end:
+            self.turns.append(turn)
+            self._views[-1].set_last(False)
+            self._anchor = None
+            self._add(len(self._views))
+        else:
+            self.turns.append(turn)
+            self._restart()
+        for view in self._views if turn.answer.task else ():
+            if view.turn.answer.task == turn.answer.task and view.turn.id != turn.id:
+                view.give_way()
 
-    def _place(self, turn: Turn) -> None:
-        if view := self.views.get(turn.id):
-            view.present(turn)
-            return
-        if self.views:
-            next(reversed(self.views.values())).set_last(False)
-        self.views[turn.id] = TurnView(self._desk, turn, self._retry, self._give)
-        self._turns.addWidget(self.views[turn.id])
-        self._following = True
+    def showEvent(self, event: QShowEvent) -> None:
+        self._steps.start()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tab_stops(self)
+        return super().focusNextPrevChild(forward)
+
+    @property
+    def _is_at_end(self) -> bool:
+        return self._first + len(self._views) == len(self.turns)
+
+    def _restart(self) -> None:
+        self._anchor = None
+        while self._views:
+            self._drop(-1)
+        self._first = max(0, len(self.turns) - 1)
+        if self.turns:
+            self._add(0)
+        self._back.hide()
+
+    def _step(self) -> None:
+        if self._spent:
+            self._spent.pop().deleteLater()
+            self._steps.start()
+        elif self._views and self.isVisible():
+            self._lay_out()
+            self._adjust()
+            self._lay_out()
+            self._back.setVisible(not self._is_at_end)
+
+    def _adjust(self) -> None:
+        reach, spare = SCREENS_READY * self.height(), len(self._views) - USUAL_VIEWS
+        above, below = self.bar.value() - reach, self.bar.maximum() - self.bar.value() - reach
+        if not self._is_at_end and below < 0:
+            self._add(len(self._views))
+        elif self._first and (above < 0 or spare < 0):
+            self._first -= 1
+            self._add(0)
+        elif spare > 0 and above > self._views[0].height() + reach:
+            self._first += 1
+            self._drop(0)
+        elif spare > 0 and below > self._views[-1].height() + reach:
+            self._drop(-1)
+        if not self._first:
+            self.earlier_wanted.emit()
+
+    def _add(self, place: int) -> None:
+        turn, *later = self.turns[self._first + place :]
+        self._views.insert(place, view := TurnView(self._desk, turn, self._retry, self._give, not later))
+        self._layout.insertWidget(place, view)
+        view.show()
+        if turn.answer.task and any(other.answer.task == turn.answer.task for other in later):
+            view.give_way()
+        self._steps.start()
+
+    def _drop(self, place: int) -> None:
+        (view := self._views.pop(place)).hide()
+        self._layout.removeWidget(view)
+        self._spent.append(view)
+        self._steps.start()
+
+    def _lay_out(self) -> None:
+        """Before anything is painted, so that what is in sight stands still."""
+        for _ in range(NESTING):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self._hold()
 
     def _scrolled(self, value: int) -> None:
-        self._following = value >= self._bar.maximum() - 8
+        if self._is_holding or not self._views:
+            return
+        top = next((view for view in self._views if view.geometry().bottom() >= value), self._views[-1])
+        is_following = self._is_at_end and value >= self.bar.maximum() - 8
+        self._anchor = None if is_following else (top, top.y() - value)
+        self._steps.start()
 
-    def _grown(self) -> None:
-        if self._following:
-            self._bar.setValue(self._bar.maximum())
+    def _hold(self) -> None:
+        self._is_holding = True
+        self.bar.setValue(self._anchor[0].y() - self._anchor[1] if self._anchor else self.bar.maximum())
+        self._is_holding = False

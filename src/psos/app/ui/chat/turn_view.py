@@ -30,6 +30,13 @@ LINK_CHARS = 44
 MOST_LINKS = 6  # more would push the answer out of sight
 
 
+def goes_on(draft: Answer, later: Answer) -> bool:
+    """Whether the later one differs only by more of the words that had begun."""
+    has_begun = bool(draft.text) == bool(later.text) and bool(draft.reasoning) == bool(later.reasoning)
+    is_alike = draft.but(text=later.text, reasoning=later.reasoning) == later
+    return later.status is Status.WRITING and has_begun and is_alike
+
+
 def _tone(answer: Answer) -> str:
     if answer.status is Status.ANSWERED:
         return "good" if answer.confidence >= FAIRLY_SURE else "wary"
@@ -38,7 +45,12 @@ def _tone(answer: Answer) -> str:
 
 class TurnView(QWidget):
     def __init__(
-        self, desk: Desk, turn: Turn, retry: Callable[[bool], None], give: Callable[[str, str], None]
+        self,
+        desk: Desk,
+        turn: Turn,
+        retry: Callable[[bool], None],
+        give: Callable[[str, str], None],
+        is_last: bool,
     ) -> None:
         """`retry` is told whether to leave the documents out, and `give` the message and its new agent."""
         super().__init__()
@@ -73,7 +85,7 @@ class TurnView(QWidget):
         doubts = row(self._check, self._wrong, self._release, None, spacing=4)
         footer = row(self._standing, self._copy, self._again, self._without, None, spacing=4)
         footer.setAlignment(self._standing, Qt.AlignmentFlag.AlignVCenter)
-        self._footer, self._is_last = frame(column(footer, doubts, spacing=0)), True
+        self._footer, self._is_last = frame(column(footer, doubts, spacing=0)), is_last
         parts = (
             self._understood,
             row(self._unfold, None),
@@ -90,11 +102,20 @@ class TurnView(QWidget):
         self._present()
 
     def present(self, turn: Turn) -> None:
-        if turn.answer != self.turn.answer:
+        was, self.turn = self.turn.answer, turn
+        if turn.answer == was:
+            return
+        if goes_on(was, turn.answer):
+            self._say(turn.answer)
+        else:
             self._checked.drop()
             self._noted.say("")
-        self.turn = turn
-        self._present()
+            self._present()
+
+    def give_way(self) -> None:
+        """To a later turn with the same task."""
+        if self._card:
+            self._card.give_way()
 
     def report(self, activity: str) -> None:
         if self.turn.answer.status is Status.WRITING:
@@ -111,13 +132,9 @@ class TurnView(QWidget):
         writing = answer.status is Status.WRITING
         self._understood.say(answer.understood_as and f"Understood as: {answer.understood_as}")
         self._unfold.setVisible(bool(answer.reasoning))
-        self._reasoning.say(answer.reasoning if self._unfold.isChecked() else "")
         self._activity.say((self._activity.text() or "Looking…") if writing and not answer.text else "")
-        # Words taken from documents are shown as they stand. Only the model's own are Markdown.
-        own_words = not answer.citations and answer.status not in (Status.DECLINED, Status.RECORDED)
         set_kind(self._plain, "" if answer.status is Status.RECORDED else "answer")
-        self._plain.say("" if own_words else answer.text)
-        self._markdown.say(answer.text if own_words else "")
+        self._say(answer)
         self._note.say(f"{answer.note} This came closest:" if answer.nearest else answer.note)
         set_kind(self._note, "error" if answer.status is Status.FAILED else "small")
         self._cite((answer.nearest,) if answer.nearest else answer.citations)
@@ -132,6 +149,13 @@ class TurnView(QWidget):
         self._release.setVisible(bool(answer.release))
         self._release.setToolTip(tooltip(f"Made by release {answer.release}"))
         return self._link(answer.links)
+
+    def _say(self, answer: Answer) -> None:
+        # Words taken from documents are shown as they stand. Only the model's own are Markdown.
+        own_words = not answer.citations and answer.status not in (Status.DECLINED, Status.RECORDED)
+        self._reasoning.say(answer.reasoning if self._unfold.isChecked() else "")
+        self._plain.say("" if own_words else answer.text)
+        self._markdown.say(answer.text if own_words else "", answer.status is Status.WRITING)
 
     def _show_release(self) -> None:
         versions = versions_in(release := self.turn.answer.release)
