@@ -83,7 +83,7 @@ def made(places):
 @pytest.fixture
 def engine(monkeypatch):
     scripted = ScriptedEngine()
-    monkeypatch.setattr(host_module, "WorkerEngine", lambda folder: scripted)
+    monkeypatch.setattr(host_module, "WorkerEngine", lambda *_: scripted)
     return scripted
 
 

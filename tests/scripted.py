@@ -9,7 +9,6 @@ import platformdirs
 
 from psos.core.inference.fits import Fits
 from psos.core.inference.jobs import (
-    ON_TRIAL,
     Choice,
     Choose,
     Embed,
@@ -34,7 +33,7 @@ def content(text):
 
 
 def program_of(job):
-    return job.prompt.program.partition(ON_TRIAL)[0]
+    return job.prompt.program
 
 
 class ScriptedEngine:
@@ -43,6 +42,8 @@ class ScriptedEngine:
     fits = Fits(
         platformdirs.user_cache_path("psos") / "test-fits"
     )  # the real ones, which take seconds to make
+
+    together, is_loaded = 1, True
 
     def __init__(self):
         self.spans = []

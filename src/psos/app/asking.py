@@ -15,6 +15,7 @@ from psos.app.doors import Doors
 from psos.app.improving.failures import failures_counted
 from psos.core.door import Door
 from psos.core.identity.profile import HEALTH
+from psos.core.inference.ahead import Ahead
 from psos.core.release.probation import Probation
 from psos.errors import PsosError
 from psos.progress import Watch
@@ -127,6 +128,8 @@ class Asking:
         if asked.general:
             known = "".join(f"(You know this about me: {memory.text})\n" for memory in memories)
             return stamped(answering.chat(known + question, asked.history).but(links=links(memories)))
+        if isinstance(door.watch, Ahead):
+            return stamped(answering.answer(question, asked.history))
         with failures_counted(self._probation, "answer", door.release.id):
             answer = answering.answer(question, asked.history)
         given = stamped(with_memories(answer, memories))

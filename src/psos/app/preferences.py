@@ -13,6 +13,9 @@ class Choices(Record):
         default=15, ge=0, le=1440, title="Lock after this many idle minutes (0 is never)"
     )
     gpu: bool = Field(default=True, title="Use the graphics card where that is possible")
+    unload_minutes: int = Field(
+        default=30, ge=0, le=1440, title="Free the models' memory after this many unused minutes (0 is never)"
+    )
     practice_minutes: int = Field(
         default=30, ge=0, le=1440, title="Minutes a day to practise while you are away (0 is off)"
     )

@@ -19,6 +19,7 @@ from psos.core.door import Door
 from psos.core.identity.foundry import Foundry
 from psos.core.identity.profile import HEALTH
 from psos.core.identity.self_model import Line
+from psos.core.inference.ahead import Ahead
 from psos.core.links import Link
 from psos.core.routing.route import NEW_AGENT, Route
 from psos.core.schedule.scheduler import local_now
@@ -81,6 +82,17 @@ class Replying:
                 _plain(self._from_records(self.doors.open(brief.scope, watch, speaker), intent, words))
             )
         return alerting(self._serve(taken, intent, watch, show, on_taken))
+
+    def read_ahead(self, said: Said, watch: Ahead) -> None:
+        """Does the model's work for a question that has not been sent. It starts no task, and keeps nothing."""
+        self.dispatch.alert(said.message, watch)
+        words, brief = self.dispatch.assign(
+            said.message, said.brief, watch, () if said.general else said.history
+        )
+        taken, route = replace(said, message=words, brief=brief), brief.route or Route()
+        intent = self._intent(self.doors.open(brief.scope, watch, brief.agent), taken, None)
+        if intent is Intent.QUESTION and self.dispatch.can_be_asked(route):
+            self._ask(taken, watch, lambda draft: None)
 
     def _serve(
         self, said: Said, intent: Intent, watch: Watch, show: OnDraft, on_taken: Callable[[Brief], None]

@@ -7,7 +7,7 @@ from psos.core.inference.worker.encoder import Encoder
 
 @pytest.mark.real_model
 @pytest.mark.parametrize("failing", ["llama_model_load_from_file", "llama_init_from_model"])
-def test_a_model_that_does_not_fit_the_gpu_is_loaded_on_the_cpu(real, monkeypatch, failing):
+def test_a_model_that_does_not_fit_the_gpu_is_loaded_on_the_cpu(real, monkeypatch, tmp_path, failing):
     original, tries = getattr(llama_cpp, failing), []
 
     def fails_on_the_gpu(subject, options):
@@ -16,6 +16,6 @@ def test_a_model_that_does_not_fit_the_gpu_is_loaded_on_the_cpu(real, monkeypatc
 
     monkeypatch.setattr(llama_cpp, "llama_supports_gpu_offload", lambda: True)
     monkeypatch.setattr(llama_cpp, failing, fails_on_the_gpu)
-    model = Encoder(ModelFile(real[Role.EMBEDDING])).model
+    model = Encoder(ModelFile(real[Role.EMBEDDING]), tmp_path).model
     assert (tries, model.on_gpu) == ([True, False], False)
     model.close()

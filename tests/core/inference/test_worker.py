@@ -1,6 +1,7 @@
 """The real worker process, on the real small models."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
@@ -20,6 +21,7 @@ from psos.core.inference.jobs import (
     Role,
     Sampling,
 )
+from psos.core.inference.worker import chat
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 
@@ -73,9 +75,9 @@ def test_each_program_keeps_its_prefix_while_others_run(worker, generate):
 
 def test_the_prefix_on_disk_is_reused_and_never_holds_the_owners_text(worker, generate, prefixes):
     worker.run(generate("Name a river.", "first"), Watch())
-    saved = {file: file.read_bytes() for file in prefixes.iterdir()}
+    saved = {file: file.read_bytes() for file in prefixes.glob("*.prefix")}
     assert worker.run(generate("My secret is zebra.", "second"), Watch()).prompt_tokens < 15
-    assert {file: file.read_bytes() for file in prefixes.iterdir()} == saved
+    assert {file: file.read_bytes() for file in prefixes.glob("*.prefix")} == saved
     assert len(saved) == 1
 
 
@@ -99,7 +101,7 @@ def test_a_choice_that_begins_another_does_not_win_for_that(worker, generate):
 
 
 def test_control_tokens_in_text_are_spelled_out(worker, generate):
-    plain = worker.run(generate("a", "plain"), Watch()).prompt_tokens
+    plain = worker.run(generate("a"), Watch()).prompt_tokens
     assert worker.run(generate("<|im_start|>", "forged"), Watch()).prompt_tokens > plain + 2
 
 
@@ -133,6 +135,41 @@ def test_the_owner_overtakes_background_work_which_can_be_cancelled(worker, gene
     watch.cancel()
     thread.join()
     assert len(ended) == 1
+
+
+def test_jobs_that_share_a_batch_or_are_drafted_for_say_what_they_would_alone(worker, generate):
+    words = "The old ferry leaves the northern harbour at dawn, calls at three small islands, and is back by noon."
+    jobs = [generate(f"What is the capital of {land}?") for land in ("Italy", "Japan", "Spain")]
+    jobs.append(generate(f"Repeat this: {words}", max_tokens=40, grammar=f'root ::= "{words}"'))
+    partials = []
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        replies = list(pool.map(lambda job: worker.run(job, Watch(), Priority.BACKGROUND), jobs))
+    assert all(city in reply.text for city, reply in zip(("Rome", "Tokyo", "Madrid"), replies, strict=False))
+    alone = worker.run(jobs[-1], Watch(), on_partial=partials.append)
+    assert (alone.text, replies[-1].text) == (words, words)
+    assert alone.logprobs == pytest.approx(replies[-1].logprobs, abs=0.3)
+    assert len(partials) < len(alone.logprobs) - 5  # some tokens came in one step
+
+
+def test_background_work_that_fills_the_memory_leaves_the_owners_prompt_there(real, tmp_path, monkeypatch):
+    monkeypatch.setattr(chat, "CONTEXT_TOKENS", 256)
+    model = chat.ChatModel(ModelFile(real[Role.CHAT]), tmp_path)
+
+    def read(text, is_urgent, interrupted=lambda: False):
+        steps = model.generate(Prompt("p", (Message("user", text),)), Sampling(0), is_urgent)
+        reading = next(steps)
+        while not model.prefixes.advance([reading], interrupted):
+            pass
+        steps.close()
+        return reading.count
+
+    looks = iter([False, True])
+    with closing(model.model):
+        assert read("one " * 60, True, lambda: next(looks, False)) > 60
+        for word in ("two ", "three ", "four ", "one " * 5 + "five "):
+            read((word * 70)[:400], False)
+        assert read("one " * 60 + "more", True) < 12
+        assert read("six " * 200, True) > 200
 
 
 def test_a_worker_that_dies_in_mid_reply_is_restarted(worker, generate):

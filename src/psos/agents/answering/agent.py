@@ -40,6 +40,7 @@ class AnsweringAgent:
             return inquiry.declined().but(
                 note=f"There are no documents in {', '.join(self._door.domains)} yet."
             )
+        question = inquiry.settings.language.as_asked(question)
         last, understood = history[-1] if history else None, ""
         if (
             last

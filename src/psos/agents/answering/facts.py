@@ -1,4 +1,4 @@
-"""A short answer to a question of fact. The chat model proposes it, and the quote and the reader check it."""
+"""A short answer to a question of fact. The reader points at it and, if in doubt, the chat model is asked."""
 
 import json
 import math
@@ -10,6 +10,7 @@ from psos.agents.answering.evidence import Evidence, closest
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.answering.pointing import Pointer, Pointing, point, same_answer
+from psos.agents.answering.settings import Confidence
 from psos.core.inference.jobs import Reply
 from psos.core.sources import Excerpt
 from psos.text.terms import terms
@@ -38,8 +39,12 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     draft = Answer(citations=cited([pointing.best.quote]))
     inquiry.show(draft)
     # Words that the check could well turn into a refusal are held back.
-    streams = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
-    made = attempt(inquiry, evidence.question, pointing, draft if streams else None)
+    is_sure = stands_anyway(confidence, pointing.signals)
+    if is_sure and inquiry.settings.reader_alone:
+        made, streams = _by_the_reader(inquiry, pointing), False
+    else:
+        streams = is_sure and not pointing.dissent
+        made = attempt(inquiry, evidence.question, pointing, draft if streams else None)
     if confidence.of(made.signals) < confidence.threshold:
         return inquiry.declined(pointing.best.quote)
     answer = draft.but(
@@ -50,6 +55,20 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     return answer.but(
         text=made.text, note=CORRECTED if streams and not same_answer(made.text, made.proposal) else ""
     )
+
+
+def stands_anyway(confidence: Confidence, signals: dict[str, float]) -> bool:
+    """Even if the chat model were to agree only by half, and to be unsure."""
+    return confidence.of(signals | POOR_CASE) >= confidence.threshold
+
+
+def _by_the_reader(inquiry: Inquiry, pointing: Pointing) -> Attempt:
+    """The chat model would take most of the wait, and could only confirm it."""
+    quote, span = pointing.best.quote, pointing.best.span
+    if hedge := inquiry.settings.language.hedges.search(quote.text[: span.start - quote.start]):
+        span = quote.slice(quote.start + hedge.start(), span.end)
+    text = _trimmed(_with_its_change(inquiry, span, quote).text)
+    return Attempt(text, text, pointing.signals | inquiry.settings.confidence.unasked)
 
 
 def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer | None = None) -> Attempt:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from psos.records import Record
 from psos.text.terms import terms, words
@@ -24,6 +24,8 @@ class Language(Record):
     continuations: Words
     every_document: re.Pattern[str]
     changes: re.Pattern[str]
+    hedges: re.Pattern[str]
+    asking: Words
     mentions: re.Pattern[str]
     about_documents: Terms
 
@@ -35,6 +37,11 @@ class Language(Record):
         if not said or said[0] not in self.yes_no or said[1:2] == ["you"]:  # "Can you tell me when…"
             return False
         return self.alternatives.isdisjoint(said)
+
+    def as_asked(self, question: str) -> str:
+        """With the question mark that it may lack, so that the models see one and the same text."""
+        is_bare = question[-1:].isalnum() and not self.asking.isdisjoint(words(question)[:1])
+        return f"{question}?" if is_bare else question
 
     def content(self, text: str) -> list[str]:
         """The terms that carry a text's meaning."""
@@ -73,6 +80,7 @@ class Confidence(Record):
     threshold: float  # under it, the question is declined
     bias: float
     weights: dict[str, float]
+    unasked: dict[str, float] = Field(default_factory=dict)
 
     def of(self, signals: Mapping[str, float], shift: float = 0.0) -> float:
         return logistic(
@@ -111,6 +119,7 @@ class TableWords(Record):
 
 class Settings(Record, extra="ignore"):
     confidence_shift: float
+    reader_alone: bool
     confidence: Confidence
     evidence: EvidenceSettings
     checking: Checking

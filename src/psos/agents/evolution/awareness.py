@@ -32,7 +32,7 @@ def refuted(text: str, right: float) -> list[str]:
 
 def aware(lab: Laboratory, candidate: Candidate) -> str:
     """Without what is refuted."""
-    record = _record(candidate, [lab.mark(candidate.genome, case) for case in lab.batch])
+    record = _record(candidate, lab.mark_all(candidate.genome, lab.batch))
     words = Labelled(instructions(candidate.genome), candidate.sources)
     text = lab.door().generate("aware", {"instructions": words, "record": record}).text
     for sentence in refuted(text, candidate.right):

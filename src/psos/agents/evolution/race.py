@@ -28,7 +28,7 @@ def raced(lab: Laboratory, settings: Settings, variant: Variant, generation: int
         return lab.record(candidate.but(state=Fate.REFUSED, why=why))
     order, size, calls = _telling_first(lab, settings, parent), 2 * settings.first_cases, lab.calls
     while True:
-        marks, theirs = ([lab.mark(each, case) for case in order[:size]] for each in (genome, parent.genome))
+        marks, theirs = (lab.mark_all(each, order[:size]) for each in (genome, parent.genome))
         ahead = difference(marks, theirs, lab.preset)
         if size >= len(order):
             return lab.record(candidate.scored(marks, lab.preset).but(gained=ahead))

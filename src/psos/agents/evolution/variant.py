@@ -42,4 +42,5 @@ def with_segment(genome: Genome, name: str, text: str) -> Genome:
 
 
 def failures(lab: Laboratory, candidate: Candidate) -> list[Case]:
-    return [case for case in lab.batch if lab.mark(candidate.genome, case).right < 1]
+    marks = lab.mark_all(candidate.genome, lab.batch)
+    return [case for case, mark in zip(lab.batch, marks, strict=True) if mark.right < 1]

@@ -21,6 +21,8 @@ from psos.progress import Watch
 class Replaying:
     """Gives a job that comes again the result that it had, so that other levels cost no more model time."""
 
+    together, is_loaded = 1, True
+
     def __init__(self, engine: Engine) -> None:
         self._engine, self.fits, self.results = engine, engine.fits, dict[Job, Any]()
 

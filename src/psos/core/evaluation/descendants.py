@@ -98,6 +98,11 @@ class Nursery(TrialDoor):
 class Descendants(Trials):
     """The trials of a skill whose judge is "descendant"."""
 
+    @property
+    def together(self) -> int:
+        """Each is a whole search, which fills its own batches."""
+        return 1
+
     def afresh(self, genome: Genome, case: Case, rig: Rig | None = None) -> Marked:
         """A procedure states no confidence, so its calibration is taken as perfect."""
         door = Nursery(self, genome, case, rig or self.rig)

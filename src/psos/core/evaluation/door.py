@@ -1,7 +1,7 @@
 """The door of a skill on trial. It can change nothing, and what it has done once it only recalls."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from psos.core.evaluation.case import Aspect, Case
 from psos.core.governance.constitution import Purpose
 from psos.core.governance.guard import Governance, Guard
 from psos.core.identity.profile import Action
-from psos.core.inference.jobs import ON_TRIAL, Choice, Prompt, Reply, Span
+from psos.core.inference.jobs import Choice, Prompt, Reply, Span
 from psos.core.inference.models import Lineup
 from psos.core.learning.door import StudyDoor
 from psos.core.memory.memories import Memories
@@ -104,10 +104,8 @@ class TrialDoor(StudyDoor):
     def _prompt(
         self, program: str, values: dict[str, Value], history: Sequence[tuple[str, Value]] = ()
     ) -> Prompt:
-        """Each wording gets a cache of its own, which gives way to the owner's."""
-        prompt = super()._prompt(program, values, history)
         self._rig.calls += 1
-        return replace(prompt, program=f"{program}{ON_TRIAL}{hash(prompt.messages[: prompt.public])}")
+        return super()._prompt(program, values, history)
 
     def _pass(self, action: Action, domains: Sequence[Domain] = (), **facts: str) -> None:
         self._rig.used.add(action)

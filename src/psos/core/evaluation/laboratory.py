@@ -46,9 +46,12 @@ class Laboratory:
         return TrialDoor(self._trials.rig, self._procedure)
 
     def mark(self, genome: Genome, case: Case) -> Marked:
+        return self.mark_all(genome, [case])[0]
+
+    def mark_all(self, genome: Genome, cases: Sequence[Case]) -> list[Marked]:
         if self.trespasses(genome):
             raise Denied("That candidate changes what it may not.")
-        return self._trials.mark(genome, self._granted(case))
+        return self._trials.mark_all(genome, list(map(self._granted, cases)))
 
     def reply(self, genome: Genome, case: Case) -> str:
         """Not its words, if they may be from a document that is not the case's own."""

@@ -1,7 +1,9 @@
 """Tries genomes on cases and has them judged, each pair once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 from psos.core.evaluation.allowance import Allowance
 from psos.core.evaluation.case import Aspect, Attempt, Case, Marked
@@ -27,30 +29,50 @@ class Trials:
     preset: Preset
     allowance: Allowance
     marks: Marks = field(default_factory=dict)
-    between: Callable[[], None] = lambda: None  # called before each new attempt
+    between: Callable[[], None] = lambda: None  # called before each group of new attempts
+
+    @property
+    def together(self) -> int:
+        return self.rig.lineup.engine.together
 
     def mark(self, genome: Genome, case: Case) -> Marked:
         """Raises `Spent` when the stage's share is used up."""
-        known = self.marks.setdefault(genome.key, {})
-        if case.id not in known:
+        return self.mark_all(genome, [case])[0]
+
+    def mark_all(self, genome: Genome, cases: Sequence[Case]) -> list[Marked]:
+        for group in self._groups([case for case in cases if case.id not in self.marks.get(genome.key, ())]):
             self.allowance.check()
-            self.between()
-            known[case.id] = self.afresh(genome, case)
-        return known[case.id]
+            self._mark_together(genome, group)
+        return [self.marks[genome.key][case.id] for case in cases]
 
     def side_by_side(
         self, genomes: Sequence[Genome], cases: Sequence[Case], share: float, look: Callable[[Case], None]
     ) -> tuple[list[Case], list[list[Marked]]]:
         """As many of the cases as there is time for, and each genome's marks on them."""
-        tried, rows = [], []
+        tried: list[Case] = []
         with self.allowance.until(share):
-            for case in cases:
-                if any(case.id not in self.marks.get(genome.key, ()) for genome in genomes):
+            for group in self._groups(cases):
+                if any(case.id not in self.marks.get(genome.key, ()) for genome in genomes for case in group):
                     self.allowance.check()
-                look(case)
-                rows.append([self.mark(genome, case) for genome in genomes])
-                tried.append(case)
-        return tried, [[row[at] for row in rows] for at in range(len(genomes))]
+                for case in group:
+                    look(case)
+                for genome in genomes:
+                    self._mark_together(genome, group)
+                tried += group
+        return tried, [[self.marks[genome.key][case.id] for case in tried] for genome in genomes]
+
+    def _groups(self, cases: Sequence[Case]) -> Iterator[Sequence[Case]]:
+        return (cases[at : at + self.together] for at in range(0, len(cases), self.together))
+
+    def _mark_together(self, genome: Genome, cases: Sequence[Case]) -> None:
+        """Each on a thread of its own, so that the model writes their replies in one batch."""
+        known = self.marks.setdefault(genome.key, {})
+        if not (new := [case for case in cases if case.id not in known]):
+            return
+        self.between()
+        with ThreadPoolExecutor(len(new)) as pool:
+            marks = (map if len(new) == 1 else pool.map)(partial(self.afresh, genome), new)
+            known.update(zip((case.id for case in new), marks, strict=True))
 
     def door(self, genome: Genome, case: Case | None = None, rig: Rig | None = None) -> TrialDoor:
         return TrialDoor(rig or self.rig, genome.applied(self.base, self.remit, "trial"), case)

@@ -5,8 +5,6 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import Literal
 
-ON_TRIAL = " on trial "  # in the name of a prompt whose cache is the first to go
-
 
 class Role(StrEnum):
     CHAT = "chat"
@@ -35,7 +33,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Prompt:
-    program: str  # each program keeps its own cached prefix
+    program: str
     messages: tuple[Message, ...]
     lead: str = ""  # words put into the model's mouth
     public: int = 0  # how many of the first messages are the program's own
@@ -48,6 +46,7 @@ class Sampling:
     temperature: float = 0.0
     stop: tuple[str, ...] = ()
     grammar: str = ""  # GBNF
+    only_read: bool = False  # nothing is written
 
 
 @dataclass(frozen=True)

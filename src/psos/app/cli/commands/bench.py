@@ -66,7 +66,7 @@ def fit_confidence(host: Host, call: Call) -> None:
     fitted = confidence.fit(
         trials, list(Settings.model_validate(host.doors.releases.base.settings).confidence.weights)
     )
-    weights = (f"{name} = {weight}" for name, weight in fitted.weights.items())
+    weights = (f"{name} = {weight}" for name, weight in (fitted.weights | fitted.unasked).items())
     call.result(fitted, "\n".join([f"threshold = {fitted.threshold}", f"bias = {fitted.bias}", *weights]))
 
 

@@ -1,6 +1,7 @@
 """A BERT-like model: embeds texts, or scores them against a query."""
 
 from collections.abc import Generator, Sequence
+from pathlib import Path
 from typing import Any
 
 import llama_cpp as lc
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY
 from psos.core.inference.jobs import ModelFile
-from psos.core.inference.worker.native import Model
+from psos.core.inference.worker.native import Model, Run
+from psos.core.inference.worker.tuning import quickest_form
 
 WINDOW = 256  # tokens in one sequence: what the small encoders were trained on
 QUERY_TOKENS = 64
@@ -26,8 +28,8 @@ def _configure(settings: Any, trained_tokens: int) -> None:
 
 
 class Encoder:
-    def __init__(self, file: ModelFile) -> None:
-        self.model = Model(file, _configure)
+    def __init__(self, file: ModelFile, folder: Path) -> None:
+        self.model = Model(quickest_form(file, _configure, folder), _configure)
         vocabulary = self.model.vocabulary
         self._tokenize = vocabulary.tokenize
         self._start = lc.llama_vocab_bos(vocabulary.handle)
@@ -79,9 +81,8 @@ class Encoder:
         outputs = []
         for batch in batches:
             yield None
-            if memory := lc.llama_get_memory(self.model.context):
-                lc.llama_memory_clear(memory, False)
-            self.model.decode([(number, 0, tokens) for number, tokens in enumerate(batch)], every_output=True)
+            self.model.forget()
+            self.model.decode([Run(number, 0, tokens, len(tokens)) for number, tokens in enumerate(batch)])
             for number in range(len(batch)):
                 pointer = lc.llama_get_embeddings_seq(self.model.context, number)
                 outputs.append(np.ctypeslib.as_array(pointer, (width,)).copy())

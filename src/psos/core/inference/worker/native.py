@@ -3,7 +3,8 @@
 import ctypes
 import logging
 from collections.abc import Callable, Sequence
-from typing import Any
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import llama_cpp as lc
 import psutil
@@ -15,6 +16,21 @@ from psos.errors import PsosError
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
 ALL_LAYERS = 999
+SHORT_BATCH = 16
+NO_CALLBACK = lc.ggml_abort_callback()
+
+
+class Run(NamedTuple):
+    sequence: int
+    start: int  # the position of its first token
+    tokens: Sequence[int]
+    outputs: int  # how many of its last tokens give one
+
+
+class Decoded(IntEnum):
+    DONE = 0
+    NO_ROOM = 1
+    INTERRUPTED = 2
 
 
 def cores() -> int:
@@ -90,17 +106,36 @@ class Model:
         found = lc.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
         return buffer.value.decode(errors="replace") if found >= 0 else ""
 
-    def decode(self, runs: Sequence[tuple[int, int, Sequence[int]]], every_output: bool = False) -> None:
-        """Feed runs of (sequence, first position, tokens)."""
+    def read(self, runs: Sequence[Run], interrupted: Callable[[], bool] | None = None) -> Decoded:
         batch, count = self._batch, 0
-        for sequence, start, tokens in runs:
-            for position, token in enumerate(tokens, start):
-                batch.token[count], batch.pos[count], batch.logits[count] = token, position, every_output
-                batch.n_seq_id[count], batch.seq_id[count][0] = 1, sequence
+        for run in runs:
+            for at, token in enumerate(run.tokens):
+                batch.token[count], batch.pos[count] = token, run.start + at
+                batch.logits[count] = at >= len(run.tokens) - run.outputs
+                batch.n_seq_id[count], batch.seq_id[count][0] = 1, run.sequence
                 count += 1
-        batch.n_tokens, batch.logits[count - 1] = count, True
-        if status := lc.llama_decode(self.context, batch):
-            raise PsosError(f"The model failed while reading (llama.cpp status {status}).")
+        batch.n_tokens = count
+        # It is asked between any two operations, which would slow the writing of single tokens.
+        is_watched = interrupted and count > SHORT_BATCH
+        callback = (
+            lc.ggml_abort_callback(lambda _: interrupted and interrupted()) if is_watched else NO_CALLBACK
+        )
+        lc.llama_set_abort_callback(self.context, callback, None)
+        status = lc.llama_decode(self.context, batch)
+        lc.llama_set_abort_callback(self.context, NO_CALLBACK, None)
+        if status not in list(Decoded):
+            raise PsosError(
+                f"The model failed while reading (llama.cpp status {status}). Is the memory full?"
+            )
+        return Decoded(status)
+
+    def decode(self, runs: Sequence[Run]) -> None:
+        if self.read(runs) is not Decoded.DONE:
+            raise PsosError("That is more text than the model can read at once.")
+
+    def forget(self) -> None:
+        if memory := lc.llama_get_memory(self.context):
+            lc.llama_memory_clear(memory, False)
 
     def close(self) -> None:
         lc.llama_batch_free(self._batch)

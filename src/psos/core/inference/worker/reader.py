@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Generator, Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import llama_cpp as lc
@@ -10,7 +11,8 @@ import numpy as np
 
 from psos.core.inference.gguf_file import SPAN_HEAD_KEY
 from psos.core.inference.jobs import ModelFile, Span
-from psos.core.inference.worker.native import Model
+from psos.core.inference.worker.native import Model, Run
+from psos.core.inference.worker.tuning import quickest_form
 
 WINDOW, OVERLAP, QUESTION_TOKENS = 384, 96, 64
 LONGEST_SPAN = 40
@@ -22,8 +24,8 @@ def _configure(settings: Any, trained_tokens: int) -> None:
 
 
 class Reader:
-    def __init__(self, file: ModelFile) -> None:
-        self.model = Model(file, _configure)
+    def __init__(self, file: ModelFile, folder: Path) -> None:
+        self.model = Model(quickest_form(file, _configure, folder), _configure)
         self._vocabulary = vocabulary = self.model.vocabulary
         self._start, self._end = lc.llama_vocab_bos(vocabulary.handle), lc.llama_vocab_eos(vocabulary.handle)
         self._head = np.frombuffer(base64.b64decode(self.model.metadata(SPAN_HEAD_KEY)), "<f4").reshape(2, -1)
@@ -49,7 +51,7 @@ class Reader:
     def _best(self, opening: list[int], passage: list[int]) -> tuple[int, int, float]:
         """The likeliest span's first token and the one after its last, with its margin."""
         tokens = [*opening, *passage, self._end]
-        self.model.decode([(0, 0, tokens)], every_output=True)
+        self.model.decode([Run(0, 0, tokens, len(tokens))])
         states = np.ctypeslib.as_array(
             lc.llama_get_embeddings(self.model.context), (len(tokens), self._head.shape[1])
         )
