@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import graphics
 import llama_wheel
 import lock
 import system_packages
@@ -51,7 +52,8 @@ class Environment:
             found = self._found()  # Another launcher may have done the work meanwhile.
             wanted = self._wanted(found, extras)
             if found != wanted:
-                self._change(found, wanted)
+                is_open = not (found or extras or "CMAKE_ARGS" in os.environ)  # tests need no graphics card
+                self._change(found, wanted, graphics.cmake_args() if is_open else "")
 
     def _found(self) -> Stamp | None:
         try:
@@ -73,7 +75,7 @@ class Environment:
             llama=llama_wheel.Recipe.read(self._checkout, cmake_args).key,
         )
 
-    def _change(self, found: Stamp | None, wanted: Stamp) -> None:
+    def _change(self, found: Stamp | None, wanted: Stamp, for_graphics: str) -> None:
         kept = found if found and found.can_grow_into(wanted) else None
         made_by_hand = self.python.exists() and not self._stamp_file.exists()
         if made_by_hand:
@@ -81,6 +83,8 @@ class Environment:
         elif not kept:
             self._create()
 
+        if for_graphics:
+            wanted = self._for_graphics(wanted, for_graphics)
         if not kept or kept.llama != wanted.llama:
             wheel = llama_wheel.obtain(
                 llama_wheel.Recipe.read(self._checkout, wanted.cmake_args), self.python
@@ -101,6 +105,14 @@ class Environment:
                 self._write(kept)
             raise
         self._write(wanted)
+
+    def _for_graphics(self, wanted: Stamp, cmake_args: str) -> Stamp:
+        say(f"Found a graphics card, so using {cmake_args}. To go without it, set CMAKE_ARGS empty.")
+        recipe = llama_wheel.Recipe.read(self._checkout, cmake_args)
+        if llama_wheel.works(recipe, self.python):
+            return wanted._replace(cmake_args=cmake_args, llama=recipe.key)
+        say("The build for the graphics card does not work here. The processor is used instead.")
+        return wanted
 
     def _create(self) -> None:
         system_packages.provide(system_packages.missing_for_venv)

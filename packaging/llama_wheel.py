@@ -22,6 +22,8 @@ PACKAGE = "llama-cpp-python"
 
 # Other flags come and go with kernel and microcode updates, and do not change the build.
 INSTRUCTION_SETS = re.compile(r"\b(?:s?sse|avx|amx|fma|f16c|bmi|neon|asimd|fphp|sve|sme|i8mm|bf16)\w*")
+# A prebuilt wheel must run on most processors, and so leaves these unused.
+BEYOND_PREBUILT = re.compile(r"\b(?:avx512f|avx_vnni|amx_int8|asimddp|i8mm|sve)\b")
 NINJA_STEP = re.compile(r"\s*\[(\d+)/([1-9]\d+)\]")  # Shorter counts are CMake's own preliminaries.
 MAKE_STEP = re.compile(r"\s*\[ *(\d+)%\]")
 
@@ -106,8 +108,31 @@ def obtain(recipe: Recipe, python: Path) -> Path:
             assets = (
                 [] if recipe.cmake_args else prebuilt.assets(recipe.version, recipe.system, recipe.machine)
             )
-            wheel = prebuilt.fetch(assets, scratch) or build(recipe, python, scratch / "built")
+            wheel = _for_this_processor(recipe, python, scratch / "native") if assets else None
+            wheel = wheel or prebuilt.fetch(assets, scratch) or build(recipe, python, scratch / "built")
             return wheel.replace(recipe.folder / wheel.name)
+
+
+def _for_this_processor(recipe: Recipe, python: Path, folder: Path) -> Path | None:
+    """Where that gains vector instructions, and no compiler has to be installed for it."""
+    if not BEYOND_PREBUILT.search(recipe.cpu) or system_packages.missing_for_build():
+        return None
+    try:
+        return build(recipe, python, folder)
+    except SetupError:
+        say("The build for this processor failed. Looking for a prebuilt wheel.")
+        return None
+
+
+def works(recipe: Recipe, python: Path) -> bool:
+    """Whether its wheel can be had, and computes correctly here."""
+    import prebuilt
+
+    try:
+        return prebuilt.runs_here(obtain(recipe, python))
+    except SetupError as error:
+        say(str(error))
+        return False
 
 
 def build(recipe: Recipe, python: Path, folder: Path) -> Path:

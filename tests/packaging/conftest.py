@@ -32,6 +32,7 @@ def installer(monkeypatch):
     installer = Installer()
     monkeypatch.setattr(environment, "run", installer.run)
     monkeypatch.setattr(environment.llama_wheel, "obtain", lambda recipe, python: Path(f"{recipe.key}.whl"))
+    monkeypatch.setattr(environment.graphics, "cmake_args", str)
     monkeypatch.setattr(environment.system_packages, "missing_for_venv", list)
     return installer
 

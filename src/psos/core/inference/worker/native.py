@@ -10,12 +10,12 @@ import llama_cpp as lc
 import psutil
 
 from psos.core.inference.jobs import ModelFile
+from psos.core.inference.worker import offload
 from psos.errors import PsosError
 
 # llama.cpp's messages can quote a grammar, and so the owner's text.
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
-ALL_LAYERS = 999
 SHORT_BATCH = 16
 NO_CALLBACK = lc.ggml_abort_callback()
 
@@ -73,7 +73,8 @@ class Model:
     def __init__(self, file: ModelFile, configure: Callable[[Any, int], None]) -> None:
         lc.llama_backend_init()
         self.on_gpu = file.gpu and bool(lc.llama_supports_gpu_offload())
-        if self.on_gpu and not self._load(file, configure):
+        tries = offload.tries(file.path, configure) if self.on_gpu else []
+        if not any(self._load(file, configure, layers) for layers in tries):
             self.on_gpu = False
         if not self.on_gpu and not self._load(file, configure):
             raise PsosError(
@@ -83,9 +84,9 @@ class Model:
         self.vocabulary = Vocabulary(self.handle)
         self._batch = lc.llama_batch_init(lc.llama_n_batch(self.context), 0, 1)
 
-    def _load(self, file: ModelFile, configure: Callable[[Any, int], None]) -> bool:
+    def _load(self, file: ModelFile, configure: Callable[[Any, int], None], layers: int = 0) -> bool:
         options = lc.llama_model_default_params()
-        options.n_gpu_layers = ALL_LAYERS if self.on_gpu else 0
+        options.n_gpu_layers = layers
         # Weights are repacked for the CPU as they load. With a mapped file, both copies would stay resident.
         options.load_mode = lc.LLAMA_LOAD_MODE_NONE
         self.handle: Any = lc.llama_model_load_from_file(bytes(file.path), options)
