@@ -1,16 +1,18 @@
 """Hands out doors: the one place where an agent, the owner's scope, a release and models come together."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from psos.app.preferences import Preferences
 from psos.core.door import Door
 from psos.core.governance.constitution import Purpose
 from psos.core.governance.guard import Governance, Guard
 from psos.core.identity.profile import DEFAULT_AGENT, HEALTH, Life, agent_name
+from psos.core.inference.ahead import Ahead
 from psos.core.inference.client import Engine
 from psos.core.inference.jobs import Priority, Role
 from psos.core.inference.models import Installed, Lineup, Models
+from psos.core.inference.remote.server import Offer
 from psos.core.learning.closure import Closure
 from psos.core.learning.courses import LEARNING_AGENT
 from psos.core.learning.door import StudyDoor
@@ -77,14 +79,25 @@ class Doors:
         is_split = own and len(own) < len(domains) and any(domain.name == HEALTH for domain in domains)
         return scope.but(domains=own) if is_split else scope
 
-    def open(self, scope: Scope, watch: Watch, agent: str = "", purpose: Purpose = Purpose.ANSWERS) -> Door:
-        """Without an `agent`, for one that may read the scope. With one, for its share of it."""
+    def open(
+        self,
+        scope: Scope,
+        watch: Watch,
+        agent: str = "",
+        purpose: Purpose = Purpose.ANSWERS,
+        homes: Sequence[str] = (),
+    ) -> Door:
+        """Without an `agent`, for one that may read the scope. With one, for its share of it.
+
+        `homes` are the domains that the request's own words belong to. Without them it stays local.
+        """
         scope = self.share_of(agent, scope) if agent else scope
         agent, lineup = agent_name(agent) or self.reader(scope), self.lineup(watch)
+        lineup = self._offering(lineup, homes) if homes else lineup
         return self._door(agent, self.release(agent, purpose, scope, lineup), scope, lineup, purpose)
 
     def for_task(self, task: Task, watch: Watch, show: Callable[[Task], None]) -> TaskDoor:
-        lineup = self.lineup(watch, Priority.TASK)
+        lineup = self._offering(self.lineup(watch, Priority.TASK), self._homes_of(task), task.sources)
         release = self.release(task.agent, Purpose.TASKS, scope := task.contract.scope, lineup)
         if self.records.vault.domain(task.domain).compartment:  # it may have followed its chat there
             scope = scope.but(domains=(*scope.domains, task.domain))
@@ -100,9 +113,9 @@ class Doors:
         guard = self._guard(agent, Purpose.LEARNING, scope, watch, release=release.id)
         return StudyDoor(release, guard, self.library, scope, lineup, self.records.memories)
 
-    def trial(self, models: Mapping[Role, Installed], watch: Watch) -> Door:
+    def trial(self, models: Mapping[Role, Installed], watch: Watch, offer: Offer | None = None) -> Door:
         """For testing models that are not active yet, on the base release."""
-        lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch)
+        lineup = Lineup(self.engine, models, self.preferences.current.gpu, watch, offer=offer)
         return self._door(DEFAULT_AGENT, self.releases.base, Scope(), lineup, Purpose.ANSWERS)
 
     def release(self, agent: str, purpose: Purpose, scope: Scope, lineup: Lineup) -> Release:
@@ -116,6 +129,19 @@ class Doors:
             and {purpose, Purpose.PRACTICE} <= set(consent(domain.name, domain.compartment))
         ]
         return self.lineage.release(agent, lineup.model(Role.CHAT).fingerprint, domains)
+
+    def _offering(self, lineup: Lineup, homes: Iterable[str], sources: Iterable[str] = ()) -> Lineup:
+        if not (server := self.models.server()) or not server.is_on or isinstance(lineup.watch, Ahead):
+            return lineup  # words that have not been sent never leave
+        offer = Offer(server, frozenset(homes), documents=frozenset(sources))
+        return replace(lineup, offer=replace(offer, stands=lambda: self.models.server() == server))
+
+    def _homes_of(self, task: Task) -> Iterator[str]:
+        """Its own, and that of each file in its folder which the library holds."""
+        yield task.domain
+        if folder := task.contract.workspace:
+            every = [domain.name for domain in self.records.vault.domains()]
+            yield from (document.domain for document in self.library.added_from(folder, every))
 
     def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:
         self.served.add(agent)

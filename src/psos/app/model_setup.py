@@ -7,6 +7,7 @@ from psos.agents.answering.self_test import self_test
 from psos.agents.tasks.lexicon import Lexicon
 from psos.agents.tasks.parser import Parser
 from psos.app.doors import Doors
+from psos.app.model_server import ServerSetup
 from psos.core.governance.audit import OWNER
 from psos.core.identity.profile import DEFAULT_AGENT
 from psos.core.inference.catalogue import catalogue
@@ -22,6 +23,7 @@ class ModelSetup:
     def __init__(self, shelf: Shelf, doors: Doors) -> None:
         self.on_activated: Callable[[Watch], None] = lambda watch: None
         self._shelf, self._doors, self._models = shelf, doors, doors.models
+        self.server = ServerSetup(doors)
         self._one_at_a_time = threading.Lock()
 
     def all(self) -> list[Installed]:

@@ -13,6 +13,8 @@ from psos.core.governance.policy import Deed, Denied, Verdict
 from psos.core.identity.profile import Action
 from psos.core.inference.jobs import Choice, Prompt, Reply, Role, Span
 from psos.core.inference.models import Lineup
+from psos.core.inference.remote.outlet import Outlet
+from psos.core.inference.remote.server import ModelServer
 from psos.core.memory.memories import Memories
 from psos.core.memory.memory import Memory
 from psos.core.release.release import Release
@@ -47,6 +49,12 @@ class Door:
         self.derived_from: set[str] = set()  # the documents whose text has gone into a prompt
         self._guard, self._library, self._lineup, self._memories = guard, library, lineup, memories
         self._scope = scope if scope.domains else self._narrowed(scope)
+        self._outlet = Outlet(lineup.offer, guard, library, self._scope)
+
+    @property
+    def server(self) -> ModelServer | None:
+        """The owner's, if it has written anything for this request."""
+        return self._outlet.wrote
 
     @property
     def domains(self) -> list[str]:
@@ -131,7 +139,9 @@ class Door:
         history: Sequence[tuple[str, Value]] = (),
     ) -> Reply:
         prompt = self._prompt(program, values, history)
-        reply = self._lineup.generate(prompt, self.release.programs[program].sampling(grammar), on_partial)
+        sampling = self.release.programs[program].sampling(grammar)
+        reply = self._outlet.generate(program, prompt, sampling, self.derived_from, on_partial)
+        reply = reply or self._lineup.generate(prompt, sampling, on_partial)
         self.prompt_tokens += reply.prompt_tokens
         self._guard.spend(Amounts(tokens=reply.prompt_tokens + len(reply.logprobs)))
         return reply

@@ -27,6 +27,7 @@ class Purpose(StrEnum):
     LEARNING = "learning"
     PRACTICE = "practice"  # by which agents improve
     SENDING = "sending"  # by mail, or in a task that uses the web
+    SERVER = "server"  # the owner's own model server, which no domain has unless they grant it
 
 
 def _place(typed: str) -> str:
@@ -157,5 +158,5 @@ class Constitution(Record):
         return tomli_w.dumps(self.model_dump(mode="json"), multiline_strings=True)
 
     def purposes(self, domain: str, compartment: bool) -> tuple[Purpose, ...]:
-        usual = tuple(purpose for purpose in Purpose if not (compartment and purpose is Purpose.SENDING))
-        return self.consent.get(domain, usual)
+        withheld = (Purpose.SERVER, Purpose.SENDING) if compartment else (Purpose.SERVER,)
+        return self.consent.get(domain, tuple(purpose for purpose in Purpose if purpose not in withheld))

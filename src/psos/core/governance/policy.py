@@ -8,7 +8,7 @@
 - Memories, documents and models have no say.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import time
 from enum import StrEnum
@@ -105,6 +105,13 @@ def rule(law: Law, deed: Deed, now: time) -> Ruling:
     if by_index.verdict is not Verdict.DENY and (why := next(_cautions(law.constitution.rules, deed), None)):
         return Ruling(Verdict.ASK, why)
     return by_index
+
+
+def kept_from_server(law: Law, host: str, reaches: Sequence[Reach]) -> bool:
+    """Whether a prompt that the rules allow must still stay on this computer."""
+    purposes = (law.constitution.purposes(reach.domain, reach.compartment) for reach in reaches)
+    is_cut_off = any(_contact(law.agent.name, law.contact, Deed(Action.NETWORK, host=host)))
+    return is_cut_off or not reaches or not all(Purpose.SERVER in allowed for allowed in purposes)
 
 
 def _safety(law: Law, deed: Deed) -> Iterator[str]:

@@ -23,6 +23,7 @@ from psos.core.inference.jobs import (
     Sampling,
     Span,
 )
+from psos.core.inference.remote.server import ModelServer, Offer
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.records import Record
@@ -69,6 +70,7 @@ class Models:
     def __init__(self, system: Store) -> None:
         self._installed = Entries(system, "model", Installed)
         self._active = Entries(system, "active model", _Active)
+        self._server = Entries(system, "model server", ModelServer)
 
     def all(self) -> list[Installed]:
         return sorted(self._installed.all().values(), key=lambda model: (model.role, model.name))
@@ -86,6 +88,15 @@ class Models:
             raise PsosError(f"{model.name} is in use. Choose another model first.")
         self._installed.remove(str(model.path))
 
+    def server(self) -> ModelServer | None:
+        return self._server.get(Role.CHAT)
+
+    def set_server(self, server: ModelServer | None) -> None:
+        if server:
+            self._server.put(Role.CHAT, server)
+        else:
+            self._server.remove(Role.CHAT)
+
 
 @dataclass(frozen=True)
 class Lineup:
@@ -96,6 +107,7 @@ class Lineup:
     gpu: bool
     watch: Watch
     priority: Priority = Priority.OWNER
+    offer: Offer | None = None  # of the owner's server, which only a door can take up
 
     def model(self, role: Role) -> Installed:
         if role not in self.models:

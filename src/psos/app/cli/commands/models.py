@@ -3,12 +3,15 @@
 from pathlib import Path
 
 from psos.app.cli.command import Call, Command, option, real_path
+from psos.app.cli.commands.accounts import SECRET_FILE
 from psos.app.host import Host
+from psos.app.model_server import standing
 from psos.app.places import Places
 from psos.core.inference.catalogue import catalogue
 from psos.core.inference.checkpoints.convert import BITS_PER_WEIGHT
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed
+from psos.errors import PsosError
 
 
 def _name_or_path(typed: str) -> str:
@@ -44,6 +47,28 @@ def remove(host: Host, call: Call) -> None:
     call.result(_described(model, False), f"{model.name} is off the list. Its file is still at {model.path}.")
 
 
+def server(host: Host, call: Call) -> None:
+    setup, args = host.models.server, call.args
+    if (args.action == "set") != bool(args.address) or (args.address and not args.model):
+        raise PsosError("An address and a model's name go with `set`: psos model server set ADDRESS MODEL")
+    if args.action == "set":
+        key = call.console.secret("server's key", SECRET_FILE, False) if args.key else ""
+        setup.set(args.address, args.model, key, call.watch, args.trust_network)
+    elif args.action == "test":
+        setup.test(call.watch)
+    elif args.action == "remove":
+        setup.remove()
+    elif args.action != "show":
+        setup.turn(args.action == "on")
+    if not (found := setup.current()):
+        call.result(None, "No server is set. Everything runs on this computer.")
+        return
+    call.result(
+        found.model_dump(exclude={"extras"}) | {"domains": (domains := setup.domains())},
+        "\n".join([f"{found.model} at {found.address}", *standing(found, domains)]),
+    )
+
+
 def show_catalogue(places: Places, call: Call) -> None:
     entries = catalogue().values()
     call.result(
@@ -66,6 +91,22 @@ COMMANDS = (
             ),
         ),
         add,
+    ),
+    Command(
+        "model server",
+        "use a model on a server of your own, for the domains that your constitution allows for it",
+        (
+            option(
+                "action", nargs="?", default="show", choices=["show", "set", "test", "on", "off", "remove"]
+            ),
+            option("address", nargs="?", help="such as https://models.example.org/v1"),
+            option("model", nargs="?", help="its name on the server"),
+            option(
+                "--key", action="store_true", help=f"it needs one: asked for, or read from ${SECRET_FILE}"
+            ),
+            option("--trust-network", action="store_true", help="allow plain http to a private address"),
+        ),
+        server,
     ),
     Command("model list", "list this vault's models; * marks the active ones", on_host=list_models),
     Command("model catalogue", "list the models that can be fetched by name", alone=show_catalogue),

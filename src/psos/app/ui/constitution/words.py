@@ -16,6 +16,7 @@ PURPOSES = {
     Purpose.LEARNING: "Learning",
     Purpose.PRACTICE: "Improving",
     Purpose.SENDING: "Mail and web",
+    Purpose.SERVER: "Your server",
 }
 Domains = Mapping[str, bool]  # whether each is a compartment
 

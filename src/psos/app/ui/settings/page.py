@@ -14,6 +14,7 @@ from psos.app.ui.model_chooser import ModelChooser
 from psos.app.ui.settings.accounts import AccountSettings
 from psos.app.ui.settings.domains import DomainSettings
 from psos.app.ui.settings.security import SecuritySettings
+from psos.app.ui.settings.server import ServerSettings
 from psos.app.ui.widgets import Button, Label, Part, card, centred, column, frame, led_by, scrolling
 from psos.progress import Watch
 
@@ -31,6 +32,7 @@ class SettingsPage(QWidget):
         cards = column(
             Label("Settings", "title"),
             card("Model", chooser),
+            card("Your own server", ServerSettings(desk)),
             card("Security", SecuritySettings(desk, seal)),
             card("Domains", DomainSettings(desk)),
             card("Accounts", AccountSettings(desk)),
