@@ -15,7 +15,7 @@ Vector = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
 WORD = 64
-ROUGHLY_NEAR = 16  # times as many pass the first sieve as the second
+ROUGHLY_NEAR = 32  # times as many pass the first sieve as the second
 TELLING_SHARE = 0.6  # of a query's numbers, the largest; the signs of the rest are mostly noise
 
 
