@@ -71,7 +71,8 @@ def test_a_reply_that_strays_from_its_lead_or_says_nothing_is_none():
 
 def test_probabilities_leave_out_the_lead_and_are_whole_or_absent():
     lead, four = Piece("Answer:", logprobs=(-0.01,)), Piece(" 4", logprobs=(-2.0,))
-    assert read([lead, four], "Answer:").logprobs == (-2.0,)
+    assert read([lead, four], "Answer:").logprobs == (-2.0, completion.UNSEEN_ENDING)
+    assert read([lead, four, Piece(logprobs=(-0.1,))], "Answer:").logprobs == (-2.0, -0.1)
     assert read([lead, Piece(" about"), four], "Answer:").logprobs == ()
 
 

@@ -43,6 +43,7 @@ class ServerSettings(Loaded[Found]):
         self._name.say(f"{server.model} at {server.address}" if server else "")
         self._standing.say("\n".join(standing(server, domains)) if server else "")
         self._set.setText("Change server…" if server else "Set up a server…")
+        self._set.setAccessibleName(self._set.text())
         self._use.setChecked(bool(server and server.is_on))
         self._use.setVisible(bool(server))
         self._more.setVisible(bool(server))

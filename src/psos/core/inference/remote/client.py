@@ -39,7 +39,7 @@ def sounded_out(server: ModelServer, key: str, watch: Watch) -> ModelServer:
     def greeted(candidate: ModelServer) -> ModelServer:
         reply = generate(candidate, key, GREETING, Sampling(max_tokens=1), watch)
         # A server that calls every token certain reports what it chose, and not how likely that was.
-        return candidate.but(gives_probabilities=bool(reply and any(reply.logprobs)))
+        return candidate.but(gives_probabilities=bool(reply and any(reply.logprobs[:1])))
 
     watch.report("Reaching the server")
     server = greeted(server.but(extras={}))

@@ -4,6 +4,7 @@ Servers differ in whether they continue a reply that has been begun for them, an
 apply to a model's thoughts. So the model is asked to write the lead itself, and both are checked here.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ MOST_PROMPT_CHARS = 10_000  # fits a context of 4,096 tokens, past which Ollama 
 CHARS_PER_TOKEN = 4  # as a rule
 MOST_CHARS_PER_TOKEN = 40
 SPARE_TOKENS = 8  # for an empty pair of thinking tags, and for space
+UNSEEN_ENDING = math.log(0.5)  # few servers say how likely the end of a reply was, so it is taken as a toss
 OPEN_TAG = re.compile(r"[<\[][|>\w]{0,16}")  # which may yet turn out to begin its thoughts
 # A server reads a control token's spelling as that token, so a document could forge a role with one.
 MARKER = re.compile(
@@ -54,7 +56,7 @@ def reply_to(
 ) -> Reply | None:
     """None if it strays from the lead, or says nothing. It has a probability for every piece, or none."""
     reply = Reply("", prompt_tokens=_chars(prompt.messages[prompt.public :]) // CHARS_PER_TOKEN)
-    output, thoughts, is_weighed = "", "", True
+    output, thoughts, is_weighed, is_ending_weighed = "", "", True, False
     for piece in pieces:
         output, thoughts = output + piece.text, thoughts + piece.reasoning
         if len(output) + len(thoughts) > MOST_CHARS_PER_TOKEN * _most_tokens(prompt, sampling):
@@ -73,10 +75,14 @@ def reply_to(
             logprobs=(*reply.logprobs, *piece.logprobs) if text and is_weighed else (),
             cut=piece.ending == "length" and end is None,
         )
+        if piece.logprobs:
+            is_ending_weighed = end is not None or not piece.text
         if end is not None:
             break
         if (piece.text or piece.reasoning) and (reply.text or not prompt.lead):
             show(reply)
+    if reply.logprobs and not (is_ending_weighed or reply.cut):
+        reply = replace(reply, logprobs=(*reply.logprobs, UNSEEN_ENDING))
     return reply if reply.text else None
 
 
