@@ -18,6 +18,12 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
     print(explain(error), file=sys.stderr)  # desktops log this stream, and a traceback may quote the owner
 
 
+def prepared_application() -> QApplication:
+    application = QApplication(["psos"])
+    theme.follow_system(application)
+    return application
+
+
 def open_window(places: Places) -> int:
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
@@ -29,8 +35,7 @@ def open_window(places: Places) -> int:
     # Qt's file dialog would note the folders that the owner visits in a plain file.
     for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
         QSettings.setPath(kind, QSettings.Scope.UserScope, os.devnull)
-    application = QApplication(["psos"])
-    theme.follow_system(application)
+    application = prepared_application()
     window = Window(places)
     window.show()
     return application.exec()

@@ -69,7 +69,7 @@ class Label(QLabel):
 
 
 class Button(QPushButton):
-    _picture = ""
+    _picture = _colour = ""
 
     def __init__(
         self,
@@ -104,7 +104,10 @@ class Button(QPushButton):
             self._colour_picture()
 
     def _colour_picture(self) -> None:
-        self.setIcon(icon(self._picture, "white" if self.property("kind") == "primary" else None))
+        colour = "white" if self.property("kind") == "primary" else theme.colours().text
+        if colour != self._colour:
+            self._colour = colour
+            self.setIcon(icon(self._picture, colour))
 
 
 class MenuButton(Button):

@@ -4,6 +4,8 @@ The host and the pages are imported only once they are needed, so that the first
 """
 
 import gc
+import importlib
+import sys
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -28,6 +30,9 @@ if TYPE_CHECKING:
 
 OpenHost = Callable[[Places, Keys], "Host"]
 SIGNS_OF_LIFE = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.Wheel)
+# The UI thread gives up the interpreter in many of its calls to Qt. Beside a busy thread, it waits this long
+# each time to get it back. At Python's usual 5 ms, ten such calls make a stall.
+SWITCH_SECONDS = 0.0002
 
 
 def _open_host(places: Places, unlocked: Keys) -> "Host":
@@ -41,6 +46,7 @@ class Window(QMainWindow):
 
     def __init__(self, places: Places, open_host: OpenHost = _open_host) -> None:
         super().__init__()
+        sys.setswitchinterval(SWITCH_SECONDS)
         self.setWindowTitle("Personal Singularity")
         self.resize(1240, 800)
         self.setMinimumSize(900, 600)
@@ -95,6 +101,7 @@ class Window(QMainWindow):
             self.host = None
             self._replace_inside(None)
             host.close()
+        gc.unfreeze()
 
     def _close_popups(self) -> None:
         for popup in (*self.findChildren(QDialog), *self.findChildren(QMenu)):
@@ -146,6 +153,7 @@ class Window(QMainWindow):
     def _hosting(self, unlocked: Keys) -> "Host":
         from psos.app.cli.dispatch import serve
 
+        importlib.import_module("psos.app.ui.workspace")  # here, and not on the UI thread
         host = self._open_host(self._places, unlocked)
         host.on_lock = lambda seal: self._background.post(lambda: self.lock(seal))
         host.today.on_due = lambda items: self._background.post(lambda: self._ring(items))
@@ -155,6 +163,7 @@ class Window(QMainWindow):
         return host
 
     def _sealed(self) -> None:
+        gc.unfreeze()
         gc.collect()  # the pages' data is held in cycles
         self._refuse("")
 
@@ -175,6 +184,7 @@ class Window(QMainWindow):
             workspace = Workspace(self.host, self.lock)
             self.rang.connect(workspace.ring)
             self._replace_inside(workspace)
+            gc.freeze()  # or each full collection would hold every thread while it goes through all modules
 
     def _replace_inside(self, widget: QWidget | None) -> None:
         # A model may finish downloading behind the gate, and that must not open it.

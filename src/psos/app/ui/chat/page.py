@@ -13,7 +13,8 @@ from psos.app.ui.chat.chat_list import ChatList
 from psos.app.ui.chat.composer import Composer
 from psos.app.ui.chat.reading import Reading
 from psos.app.ui.chat.reading_ahead import ReadingAhead
-from psos.app.ui.chat.transcript import WIDTH, Transcript
+from psos.app.ui.chat.strip import WIDTH
+from psos.app.ui.chat.transcript import Transcript
 from psos.app.ui.chat.turn_view import goes_on
 from psos.app.ui.desk import Desk
 from psos.app.ui.library.indexing import Indexing

@@ -5,20 +5,19 @@ Only the turns around those in sight have views. Each pass of the event loop mak
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QCoreApplication, QEvent, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from psos.app.conversations import Turn
+from psos.app.ui.chat.strip import Strip
 from psos.app.ui.chat.turn_view import TurnView
 from psos.app.ui.desk import Desk
 from psos.app.ui.tabs import order_tab_stops
-from psos.app.ui.widgets import Button, centred, column, frame, row, scrolling
+from psos.app.ui.widgets import Button, column, frame, row
 
-WIDTH = 760
 USUAL_VIEWS = 16
 SCREENS_READY = 1  # above and below what is in sight
-NESTING = 6  # a new size goes up one layout with each request
 
 
 class Transcript(QWidget):
@@ -31,17 +30,15 @@ class Transcript(QWidget):
         self._first = 0  # the place among them of the first view
         self._views: list[TurnView] = []
         self._spent: list[TurnView] = []
-        self._anchor: tuple[TurnView, int] | None = None  # held this far down, unless following the end
-        self._layout, self._is_holding = column(spacing=26), False
-        area = scrolling(column(centred(frame(self._layout), WIDTH), None, margin=24))
-        area.setAccessibleName("Conversation")
+        self._strip = Strip()
+        self._strip.setAccessibleName("Conversation")
         self._back = frame(row(None, Button("Go to the latest", self._restart, "quiet", "arrow-down"), None))
         self._back.hide()
-        self.setLayout(column(area, self._back, spacing=0))
-        self.bar, self._steps = area.verticalScrollBar(), QTimer(self, singleShot=True, interval=1)
+        self.setLayout(column(self._strip, self._back, spacing=0))
+        self.bar, self._steps = self._strip.verticalScrollBar(), QTimer(self, singleShot=True, interval=1)
         self._steps.timeout.connect(self._step)
-        self.bar.valueChanged.connect(self._scrolled)
-        self.bar.rangeChanged.connect(self._hold)
+        self._strip.scrolled.connect(self._steps.start)
+        self.bar.rangeChanged.connect(lambda: self._steps.start())
 
     @property
     def views(self) -> dict[str, TurnView]:
@@ -76,7 +73,7 @@ class Transcript(QWidget):
         elif self._views and self._is_at_end:
             self.turns.append(turn)
             self._views[-1].set_last(False)
-            self._anchor = None
+            self._strip.follow_the_end()
             self._add(len(self._views))
         else:
             self.turns.append(turn)
@@ -97,23 +94,24 @@ class Transcript(QWidget):
         return self._first + len(self._views) == len(self.turns)
 
     def _restart(self) -> None:
-        self._anchor = None
         while self._views:
             self._drop(-1)
         self._first = max(0, len(self.turns) - 1)
         if self.turns:
             self._add(0)
-        self._back.hide()
+        self._note_end()
+
+    def _note_end(self) -> None:
+        self._strip.is_open_ended = not self._is_at_end
+        self._back.setVisible(not self._is_at_end)
 
     def _step(self) -> None:
         if self._spent:
             self._spent.pop().deleteLater()
             self._steps.start()
         elif self._views and self.isVisible():
-            self._lay_out()
             self._adjust()
-            self._lay_out()
-            self._back.setVisible(not self._is_at_end)
+            self._note_end()
 
     def _adjust(self) -> None:
         reach, spare = SCREENS_READY * self.height(), len(self._views) - USUAL_VIEWS
@@ -134,33 +132,12 @@ class Transcript(QWidget):
     def _add(self, place: int) -> None:
         turn, *later = self.turns[self._first + place :]
         self._views.insert(place, view := TurnView(self._desk, turn, self._retry, self._give, not later))
-        self._layout.insertWidget(place, view)
-        view.show()
+        self._strip.insert(place, view)
         if turn.answer.task and any(other.answer.task == turn.answer.task for other in later):
             view.give_way()
         self._steps.start()
 
     def _drop(self, place: int) -> None:
-        (view := self._views.pop(place)).hide()
-        self._layout.removeWidget(view)
+        self._strip.remove(view := self._views.pop(place))
         self._spent.append(view)
         self._steps.start()
-
-    def _lay_out(self) -> None:
-        """Before anything is painted, so that what is in sight stands still."""
-        for _ in range(NESTING):
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        self._hold()
-
-    def _scrolled(self, value: int) -> None:
-        if self._is_holding or not self._views:
-            return
-        top = next((view for view in self._views if view.geometry().bottom() >= value), self._views[-1])
-        is_following = self._is_at_end and value >= self.bar.maximum() - 8
-        self._anchor = None if is_following else (top, top.y() - value)
-        self._steps.start()
-
-    def _hold(self) -> None:
-        self._is_holding = True
-        self.bar.setValue(self._anchor[0].y() - self._anchor[1] if self._anchor else self.bar.maximum())
-        self._is_holding = False
