@@ -8,6 +8,7 @@ import pytest
 
 from psos.agents.answering import self_test
 from psos.agents.answering.answer import Answer, Status
+from psos.app.conversations import Setup
 from psos.app.host import Host
 from psos.app.model_server import credited
 from psos.app.tasks import Brief
@@ -20,7 +21,7 @@ from psos.core.sources import Labelled
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope
-from tests.model_server import FakeServer
+from tests.model_server import FakeServer, event
 from tests.scripted import install_models
 
 EVERYTHING = list(Purpose)
@@ -100,6 +101,27 @@ def test_a_short_answer_is_the_servers_only_with_its_lead_and_probabilities(host
         is_servers = said != "Sure" and logprob is not None
         assert (text == "4", "Written by your server: big" in answer.note) == (is_servers, is_servers)
         assert (answer.confidence < 0.5) == is_servers
+
+
+def test_a_chat_names_the_server_survives_its_failure_and_stays_local_in_a_compartment(host, fake, served):
+    say, setup = host.conversations.say, Setup(scope=Scope(domains=("personal",)), general=True)
+    first = say(None, "Why is the sky blue?", setup, Watch())
+    assert (first.answer.text, first.answer.note) == (
+        "From afar",
+        "Written by your server: big at 127.0.0.1.",
+    )
+    fake.raw = [event("Half")]
+    failed = say(first.chat, "Why is grass green?", setup, Watch()).answer
+    assert (failed.status, failed.text, "broke off" in failed.note) == (Status.FAILED, "Half", True)
+    say(first.chat, "Why is snow white?", setup.but(scope=Scope(domains=("health",))), Watch())
+    assert say(first.chat, "Why is the sea salty?", setup, Watch()).answer.text == "From here"
+    assert len(fake.requests) == 2
+
+
+def test_a_draft_names_the_server(host, served, amend):
+    amend({domain.name: EVERYTHING for domain in host.vault.domains()})
+    proposal = host.writing.draft(None, "A note of thanks to Ida", None, Watch())
+    assert "Written by your server" in proposal.warnings[-1]
 
 
 def test_a_server_is_kept_only_once_it_has_passed_the_self_test(places, made, psos, engine, fake):

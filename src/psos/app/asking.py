@@ -13,6 +13,7 @@ from psos.agents.memory.recollection import links, recollect, with_memories
 from psos.agents.specialists.health import limits
 from psos.app.doors import Doors
 from psos.app.improving.failures import failures_counted
+from psos.app.model_server import credited
 from psos.core.door import Door
 from psos.core.identity.profile import HEALTH
 from psos.core.inference.ahead import Ahead
@@ -87,6 +88,7 @@ class Asking:
         general: bool = False,
         agent: str = "",
         remembering: bool = False,
+        homes: Sequence[str] = (),
     ) -> Asked:
         """Health and other domains have their own readers. If both are asked, the surer answer stands."""
         arrival, question = time.perf_counter(), checked(question, general)
@@ -94,7 +96,8 @@ class Asking:
         self._doors.require_no_exam_on(question, watch)
         found = []
         for reader, share in readers[:1] if general else readers:
-            door, own = self._doors.open(share, watch, reader), [e for e in history if e.agent == reader]
+            door = self._doors.open(share, watch, reader, homes=homes)
+            own = [exchange for exchange in history if exchange.agent == reader]
             found.append(self._ask(door, Question(question, own, general, remembering, arrival), on_draft))
         return max(found, key=lambda a: (a.answer.status is not Status.DECLINED, a.answer.confidence))
 
@@ -116,7 +119,7 @@ class Asking:
             quoted = {citation.document for citation in (*answer.citations, answer.nearest) if citation}
             sources = frozenset(door.derived_from | quoted)
             return Asked(
-                answer.but(release=door.release.id, agent=door.agent),
+                credited(answer, door).but(release=door.release.id, agent=door.agent),
                 sources,
                 Timing(first_word, now, door.prompt_tokens),
             )

@@ -202,6 +202,7 @@ class Conversations:
                 said = Said(
                     row.question, brief, setup.general, history, self._vault.domain(domain).compartment
                 )
+                said = replace(said, homes=lambda: [self._chats.get(row.chat).domain])
                 asked = self._replying.reply(said, watch, on_draft, partial(self._follow_agent, row.chat))
                 answer, sources = asked.answer, asked.sources
             except Exception as error:

@@ -120,7 +120,9 @@ class Host:
             parts.callback(keys.drop)
             self.vault = vault = Vault(keys)
             parts.callback(vault.close)
-            self.engine = borrowed_engine or WorkerEngine(places.models / "prefixes")
+            self.engine = borrowed_engine or WorkerEngine(
+                places.models / "prefixes", lambda: 60 * self.preferences.current.unload_minutes
+            )
             if not borrowed_engine:
                 parts.callback(self.engine.close)
             reader, library, chats = ReaderProcess(), Library(vault), Chats(vault)

@@ -41,6 +41,7 @@ class Said:
     general: bool = False
     history: Sequence[Exchange] = ()
     is_private: bool = False  # its chat is kept in a compartment, and an agent's name and goal are not
+    homes: Callable[[], Sequence[str]] = tuple  # of its chat, which may move while the message is read
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Replying:
         return alerting(self._serve(taken, intent, watch, show, on_taken))
 
     def read_ahead(self, said: Said, watch: Ahead) -> None:
-        """Does the model's work for a question that has not been sent. It starts no task, and keeps nothing."""
+        """Does the model's work for a question that has not been sent. It starts no task."""
         self.dispatch.alert(said.message, watch)
         words, brief = self.dispatch.assign(
             said.message, said.brief, watch, () if said.general else said.history
@@ -127,7 +128,15 @@ class Replying:
         scope, drafted = self._asked_of(brief), lambda draft: show(routed(draft))
         return routed(
             self.asking.ask(
-                said.message, scope, watch, drafted, said.history, said.general, brief.agent, True
+                said.message,
+                scope,
+                watch,
+                drafted,
+                said.history,
+                said.general,
+                brief.agent,
+                True,
+                said.homes(),
             )
         )
 

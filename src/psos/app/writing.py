@@ -10,6 +10,7 @@ from psos.agents.writing import drafting, revising
 from psos.agents.writing.revising import Revision, Show, unseen
 from psos.app.doors import Doors
 from psos.app.drafts import Draft
+from psos.app.model_server import byline
 from psos.core.documents.texts import extension
 from psos.core.door import Door
 from psos.core.governance.audit import OWNER
@@ -79,7 +80,8 @@ class Writing:
         if draft:
             home_for("draft", [home, self._vault.domain(self.get(draft).domain)])
         self._doors.require_no_exam_on(brief, watch)
-        door = self._doors.open(scope or Scope(), watch, purpose=Purpose.WRITING)
+        own = [home.name, *([self.get(draft).domain] if draft else [])]
+        door = self._doors.open(scope or Scope(), watch, purpose=Purpose.WRITING, homes=own)
         written = (drafting.from_sources if scope else drafting.freely)(door, brief, show)
         with self._lock:
             homes = self._library.homes(door.derived_from)
@@ -99,7 +101,7 @@ class Writing:
                 before=kept.text,
                 edited=time.time(),
             )
-            return Proposal(self._drafts.save(kept), text, written.warnings)
+            return Proposal(self._drafts.save(kept), text, (*written.warnings, *byline(door)))
 
     def rewrite(self, draft: str, text: str, manner: str, watch: Watch, show: Show = unseen) -> Proposal:
         return self._revised(draft, text, watch, lambda door, own: revising.rewrite(door, own, manner, show))
@@ -158,13 +160,14 @@ class Writing:
         kept = self.get(draft)
         homes = (domain.name for domain in self._library.homes(kept.sources).values())
         scope = Scope(domains=tuple(dict.fromkeys([kept.domain, *homes])))
-        door = self._doors.open(scope, watch, purpose=Purpose.WRITING)
+        door = self._doors.open(scope, watch, purpose=Purpose.WRITING, homes=[kept.domain])
         self._doors.require_no_exam_on(_fit(text), watch)
         door.count()  # a read of the draft's domain, which the constitution may refuse for writing
         revision = revise(door, Labelled(_fit(text), kept.sources))
         if revision.text == text:
             return Proposal(kept, text, ("Nothing was changed.", *revision.warnings))
-        return Proposal(self._change(draft, before=kept.text), revision.text, (*revision.warnings, *caveats))
+        warnings = (*revision.warnings, *caveats, *byline(door))
+        return Proposal(self._change(draft, before=kept.text), revision.text, warnings)
 
     def _change(self, draft: str, **changes: object) -> Draft:
         with self._lock:

@@ -138,7 +138,7 @@ def test_the_owner_overtakes_background_work_which_can_be_cancelled(worker, gene
 
 
 def test_jobs_that_share_a_batch_or_are_drafted_for_say_what_they_would_alone(worker, generate):
-    words = "The old ferry leaves the northern harbour at dawn, calls at three small islands, and is back by noon."
+    words = "The old ferry leaves the north harbour at dawn, calls at three islands, and is back by noon."
     jobs = [generate(f"What is the capital of {land}?") for land in ("Italy", "Japan", "Spain")]
     jobs.append(generate(f"Repeat this: {words}", max_tokens=40, grammar=f'root ::= "{words}"'))
     partials = []

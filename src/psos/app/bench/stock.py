@@ -35,7 +35,7 @@ class StockAnswer:
 
 
 @cache
-def _model(path: Path, gpu: bool) -> Any:
+def loaded(path: Path, gpu: bool) -> Any:
     from llama_cpp import Llama
 
     from psos.core.inference.worker.native import cores
@@ -46,7 +46,7 @@ def _model(path: Path, gpu: bool) -> Any:
 
 
 def _complete(path: Path, gpu: bool, context: str, question: str) -> tuple[str, float, float]:
-    model = _model(path, gpu)  # loading is not timed
+    model = loaded(path, gpu)  # loading is not timed
     messages = [
         {"role": "system", "content": INSTRUCTION},
         {"role": "user", "content": f"Context:\n{context}\n\nQuestion: {question}"},

@@ -51,9 +51,10 @@ def ask(host: Host, call: Call) -> int:
         host.asking.warm_up(call.watch, call.args.agent)
     else:
         host.asking.preload(call.watch, call.args.agent)
+    homes = [domain.name for domain in host.doors.library.domains(scope)]
     for question in call.items(typed):
         try:
-            asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent)
+            asked = host.asking.ask(question, scope, call.watch, agent=call.args.agent, homes=homes)
         except PsosError as error:
             if not batch or call.watch.cancelled:
                 raise

@@ -8,11 +8,15 @@ import tomli_w
 
 from psos.agents.answering.settings import Settings
 from psos.app.bench import answers, confidence, guards, squad, tasks, window
+from psos.app.bench.speed.row import Row
 from psos.app.bench.workbench import workbench
 from psos.app.cli.command import Call, Command, Option, option, real_path
 from psos.app.host import Host
 from psos.app.places import Places
 from psos.core.imaging import extra
+from psos.errors import PsosError
+
+SPEED_PARTS = ("answers", "chat", "evolution", "indexing", "library", "window", "growth")
 
 
 def _options(questions: int) -> tuple[Option, ...]:
@@ -133,6 +137,37 @@ def measure_agents(host: Host, call: Call) -> None:
     }
     report = {name: parts[name]() for name in args.part or parts}
     call.result(report, "\n".join(_lines(report)))
+
+
+def measure_speed(host: Host, call: Call) -> None:
+    from psos.app.bench.speed import answering, chatting, evaluations, growth, library, library_indexing
+    from psos.app.bench.speed import window as stalls
+
+    args, watch = call.args, call.watch
+    wanted = args.part or [name for name in SPEED_PARTS if args.data or name != "answers"]
+    if "answers" in wanted and not args.data:
+        raise PsosError("Timing answers needs --data, a folder of questions in the SQuAD 2.0 format.")
+    parts: dict[str, Callable[[], list[Row]]] = {
+        "answers": lambda: answering.measure(
+            host, squad.load(Path(args.data), args.seed), args.questions, args.stock, watch
+        ),
+        "chat": lambda: chatting.measure(host, watch),
+        "evolution": lambda: evaluations.measure(host, watch),
+        "indexing": lambda: library_indexing.measure(host, watch),
+        "library": lambda: library.measure(watch),
+        "window": lambda: stalls.measure(host, watch),
+        "growth": lambda: growth.measure(host, watch),
+    }
+    methods = {
+        "answers": answering,
+        "chat": chatting,
+        "evolution": evaluations,
+        "window": stalls,
+        "growth": growth,
+    }
+    for name in wanted:
+        rows, method = parts[name](), methods[name].METHOD if name in methods else ""
+        call.result({"part": name, "rows": rows, "method": method}, "\n".join((*map(str, rows), method, "")))
 
 
 def fit_marking(host: Host, call: Call) -> None:
@@ -292,6 +327,22 @@ COMMANDS = (
             option("--seed", type=int, default=0),
         ),
         alone=measure_imaging,
+    ),
+    Command(
+        "bench speed",
+        "measure speed and scale, each beside its baseline",
+        (
+            option(
+                "--part", action="append", choices=SPEED_PARTS, help="default: all, and answers with --data"
+            ),
+            option(
+                "--data", type=real_path, metavar="FOLDER", help="with .json files in the SQuAD 2.0 format"
+            ),
+            _count("--questions", 40, "answerable questions"),
+            _count("--stock", 8, "of them for the slow stock pipeline"),
+            option("--seed", type=int, default=0),
+        ),
+        measure_speed,
     ),
     Command("bench window", "measure how soon the window opens", alone=measure_window),
 )

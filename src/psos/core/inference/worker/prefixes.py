@@ -1,6 +1,6 @@
 """Keeps recent prompts in the model's memory, so that only new tokens are read, and reads several at once.
 
-Sequences that start alike share those cells. Background work's give way first, and it never trims the owner's.
+Sequences that start alike share those cells. Those of background work give way first.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -34,7 +34,7 @@ class Slot:
 
 @dataclass(eq=False)
 class Reading:
-    """One job's place in the model. The job says what it wants read, yields this, and is resumed once it is."""
+    """One job's place in the model. It yields this, and is resumed once what it wants is read."""
 
     is_urgent: bool
     slot: Slot | None = None
@@ -114,7 +114,7 @@ class Prefixes:
         return True
 
     def _placed(self, reading: Reading) -> Slot:
-        """Its slot, holding as much of what it wants as any slot does, but for the positions that it reads out."""
+        """Its slot, holding as much of what it wants as any slot does, but for its outputs."""
         wanted, slot = reading.wanted[: -reading.outputs], reading.slot
         kept = shared_length(slot.tokens, wanted) if slot else 0
         if not slot or len(wanted) - kept > WORTH_COPYING:

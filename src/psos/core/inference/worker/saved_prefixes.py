@@ -1,4 +1,4 @@
-"""The fixed part of a shipped program, kept on disk so that it is read only once. It holds no owner's text."""
+"""The fixed part of a shipped program, kept on disk to be read only once. It holds no owner's text."""
 
 import ctypes
 import hashlib
@@ -9,7 +9,7 @@ from pathlib import Path
 import llama_cpp as lc
 
 from psos.core.inference.worker.native import Model
-from psos.core.inference.worker.prefixes import Prefixes, Reading, Slot
+from psos.core.inference.worker.prefixes import SEQUENCES, Prefixes, Reading, Slot
 
 KEPT_BYTES = 3_000_000_000
 
@@ -17,7 +17,9 @@ KEPT_BYTES = 3_000_000_000
 class SavedPrefixes:
     def __init__(self, model: Model, prefixes: Prefixes, path: Path, folder: Path) -> None:
         self._model, self._prefixes, self._folder, stat = model, prefixes, folder, path.stat()
-        self._identity = f"{lc.__version__} {path} {stat.st_size} {stat.st_mtime_ns} {model.on_gpu} {lc.llama_n_seq_max(model.context)}"
+        self._identity = (
+            f"{lc.__version__} {path} {stat.st_size} {stat.st_mtime_ns} {model.on_gpu} {SEQUENCES}"
+        )
 
     def restore(self, reading: Reading, public: list[int]) -> Iterator[Reading]:
         if not public or self._prefixes.holds(public):

@@ -22,7 +22,7 @@ MOST_CONVERTED_BYTES = 400_000_000
 
 
 def quickest_form(file: ModelFile, configure: Callable[[Any, int], None], folder: Path) -> ModelFile:
-    """A small model, or a copy in 16-bit brain floats, which some processors multiply nearly twice as fast."""
+    """A small model, or a copy in 16-bit brain floats, which some processors multiply much faster."""
     features, stat = lc.llama_print_system_info(), file.path.stat()
     on_gpu = file.gpu and lc.llama_supports_gpu_offload()
     if on_gpu or b"BF16 = 1" not in features or stat.st_size > MOST_CONVERTED_BYTES:
