@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import Field
 from sqlalchemy.dialects.sqlite import insert
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, select
 
 from psos.errors import PsosError
 from psos.records import Record
@@ -18,9 +18,15 @@ from psos.vault.rows import AttachmentRow, DocumentRow, DossierRow, DossierSourc
 from psos.vault.store import among
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
 
+# Plain SQL, for what a task does at each of its steps.
 WHOLE = """SELECT id, made, body, (
     SELECT json_group_array(document) FROM dossier_source WHERE dossier_source.dossier = dossier.id
 ) FROM dossier WHERE"""
+FIELDS = "kind, parent, made, state, title, rank, body"
+VALUES = ":kind, :parent, :made, :state, :title, :rank, :body"
+ADD = f"INSERT INTO dossier (id, {FIELDS}) VALUES (:id, {VALUES})"
+CHANGE = f"UPDATE dossier SET ({FIELDS}) = ({VALUES}) WHERE id = :id"
+LINK = "INSERT INTO dossier_source (dossier, document) VALUES (?, ?) ON CONFLICT DO NOTHING"
 
 
 class Dossier(Record):
@@ -215,15 +221,11 @@ class Dossiers(Generic[D]):
             compartment := compartment_of(self._vault, dossier.sources, dossier.kind)
         ) and not home.compartment:
             follow(self._vault, dossier.parent or dossier.id, home := compartment)
-        row = DossierRow(**as_row(dossier))
+        row = as_row(dossier)
         with home.store.writing() as session:
-            if is_new:
-                session.add(row)
-                session.flush()
-            change = update(DossierRow).where(col(DossierRow.id) == row.id).values(row.model_dump())
-            if written := is_new or session.exec(change).rowcount:
+            run = session.connection().exec_driver_sql
+            if written := run(ADD if is_new else CHANGE, row).rowcount:
                 for document in dossier.sources:
-                    link = insert(DossierSourceRow).values(dossier=dossier.id, document=document)
-                    session.exec(link.on_conflict_do_nothing())
+                    run(LINK, (dossier.id, document))
         # If it was not there, another thread has just moved it or removed it.
         return dossier.but(domain=home.name) if written else self.save(dossier)

@@ -1,4 +1,4 @@
-"""Named records of one kind in the system store."""
+"""Named records of one kind in the system store. Every action reads several afresh, hence the plain SQL."""
 
 from typing import Generic, TypeVar
 
@@ -9,6 +9,7 @@ from psos.vault.rows import EntryRow
 from psos.vault.store import Store
 
 R = TypeVar("R", bound=Record)
+PUT = "INSERT INTO entry (kind, name, body) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body"
 
 
 class Entries(Generic[R]):
@@ -29,7 +30,7 @@ class Entries(Generic[R]):
 
     def put(self, name: str, record: R) -> None:
         with self._store.writing() as session:
-            session.merge(EntryRow(kind=self._kind, name=name, body=record.model_dump_json()))
+            session.connection().exec_driver_sql(PUT, (self._kind, name, record.model_dump_json()))
 
     def remove(self, name: str) -> None:
         with self._store.writing() as session:

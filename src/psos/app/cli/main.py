@@ -14,6 +14,11 @@ def main() -> None:
         from psos.app.ui.start import open_window
 
         sys.exit(open_window(Places.from_environment()))
+    if sys.argv[1:] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"psos {version('personal-singularity')}")
+        return
     from psos.app.cli.terminal import Terminal
 
     if sys.argv[1:] in (["stop"], ["stop", "--json"]):  # the other commands take a second to load

@@ -153,7 +153,8 @@ class Window(QMainWindow):
     def _hosting(self, unlocked: Keys) -> "Host":
         from psos.app.cli.dispatch import serve
 
-        importlib.import_module("psos.app.ui.workspace")  # here, and not on the UI thread
+        for module in ("psos.app.ui.workspace", "qtawesome"):  # here, and not on the UI thread
+            importlib.import_module(module)
         host = self._open_host(self._places, unlocked)
         host.on_lock = lambda seal: self._background.post(lambda: self.lock(seal))
         host.today.on_due = lambda items: self._background.post(lambda: self._ring(items))

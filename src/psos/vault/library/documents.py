@@ -1,8 +1,9 @@
 """The documents of one domain."""
 
+import json
+import os
 import re
 import secrets
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +11,6 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import literal_column
 from sqlmodel import Session, col, delete, func, insert, select
 
 from psos.errors import PsosError
@@ -23,6 +23,12 @@ from psos.vault.store import among
 from psos.vault.vault import Domain
 
 TABLES = TypeAdapter(tuple[Table, ...])
+# Plain SQL, as every request reads some documents, and the window lists them all after each change.
+LISTING = """SELECT id, title, dated, size, warning, digest, json_array(
+    (SELECT json_group_array(path ORDER BY rowid) FROM location WHERE location.document = id),
+    (SELECT json_group_array(collection ORDER BY rowid) FROM membership WHERE membership.document = id),
+    json(pages), json(columns)
+) FROM document"""
 Part = TypeVar("Part", str, bytes)
 
 
@@ -42,7 +48,7 @@ class Document:
 
     @property
     def name(self) -> str:
-        return PurePath(self.paths[0]).name
+        return os.path.basename(self.paths[0])  # noqa: PTH119  (thousands are sorted by it)
 
 
 @dataclass(frozen=True)
@@ -60,39 +66,25 @@ def name_in_words(path: str) -> str:
     return re.sub(r"[\s_-]+", " ", PurePath(path).stem).strip()
 
 
+def _listed(
+    domain: str, document: str, title: str, dated: str, size: int, warning: str, digest: str, lists: str
+) -> Document:
+    paths, collections, pages, columns = map(tuple, json.loads(lists))
+    day = date.fromisoformat(dated)
+    return Document(document, domain, paths, title, day, size, pages, columns, collections, warning, digest)
+
+
 class Documents:
     def __init__(self, domain: Domain) -> None:
         self._domain, self._store = domain, domain.store
 
     def all(self, only: Collection[str] | None = None) -> list[Document]:
-        paths, collections = defaultdict(list), defaultdict(list)
-        with self._store.reading() as session:
-            locations = select(LocationRow).order_by(literal_column("rowid"))
-            memberships, rows = select(MembershipRow), select(DocumentRow)
-            if only is not None:
-                locations = locations.where(among(LocationRow.document, only))
-                memberships = memberships.where(among(MembershipRow.document, only))
-                rows = rows.where(among(DocumentRow.id, only))
-            for location in session.exec(locations):
-                paths[location.document].append(location.path)
-            for membership in session.exec(memberships):
-                collections[membership.document].append(membership.collection)
-            return [
-                Document(
-                    row.id,
-                    self._domain.name,
-                    tuple(paths[row.id]),
-                    row.title,
-                    row.dated,
-                    row.size,
-                    tuple(row.pages),
-                    tuple(row.columns),
-                    tuple(collections[row.id]),
-                    row.warning,
-                    row.digest,
-                )
-                for row in session.exec(rows)
-            ]
+        if only is None:
+            rows = self._store.rows(LISTING)
+        else:
+            wanted = json.dumps(list(only))
+            rows = self._store.rows(f"{LISTING} WHERE id IN (SELECT value FROM json_each(?))", wanted)
+        return [_listed(self._domain.name, *row) for row in rows]
 
     def count(self) -> int:
         with self._store.reading() as session:

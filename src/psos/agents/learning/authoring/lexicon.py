@@ -3,10 +3,9 @@
 import functools
 import math
 import re
-from typing import TYPE_CHECKING
+from collections import Counter
 
-if TYPE_CHECKING:
-    from spellchecker import SpellChecker
+from psos.text.word_counts import word_counts
 
 RAREST = 4.0
 _NO_NOUN = re.compile(
@@ -15,14 +14,17 @@ _NO_NOUN = re.compile(
 
 
 @functools.cache
-def _dictionary(code: str) -> "SpellChecker":
-    from spellchecker import SpellChecker  # slow to load
+def _dictionary(code: str) -> Counter[str]:
+    return word_counts(code)
 
-    return SpellChecker(language=code)
+
+@functools.cache
+def _total(code: str) -> int:
+    return _dictionary(code).total()
 
 
 def _uses(word: str, code: str = "en") -> int:
-    return int(_dictionary(code)[word.lower()])
+    return _dictionary(code)[word.lower()]
 
 
 def rarity(word: str, code: str) -> float:
@@ -30,7 +32,7 @@ def rarity(word: str, code: str) -> float:
     if not code:
         return min(RAREST, len(word) / 4)
     uses = max(_uses(word, code), _uses(re.sub(r"ies$", "y", word).removesuffix("s"), code))
-    share = uses / _dictionary(code).word_frequency.total_words
+    share = uses / _total(code)
     return min(RAREST, max(0.0, -math.log10(share) - 3)) if uses else RAREST
 
 

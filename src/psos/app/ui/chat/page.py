@@ -25,7 +25,7 @@ from psos.progress import Progress, Watch
 from psos.vault.library.library import Scope
 
 Reply = Callable[[Watch, Callable[[Turn], None]], Turn]
-DRAFT_MS = 200  # between two showings of a reply's words, each of which takes time from the model
+DRAFT_MS = 250  # between two showings of a reply's words, each of which takes time from the model
 
 
 class ChatPage(QWidget):

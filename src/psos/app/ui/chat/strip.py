@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 WIDTH, MARGIN, SPACING = 760, 24, 26
 NEAR_THE_END = 8
-NESTING = 3  # a new size goes up one layout with each request
+NESTING = 5  # a new size goes up one layout with each request
 
 
 class _Sheet(QFrame):
@@ -39,6 +39,10 @@ class Strip(QScrollArea):
         view.resize(self._width(), self.height())
         self._views.insert(place, view)
         view.show()
+        self.settle()
+
+    def settle(self) -> None:
+        """After a view has changed, so that it is painted once, and at its new size."""
         for _ in range(NESTING):
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._place()

@@ -70,6 +70,7 @@ class Transcript(QWidget):
             self.turns[ids.index(turn.id)] = turn
             if view := self.views.get(turn.id):
                 view.present(turn)
+                self._strip.settle()
         elif self._views and self._is_at_end:
             self.turns.append(turn)
             self._views[-1].set_last(False)
