@@ -43,6 +43,19 @@ def test_a_migration_that_fails_half_way_changes_nothing(old):
         assert notes(store) == [("kept",)]
 
 
+def test_without_room_for_the_copy_a_migration_waits(old, monkeypatch):
+    def half(source, copy):
+        copy.touch()
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("shutil.copy", half)
+    with pytest.raises(PsosError, match="No space left"):
+        Store(old, KEY, [*FIRST, "DELETE FROM note"])
+    assert not old.with_suffix(".v1.copy").exists()
+    with closing(Store(old, KEY, FIRST)) as store:
+        assert notes(store) == [("kept",)]
+
+
 def test_a_store_from_a_newer_version_is_refused(old):
     with pytest.raises(PsosError, match="newer version"):
         Store(old, KEY, [])

@@ -84,11 +84,21 @@ class Store:
             return
         if version:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            shutil.copy(self.path, self.path.with_suffix(f".v{version}.copy"))
+            self._copy_to(self.path.with_suffix(f".v{version}.copy"))
         steps = ";".join(migrations[version:])
         connection.executescript(
             f"PRAGMA journal_mode = WAL; BEGIN; {steps}; PRAGMA user_version = {len(migrations)}; COMMIT"
         )
+
+    def _copy_to(self, copy: Path) -> None:
+        try:
+            shutil.copy(self.path, copy)
+        except OSError as error:
+            copy.unlink(missing_ok=True)
+            raise PsosError(
+                f"{self.path} must be copied before an upgrade, and could not be: {error.strerror}. "
+                "Nothing was changed."
+            ) from error
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

@@ -17,8 +17,8 @@ K1, B = 1.2, 0.75  # BM25's usual constants
 RANKED_WHOLE = 5000  # up to so many matches, FTS5 ranks them all
 READ = 60_000  # past so many matches, a further term is read only if the search needs it
 MOST_USES = 200_000  # that are read of one term
-NEEDED_TERMS, COMMON_SHARE = 3, 0.2  # the rarest few are needed, unless such a share of passages holds them
-SHORTLIST = 4  # times as many as are wanted are scored by all their terms
+NEEDED_TERMS, COMMON_SHARE = 4, 0.2  # the rarest few are needed, unless such a share of passages holds them
+SHORTLIST = 6  # times as many as are wanted are scored by all their terms
 
 TALLIES = text("SELECT term, passages FROM keyword_tally WHERE term IN (SELECT value FROM json_each(:terms))")
 COUNT_UP = text("""
@@ -100,7 +100,7 @@ def _rarest_uses(
 
 
 def _uses(connection: Connection, term: str, spans: Spans | None) -> Ids:
-    """The passage of each use of the term. Within some documents, a passage comes once, but none is left out."""
+    """The passage of each use of the term. Within spans, a passage comes once, but none is left out."""
     if not spans:
         return ids_in(connection.scalar(USES, {"term": term, "most": MOST_USES}))
     values = {"query": f'"{term}"', "first": int(spans.edges[0]), "end": int(spans.edges[-1])}
@@ -110,9 +110,10 @@ def _uses(connection: Connection, term: str, spans: Spans | None) -> Ids:
 
 def _promising(uses: Mapping[str, Ids], weights: Mapping[str, float], count: int) -> list[int]:
     """The best by BM25, as if all passages were of one length."""
-    passages, times = zip(*(np.unique(ids, return_counts=True) for ids in uses.values()), strict=True)
-    gains = [weights[term] * often / (often + K1) for term, often in zip(uses, times, strict=True)]
-    ids, places = np.unique(np.concatenate(passages), return_inverse=True)
-    scores = np.bincount(places, np.concatenate(gains))
-    best = ids if len(ids) <= count else ids[np.argpartition(-scores, count)[:count]]
+    scores = np.zeros(1 + max(ids.max(initial=0) for ids in uses.values()), np.float32)
+    for term, ids in uses.items():
+        passages, times = np.unique(ids, return_counts=True)
+        scores[passages] += weights[term] * times / (times + K1)
+    found = np.flatnonzero(scores > 0)
+    best = found if len(found) <= count else found[np.argpartition(-scores[found], count)[:count]]
     return list(best.tolist())

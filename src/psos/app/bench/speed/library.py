@@ -40,12 +40,12 @@ def measure(watch: Watch, small: int = 100_000, large: int = 1_000_000, question
     """A million passages take about 3 GB in the temporary folder."""
     with TemporaryDirectory(prefix="psos-bench-") as folder:
         stock = Stock(questions)
-        libraries = _stocked(Path(folder), stock, (small, large), watch)
+        smaller, larger = _stocked(Path(folder), stock, (small, large), watch)
         watch.report("Searching")
         return [
-            *_searching(*libraries, stock.questions),
-            *_unlocking(libraries[0], stock.questions, "3 s at 100,000", "400 MB at 100,000"),
-            *_unlocking(libraries[1], stock.questions),
+            *_searching(smaller, larger, stock.questions),
+            *_unlocking(smaller, stock.questions, "3 s at 100,000", "400 MB at 100,000"),
+            *_unlocking(larger, stock.questions),
         ]
 
 

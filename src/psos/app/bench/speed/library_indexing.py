@@ -1,50 +1,51 @@
-"""Adding files, from reading them to the last stored vector, beside the bare embedder on the same passages."""
+"""Adding files, from reading them to the last stored vector, beside the embedder alone."""
 
-import multiprocessing
 import random
 import time
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from psos.app.bench.speed.library import PASSPHRASE
 from psos.app.bench.speed.row import Row
 from psos.app.host import Host, create_vault
+from psos.app.librarian import Librarian
 from psos.app.places import Places
-from psos.core.inference.jobs import Priority, Role
+from psos.core.inference.jobs import Priority
 from psos.progress import Watch
+from psos.vault.library.vectors import Embedder
 
 PARAGRAPHS = 16  # in a file
 
 
 def measure(host: Host, watch: Watch, files: int = 8, rounds: int = 3) -> list[Row]:
     """It uses the host's embedder and worker, and a vault of its own."""
-    lineup, dice = host.doors.lineup(watch, Priority.BACKGROUND), random.Random(0)
-    model, ours, theirs = lineup.model(Role.EMBEDDING).path, [], []
-    with (
-        TemporaryDirectory(prefix="psos-bench-") as folder,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as bare,
-    ):
-        places = Places(Path(folder, "vault"), Path(folder, "models"))
+    embedder, dice = host.doors.lineup(watch, Priority.BACKGROUND).embedder(), random.Random(0)
+    with TemporaryDirectory(prefix="psos-bench-") as name:
+        folder = Path(name).resolve()
+        places = Places(folder / "vault", folder / "models")
         with closing(Host(places, create_vault(places, PASSPHRASE)[0], host.engine)) as scratch:
-            library = scratch.librarian.library
-            for number, count in enumerate([1, *[files] * rounds]):
-                written = _write(Path(folder, str(number)), count, dice)
-                began = time.perf_counter()
-                scratch.librarian.add([written], watch)
-                library.embed_backlog(lineup.embedder(), watch, whole=True)
-                took = time.perf_counter() - began
-                added = library.added_from(str(written.resolve()))
-                texts = [passage.text for one in added for passage in library.home(one).passages(one.id)]
-                ours.append(len(texts) / took)
-                theirs.append(len(texts) / bare.submit(_embed, model, lineup.gpu, texts).result())
-    # The first round only loads the model on both sides.
-    return [Row.beside("Indexing", "passages/s", ours[1:], "The bare embedder", theirs[1:], "0.9")]
+            _, *paces = (  # the first round only loads the model and the file reader
+                _paces(scratch.librarian, embedder, _write(folder / str(number), count, dice), watch)
+                for number, count in enumerate([1, *[files] * rounds])
+            )
+    ours, theirs = zip(*paces, strict=True)
+    return [Row.beside("Indexing", "passages/s", ours, "The bare embedder, in one job", theirs, "0.9")]
+
+
+def _paces(librarian: Librarian, embedder: Embedder, folder: Path, watch: Watch) -> tuple[float, float]:
+    library, began = librarian.library, time.perf_counter()
+    librarian.add([folder], watch)
+    library.embed_backlog(embedder, watch, whole=True)
+    ours = time.perf_counter() - began
+    texts = [
+        row.text for one in library.added_from(str(folder)) for row in library.home(one).passages(one.id)
+    ]
+    began = time.perf_counter()
+    embedder.embed(texts)
+    return len(texts) / ours, len(texts) / (time.perf_counter() - began)
 
 
 def _write(folder: Path, files: int, dice: random.Random) -> Path:
@@ -66,22 +67,3 @@ def _english() -> tuple[list[str], list[int]]:
 
     counts = SpellChecker().word_frequency.dictionary
     return list(counts), list(accumulate(counts.values()))
-
-
-@cache
-def _model(path: Path, gpu: bool) -> Any:
-    from llama_cpp import Llama
-
-    from psos.core.inference.worker.encoder import WINDOW
-    from psos.core.inference.worker.native import cores
-
-    sizes: dict[str, Any] = {"n_ctx": WINDOW, "n_batch": WINDOW, "n_ubatch": WINDOW}  # its fastest
-    return Llama(
-        str(path), embedding=True, n_threads_batch=cores(), n_gpu_layers=-gpu, verbose=False, **sizes
-    )
-
-
-def _embed(path: Path, gpu: bool, texts: Sequence[str]) -> float:
-    model, began = _model(path, gpu), time.perf_counter()
-    model.embed(list(texts), normalize=True)
-    return time.perf_counter() - began

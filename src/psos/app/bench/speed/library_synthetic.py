@@ -70,7 +70,7 @@ class Author:
         return Question(" ".join(words), _unit(vector)[0])
 
     def _directions(self, count: int) -> Vector:
-        return self._dice.standard_normal((count, WIDTH), np.float32) @ self._axes
+        return np.asarray(self._dice.standard_normal((count, WIDTH), np.float32) @ self._axes)
 
     def _zipf(self, most: int, *shape: int) -> Ids:
         """Ranks from 1, each about as likely as its inverse."""
@@ -78,4 +78,4 @@ class Author:
 
 
 def _unit(vectors: Vector) -> Vector:
-    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
