@@ -1,5 +1,4 @@
 import itertools
-from contextlib import closing
 
 import pytest
 
@@ -120,15 +119,23 @@ def test_a_task_that_includes_a_compartment_is_kept_there(host, do):
         do("Calculate 2 + 2", domain="therapy", scope=Scope(domains=("health",)))
 
 
-def test_a_vault_from_before_dossiers_keeps_its_documents_and_can_hold_tasks(host, add, reopen):
-    document, name = add("b.txt", "Kept"), "personal"
-    domain = host.vault.domain(name)
+FIRST_ROWS = """;
+INSERT INTO document VALUES ('d1', 'digest', 'b', '2026-01-02', 4, '[0]', '["Cost"]', '');
+INSERT INTO location VALUES ('/z/b.txt', 'd1'), ('/a/b.txt', 'd1');
+INSERT INTO chat VALUES ('c1', 'Old', 2, '{}');
+INSERT INTO turn VALUES ('t1', 'c1', 2, 'Second', '', NULL), ('t2', 'c1', 1, 'First', '', NULL)
+"""
+
+
+def test_a_vault_from_before_dossiers_keeps_its_documents_and_chats_and_can_hold_tasks(host, reopen):
+    domain = host.vault.domain("personal")
     key = host.vault.keys.domain_key(domain.id)
-    with closing(Store(domain.store.path, key, migrations.DOMAIN)) as store, store.writing() as session:
-        for statement in ("DROP TABLE attachment", "DROP TABLE dossier_source", "DROP TABLE dossier"):
-            session.connection().exec_driver_sql(statement)
-        session.connection().exec_driver_sql("PRAGMA user_version = 1")
+    host.close()
+    domain.store.path.unlink()
+    Store(domain.store.path, key, [migrations.DOMAIN[0] + FIRST_ROWS], new=True).close()
     host = reopen()
-    assert host.librarian.library.documents() == [document]
+    (document,) = host.librarian.library.documents()
+    assert (document.paths, document.pages, document.columns) == (("/z/b.txt", "/a/b.txt"), (0,), ("Cost",))
+    assert [turn.question for turn in host.conversations.turns("c1")] == ["First", "Second"]
     task = Task(agent="daily", contract=Contract(request="x"), sources={document.id})
     assert host.tasks.get(host.doors.records.tasks.add(task).id) == task

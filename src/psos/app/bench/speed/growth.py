@@ -109,7 +109,7 @@ class Day:
         return task
 
 
-def measure(owner: Host, watch: Watch, size: Size = Size(), runs: int = RUNS) -> list[Row]:  # noqa: B008
+def measure(owner: Host, watch: Watch, size: Size = Size(), runs: int = RUNS) -> list[Row]:
     engine = Replaying(owner.engine)
     usual, large = (_costs(owner, engine, size, years, runs, watch) for years in (1, TIMES))
     against = "At the usual size"

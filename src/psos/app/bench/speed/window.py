@@ -49,7 +49,7 @@ class Way:
     notes: Path
 
 
-def measure(owner: Host, watch: Watch, plan: Plan = Plan()) -> list[Row]:  # noqa: B008
+def measure(owner: Host, watch: Watch, plan: Plan = Plan()) -> list[Row]:
     with empty_bench(owner, watch) as (host, scratch):
         way = stocked(host, scratch, plan, watch)
         watch.report("Using the window")
