@@ -97,6 +97,13 @@ def test_an_agent_asked_for_in_chat_waits_in_quarantine(host, say):
     assert (agent.life, agent.origin.by, agent.goals.owner) == ("quarantined", "daily", "grant project")
 
 
+def test_what_an_agent_of_few_domains_cannot_answer_goes_on_to_the_usual_one(host, say, papers):
+    host.foundry.make(Order(name="rent", how="clone", parents=("daily",), goal="the rent", domains=("work",)))
+    assert host.router.route("What is the rent?", Watch()).agent == "rent"
+    answer = say("What is the rent?").answer
+    assert (answer.agent, answer.text) == ("daily", "940 euros")
+
+
 def test_a_follow_up_stays_with_the_agent_that_answered(host, say, papers):
     host.foundry.make(Order(name="flat", how="clone", parents=("daily",)))
     asked = say("What is the rent?")

@@ -69,6 +69,25 @@ def test_an_agent_with_both_kinds_of_work_does_both_parts_itself(host, do):
     assert (task.state, [step.tool for step in task.steps]) == ("done", ["copy", "review_week"])
 
 
+def test_no_step_of_a_request_with_a_health_part_is_dropped(host, add, folder):
+    add("lab.txt", "Lab report, 3 March 2026\nFerritin: 9 ng/mL (range 15-150), low.", "health")
+    request = "Create a folder called Archive, then show my health timeline, then save it to notes.txt"
+    task = host.tasks.start(
+        *host.dispatch.assign_task(request, Brief(str(folder), agent=""), Watch()), Watch()
+    )
+    assert (task.agent, [step.tool for step in task.steps]) == (
+        "health",
+        ["folder", "health_timeline", "save"],
+    )
+
+
+def test_a_review_that_is_handed_over_is_of_its_own_primary(host, do):
+    task = do("Delete a.txt, then review how you did it")
+    do("List the files")
+    task = host.tasks.decide(host.tasks.status(task.id).approvals[0].id, True, Watch())
+    assert "A review of “Delete a.txt" in task.summary
+
+
 def test_a_missing_permission_is_not_got_round_by_handing_over(host, do):
     host.foundry.make(
         Order(

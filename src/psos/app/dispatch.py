@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from psos.agents.answering.follow_up import Exchange, leans_on_context
 from psos.agents.answering.settings import Settings
 from psos.agents.specialists.health import limits
+from psos.agents.specialists.health.on_record import Records
+from psos.agents.specialists.health.personal import HABITS, is_private
 from psos.agents.tasks.sharing import SURE, parts_of
 from psos.app.doors import Doors
 from psos.app.routing import Router
 from psos.app.tasks import Brief
+from psos.core.governance.policy import Denied
 from psos.core.identity.profile import HEALTH, Life
 from psos.core.routing.route import Route
 from psos.core.tasks.task import State, Task
@@ -92,12 +95,27 @@ class Dispatch:
 
     def _for_health(self, request: str, brief: Brief, route: Route, watch: Watch) -> Route | None:
         """A task holds all the words of its request, so one that may hold health's goes to health's agent."""
-        if route.is_named or route.kind in ON_HEALTH:
+        tool = ""
+        if (
+            route.kind in ON_HEALTH
+            and route.tool in ("", "health_term")
+            and self._is_on_record(request, brief, watch)
+        ):
+            route, why = route.but(kind=HEALTH), "Your health records answer this."
+        elif route.is_named or (route.kind in ON_HEALTH and route.agent):
             return None
-        if brief.domain == HEALTH and route.kind == "agenda":
+        elif is_private(request) and self._is_to_be_kept(request, route):
+            why, tool = (
+                "This names a medicine or a condition, so it is kept in health.",
+                HABITS.get(route.tool, ""),
+            )
+            route = route.but(kind=HEALTH if tool else "agenda", sure=1.0)
+        elif route.kind in ON_HEALTH:
+            return None
+        elif brief.domain == HEALTH and route.kind == "agenda":
             why = "This chat is kept in health, and so is what you ask me to keep."
         else:
-            routes = (self.router.route(part, watch, brief.scope) for part in parts_of(request))
+            routes = (self.router.route(part, watch, brief.scope) for part, _ in parts_of(request))
             if not any(one.kind in ON_HEALTH and one.sure >= SURE for one in routes):
                 return None
             why = "Part of this is about your health, which reaches no other agent."
@@ -105,8 +123,22 @@ class Dispatch:
             self.doors.reader(Scope(domains=(HEALTH,)), route.agent or HEALTH)
         )
         return (
-            route.but(agent=agent.name, title=agent.title, tool="", why=why) if agent.covers(HEALTH) else None
+            route.but(agent=agent.name, title=agent.title, tool=tool, why=why)
+            if agent.covers(HEALTH)
+            else None
         )
+
+    def _is_on_record(self, request: str, brief: Brief, watch: Watch) -> bool:
+        """ "Is my TSH high?" sounds like a call for advice, and "What is my TSH?" like one for a meaning."""
+        try:
+            door = self.doors.open(brief.scope, watch, self.doors.reader(Scope(domains=(HEALTH,)), HEALTH))
+            return bool(Records.behind(door).answer(self.router.words_of(request)))
+        except Denied:
+            return False
+
+    def _is_to_be_kept(self, request: str, route: Route) -> bool:
+        cues = (self.doors.records.tools[name].cues for name in ("remind", "todo", "remember"))
+        return route.kind == "agenda" or route.tool in HABITS or any(c.search(request.lower()) for c in cues)
 
     def _goes_on(self, request: str, route: Route, earlier: str, scope: Scope) -> bool:
         agent = self.doors.governance.profiles.get(earlier)

@@ -24,7 +24,7 @@ class Member:
     profile: Profile
     contact: Contact
     reads: tuple[str, ...]  # of the domains that there are
-    reaches: tuple[str, ...]  # the agents that a message of its would get to
+    reaches: tuple[str, ...]  # the agents that a note of its would get to
     accounts: tuple[str, ...]
 
 
@@ -51,6 +51,7 @@ class Family:
                     other.name
                     for other in agents
                     if not barrier(agent, contacts[agent.name], other, contacts[other.name])
+                    and all(map(other.covers, self._inside(agent)))
                 ),
                 tuple(self._governance.credentials.accounts(agent.name)),
             )
@@ -113,13 +114,12 @@ class Family:
     def send(self, sender: str, receiver: str, text: str) -> Message:
         """A note. One from an agent that was let into a compartment is taken to hold its data."""
         speaker = self._profiles.get(sender)
-        inside = (d.name for d in self._vault.domains() if d.compartment and d.name in speaker.scope.domains)
         return self._broker.post(
             Message(
                 sender=speaker.name,
                 receiver=self._profiles.get(receiver).name,
                 text=text.encode(errors="replace").decode(),
-                carries=frozenset(inside),
+                carries=self._inside(speaker),
             )
         )
 
@@ -128,6 +128,11 @@ class Family:
         name = agent and self._profiles.get(agent).name
         found = self._broker.log.all(limit=10 * limit if name else limit)[::-1]
         return [m for m in found if not name or name in (m.sender, m.receiver)][:limit]
+
+    def _inside(self, agent: Profile) -> frozenset[str]:
+        return frozenset(
+            d.name for d in self._vault.domains() if d.compartment and d.name in agent.scope.domains
+        )
 
     def _contact(self, agent: str) -> Contact:
         return self._governance.contacts.of(self._profiles.get(agent).name)

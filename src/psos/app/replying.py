@@ -25,7 +25,6 @@ from psos.core.schedule.scheduler import local_now
 from psos.core.tasks.task import Task
 from psos.progress import Watch
 from psos.text.past import days_meant
-from psos.vault.library.library import Scope
 
 MOST_MEMORIES = 30
 NAME_WORDS = 3
@@ -95,13 +94,16 @@ class Replying:
             asker = brief if self.dispatch.can_be_asked(route) else usual
             on_taken(asker)
             asked = self._ask(replace(said, brief=asker), watch, show)
+            if asked.answer.status is Status.DECLINED and self._may_be_elsewhere(asker, usual):
+                second = self._ask(replace(said, brief=usual), watch, show)
+                asked = asked if second.answer.status is Status.DECLINED else second
             if asked.answer.status is not Status.DECLINED or not (
                 referral or (is_special and brief.route_is_sure)
             ):
                 return asked
         on_taken(brief)
         if referral:
-            return _plain(referral.but(agent=brief.agent, route=route))
+            return _plain(referral.but(agent=brief.agent, route=referral.route or route))
         task = self.tasks.open(said.message, brief)
         return self._working(task, lambda: self.tasks.resume(task.id, watch), show, route)
 
@@ -112,7 +114,7 @@ class Replying:
             is_its_own = asked.answer.agent == brief.agent
             return replace(asked, answer=asked.answer.but(route=brief.route if is_its_own else None))
 
-        scope, drafted = self._asked_of(brief), lambda draft: show(routed(draft))
+        scope, drafted = brief.scope, lambda draft: show(routed(draft))
         return routed(
             self.asking.ask(
                 said.message, scope, watch, drafted, said.history, said.general, brief.agent, True
@@ -131,13 +133,15 @@ class Replying:
             else last
         )
 
-    def _asked_of(self, brief: Brief) -> Scope:
-        """What only sounds like health may be in the other documents, so their reader is asked too."""
-        own = self.doors.share_of(brief.agent, brief.scope)
-        if brief.scope.domains or HEALTH not in own.domains or (brief.route and brief.route.is_named):
-            return brief.scope
-        usual = (domain.name for domain in self.doors.library.domains(brief.scope))
-        return brief.scope.but(domains=(HEALTH, *usual))
+    def _may_be_elsewhere(self, asker: Brief, usual: Brief) -> bool:
+        """A question on an agent's subject may be answered in a domain that only the usual agent reads."""
+        covers = self.doors.governance.profiles.get(asker.agent).covers
+        is_chosen = asker.agent == usual.agent or (asker.route and asker.route.is_named)
+        return not (
+            is_chosen
+            or usual.scope.domains
+            or all(covers(d.name) for d in self.doors.library.domains(usual.scope))
+        )
 
     def _intent(self, door: Door, said: Said, last: Task | None) -> Intent:
         message, brief, tools = said.message, said.brief, self.doors.records.tools

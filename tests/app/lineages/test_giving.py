@@ -83,5 +83,5 @@ def test_publishing_asks_the_broker_each_time(host, tmp_path):
             host.lineages.giving.publish("imaging", tmp_path)
             allowed.add(state)
         except PsosError as error:
-            assert "psos agent isolate imaging connected" in str(error)
+            assert "Set it to connected" in str(error)
     assert allowed == {State.CONNECTED, State.SEND_ONLY, State.UPSTREAM_ONLY}

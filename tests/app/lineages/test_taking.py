@@ -74,7 +74,7 @@ def test_a_folder_is_followed_as_the_broker_allows_and_the_owner_picks_version_a
     taking, offers, path = host.lineages.taking, host.lineages.offers, tmp_path / "ada.lineage"
     agent = forked(host, narrow)
     ADA.write(path, narrow, tuned(0.4))
-    with pytest.raises(PsosError, match="psos agent isolate gift connected"):
+    with pytest.raises(PsosError, match="Set it to connected"):
         taking.follow("gift", tmp_path)
     host.family.set_state("gift", State.UPSTREAM_ONLY)
     assert taking.follow("gift", tmp_path) == (1, "") and taking.check("gift") == 0
@@ -82,8 +82,9 @@ def test_a_folder_is_followed_as_the_broker_allows_and_the_owner_picks_version_a
     ADA.write(path, narrow, tuned(0.4), tuned(0.5))
     host.family.cut_off("gift", True)
     taking.keep_up()
-    assert offered(host)[0].startswith("Release 2")
+    assert offered(host) == []
     host.family.cut_off("gift", False)
+    assert offered(host)[0].startswith("Release 2")
     host.today.scheduler.keep_up(local_now())
     assert offered(host)[0].startswith("Release 3")
     offers.stay("gift", 1)

@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QAbstractButton, QTabBar
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QTabBar
 
 from psos.app.ui.switch import Switch
 
@@ -18,7 +18,7 @@ def test_the_owner_makes_an_agent_consents_cuts_it_off_and_sees_the_refusal(owne
     owner.sees("cannot be a name")
     owner.type("Name, such as", "Trips")
     owner.click("Make it")
-    owner.wait(lambda: "Trips" in owner.screen().splitlines())
+    owner.wait(lambda: owner.find(QComboBox, "Agent").currentText() == "Trips")
     turn_to(owner, "Access")
     owner.click("Reads health")
     assert "health" not in family.member("trips").reads

@@ -5,59 +5,75 @@ An agent never hands over its own kind of work, so it cannot get past a permissi
 
 import re
 from collections.abc import Callable
-from itertools import groupby
+from enum import Enum, auto
 
 from psos.agents.routing.reading import Reader
 from psos.agents.routing.settings import EVERYDAY
+from psos.agents.specialists.choosing import own_step
 from psos.agents.tasks.request import Request
+from psos.agents.tools.added.choosing import saving_step
 from psos.core.identity.profile import HANDOFF
 from psos.core.tasks.door import TaskDoor
 from psos.core.tasks.task import Step
 
-THEN = re.compile(
-    r"(?i)[,;.]?\s+(?:and\s+)?(?:then|after that|afterwards),?\s+|(?:[;.]|,\s+and)\s+(?=\w+ \w)"
-)
+THEN = re.compile(r"(?i)[,;.]?\s+(?:and\s+)?(?:then|after that|afterwards),?\s+")
+PAUSE = re.compile(r"(?i)(?:[;.]|,\s+and)\s+(?=\w+ \w)")  # what follows may only say more of the same step
 SURE = 0.85  # of the line of work
 MOST_PARTS = 8
+Plan = Callable[[str], list[Step]]
 
 
-def parts_of(typed: str) -> list[str]:
-    """None, unless there are several."""
+class Doer(Enum):
+    PLANNER = auto()  # with this agent's everyday tools
+    SPECIALIST = auto()  # with one of its other tools, which takes all the words that it is given
+    ANOTHER = auto()
+
+
+def parts_of(typed: str) -> list[tuple[str, bool]]:
+    """Each with whether it plainly starts a step. None, unless there are several."""
     request = Request.parse(typed, ())
-    parts = [request.restored(part) for part in THEN.split(request.text) if part.strip()]
+    parts = [
+        (request.restored(part), not at)
+        for stage in THEN.split(request.text)
+        for at, part in enumerate(PAUSE.split(stage))
+        if part.strip()
+    ]
     return parts if 1 < len(parts) <= MOST_PARTS else []
 
 
-def shared_out(door: TaskDoor, typed: str, plan: Callable[[str], list[Step]]) -> list[Step]:
-    """The whole plan, if the request's parts are of several lines of work. `plan` is for this agent's own."""
-    if not (parts := parts_of(typed)):
+def shared_out(door: TaskDoor, typed: str, plan: Plan) -> list[Step]:
+    """The whole plan, if the request is more than one doer's. `plan` is for this agent's own parts."""
+    runs: list[tuple[Doer, str]] = []
+    for part, starts_a_step in parts_of(typed):
+        doer, last = _doer(door, part, starts_a_step), runs[-1][0] if runs else None
+        if last and (not doer or (doer is last and (doer is not Doer.SPECIALIST or not starts_a_step))):
+            runs[-1] = last, f"{runs[-1][1]}; {part}"
+        else:
+            runs.append((doer or Doer.PLANNER, part))
+    if len(runs) < 2:
         return []
-    reader, has_everyday_tools = (
-        Reader(door, door.tools),
-        not door.tools.parsed.keys().isdisjoint(door.held_tools()),
-    )
-    kinds = {part: _kind_of(reader, part) for part in parts}
-
-    def is_own(kind: str) -> bool:
-        return not kind or (has_everyday_tools if kind == EVERYDAY else kind in door.task_kinds)
-
-    # What is not plainly of any line goes with this agent's everyday work, if it does that.
-    usual = EVERYDAY * has_everyday_tools
-    runs = [(kind, "; ".join(own)) for kind, own in groupby(parts, lambda part: kinds[part] or usual)]
-    if len(runs) == 1 or not any(is_own(kind) for kind, _ in runs):
-        return []
-    if all(is_own(kind) for kind, _ in runs) and not has_everyday_tools:
-        return []
-    return [
-        step
-        for kind, words in runs
-        for step in (plan(words) if is_own(kind) else [Step(tool=HANDOFF, words=words)])
-    ]
+    return [step for doer, words in runs for step in _steps(doer, words, plan)]
 
 
-def _kind_of(reader: Reader, part: str) -> str:
-    """Everyday work, a specialist's kind of task, or "" if it is not plainly either."""
-    reading = reader.read(part)
+def _steps(doer: Doer, words: str, plan: Plan) -> list[Step]:
+    if doer is Doer.ANOTHER:
+        return [Step(tool=HANDOFF, words=words)]
+    return [saving] if doer is Doer.PLANNER and (saving := saving_step(words)) else plan(words)
+
+
+def _doer(door: TaskDoor, part: str, starts_a_step: bool) -> Doer | None:
+    """None for words that go with those before them."""
+    held = door.held_tools()
+    if saving_step(part):
+        return Doer.PLANNER if "save" in held else None
+    reading = Reader(door, door.tools).read(part)
     line, chance = next(iter(reading.lines().items()))
-    demand = reading.demands[reading.best(reading.within(line))]
-    return "" if chance < SURE else EVERYDAY if line == EVERYDAY else demand.kind * bool(demand.tool)
+    demand, is_everyday = reading.demands[reading.best(reading.within(line))], line == EVERYDAY
+    can_plan = not door.tools.parsed.keys().isdisjoint(held)
+    if chance >= SURE and not (
+        can_plan if is_everyday else not demand.tool or demand.kind in door.task_kinds
+    ):
+        return Doer.ANOTHER
+    if chance < SURE and not starts_a_step:
+        return None
+    return Doer.SPECIALIST if own_step(door, part) else Doer.PLANNER

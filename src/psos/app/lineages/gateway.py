@@ -14,11 +14,8 @@ def barrier(governance: Governance, agent: Profile, sending: bool) -> str:
         return f"The {agent.name} agent is {agent.life}, and can do nothing until you activate it."
     if (contact.sends_to if sending else contact.receives_from)(UPSTREAM):
         return ""
-    return (
-        f"The {agent.name} agent is set to {contact.state}, and may not "
-        f"{'publish to' if sending else 'receive from'} an upstream folder. Set it to connected or "
-        f"upstream-only on the Agents page, or with `psos agent isolate {agent.name} connected`."
-    )
+    doing = "publish to" if sending else "receive from"
+    return f"The {agent.name} agent may not {doing} an upstream folder. Set it to connected or upstream-only."
 
 
 def require_open(governance: Governance, agent: Profile, sending: bool) -> None:

@@ -12,6 +12,7 @@ from psos.core.governance.audit import OWNER
 from psos.core.identity.profile import EVERY_DOMAIN, HEALTH, Action, Goals, Life, Origin, Profile, Remit
 from psos.core.tasks.manifest import Manifest
 from psos.records import Record
+from psos.text.counting import counted
 
 T = TypeVar("T")
 NEVER_INHERITED = (
@@ -38,13 +39,14 @@ class Order(Record):
 
 def child_of(order: Order, parents: Sequence[Profile], tools: Mapping[str, Manifest]) -> Profile:
     scope = _scope(order, parents, tools)
+    usable = tuple(name for name in scope.tools if tools[name].actions[0] in scope.permissions)
     origin = Origin(
         how=order.how,
         parents=order.parents,
         by=order.by,
         is_ephemeral=order.is_ephemeral,
-        inherited=tuple(_inherited(scope)),
-        left_out=(*_left_out(scope, parents), *NEVER_INHERITED),
+        inherited=tuple(_inherited(scope, usable)),
+        left_out=(*_left_out(scope.but(tools=usable), parents), *NEVER_INHERITED),
     )
     return Profile(
         name=order.name,
@@ -91,12 +93,12 @@ def _goals(order: Order, goals: Sequence[Goals]) -> Goals:
     )
 
 
-def _inherited(scope: Remit) -> Iterator[str]:
-    yield f"Kinds of work, with their prompts and tests: {', '.join(scope.task_kinds)}"
-    if scope.tools:
-        yield f"Tools: {', '.join(scope.tools)}"
-    yield f"Permissions: {', '.join(scope.permissions) or 'none'}"
+def _inherited(scope: Remit, tools: Sequence[str]) -> Iterator[str]:
     yield f"Domains: {domains_in_words(scope)}"
+    yield f"Permissions: {', '.join(scope.permissions) or 'none'}"
+    yield f"Kinds of work, with their prompts and tests: {', '.join(scope.task_kinds)}"
+    if tools:
+        yield counted(len(tools), "tool")
     yield "The safety goals of its parents"
 
 

@@ -34,6 +34,8 @@ def task_meant(job: Job, running: bool = False) -> str:
     found = look(job.step.words, tasks)
     if reply:
         found = _replied(reply, found.tasks[:MOST_OFFERED]) or _or_else(look(reply, tasks), found)
+    elif own.primary and (found.is_bare or not found.is_sure):
+        return own.primary  # "…, then review how you did it"
     elif found.is_bare and not running:
         before = next((task for task in earlier if task.id == own.follows), earlier[0])
         if (meant := before.tells_of or before.id) and before.tells_of != "" and logs.exists(meant):

@@ -92,11 +92,11 @@ def with_added_steps(door: TaskDoor, typed: str, plan: Callable[[str], list[Step
     added = [added_step(door, part) for part in (parts if len(parts) > 1 else [typed])]
     if not any(added):
         return []
-    known = (step or _saving(part) for part, step in zip(parts, added, strict=True))
+    known = (step or saving_step(part) for part, step in zip(parts, added, strict=True))
     return [step for part, own in zip(parts, known, strict=True) for step in ([own] if own else plan(part))]
 
 
-def _saving(words: str) -> Step | None:
+def saving_step(words: str) -> Step | None:
     """The parser knows these words only as the end of a step of its own."""
     request = Request.parse(words, ())
     found = SAVING.fullmatch(request.text)

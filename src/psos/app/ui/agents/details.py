@@ -75,6 +75,9 @@ class Details(Tabs):
             if link.kind == "release":
                 self._profile.reveal_release()
 
+    def show_servers(self) -> None:
+        self.turn_to(self._tabs["Servers"])
+
     def _show_memory(self, agent: str, memory: str) -> None:
         self._turn_to_agent(agent)
         self.turn_to(self._memory)

@@ -16,8 +16,8 @@ from psos.app.ui.switch import Switch
 from psos.app.ui.widgets import Button, Label, card, clear, column, frame, row
 from psos.app.wording import shortened
 from psos.core.broker.message import Fate
-from psos.core.identity.contact import State
-from psos.core.identity.profile import Action, Life
+from psos.core.identity.contact import OFFLINE, State
+from psos.core.identity.profile import HEALTH, Action, Life
 
 TAKEN_AS_READ = (Action.PLAN, Action.RECOVER, Action.CALCULATE, Action.INFER)
 
@@ -73,7 +73,8 @@ class FamilyTab(AgentTab[Gathering]):
         top = row(
             Label(shortened(title, 48), "heading", wrap=False), details, None, *self._controls(member, title)
         )
-        deeds = tuple(ACTIONS[a].lower() for a in agent.scope.permissions if a not in TAKEN_AS_READ)
+        off = (Action.NETWORK, Action.MESSAGE) if member.contact.state in OFFLINE else ()
+        deeds = tuple(ACTIONS[a].lower() for a in agent.scope.permissions if a not in (*TAKEN_AS_READ, *off))
         facts = (
             fact("Reads", Label(sentence(member.reads, ", ") if member.reads else "No domain.")),
             fact("May", Label(sentence(deeds, ", ") if deeds else "Nothing.")),
@@ -105,4 +106,10 @@ def _audience(member: Member, members: list[Member]) -> str:
     named = [
         m.profile.name for m in active if m.profile.name in member.reaches and not m.profile.is_for_a_course
     ]
-    return f"{', '.join(named)}." if named else "Nobody."
+    return (
+        f"{', '.join(named)}."
+        if named
+        else "Nobody, without your consent."
+        if HEALTH in member.reads
+        else "Nobody."
+    )

@@ -84,7 +84,7 @@ class MessagesTab(AgentTab[Log]):
         return frame(
             column(
                 top,
-                Label(shortened(message.text, 400), selectable=True),
+                Label(shortened(message.text.strip().splitlines()[0], 240), selectable=True),
                 Label(message.reason, "error"),
                 Flow([Label(about, "small", wrap=False), *self.link_buttons(links)]),
                 spacing=4,

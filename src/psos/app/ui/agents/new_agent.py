@@ -19,6 +19,7 @@ from psos.core.identity.profile import DEFAULT_AGENT, Profile, agent_name, templ
 from psos.errors import PsosError
 
 WAYS = {"clone": "Clone", "recombine": "Combine", "derive": "Start afresh as", "fork": "From a file"}
+NEEDS_A_TOOL = "It can do only what its parents can. Once it is made, you can give it the tools of a server."
 UNNAMED = "a-new-agent-yet-to-be-named"
 
 
@@ -65,7 +66,7 @@ class NewAgent(QWidget):
             fact("", self._once),
         )
         self.setLayout(column(*parts, frame(row(), "rule"), heritage))
-        self.setMinimumWidth(700)
+        self.setMinimumWidth(820)
         for choice in (self._how, self._first, self._second):
             choice.activated.connect(self._preview)
         self._second.hide()
@@ -137,4 +138,8 @@ class NewAgent(QWidget):
 
 def make_agent(parent: QWidget, desk: Desk, made: Callable[[str], object], goal: str = "") -> None:
     fields = NewAgent(desk, goal, made)
-    fit(Form(parent, "New agent", [fields], "Make it", fields.submit))
+    fit(
+        Form(
+            parent, "New agent", [Label(NEEDS_A_TOOL * bool(goal), "muted"), fields], "Make it", fields.submit
+        )
+    )

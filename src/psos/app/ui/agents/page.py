@@ -41,7 +41,14 @@ class AgentsPage(Usher):
             self._turn_to(self.details)
 
     def _make(self, goal: str = "") -> None:
-        make_agent(self, self._desk, self.open_agent, goal)
+        """With a `goal` that no agent covers, what the new one needs next is a tool."""
+
+        def made(agent: str) -> None:
+            self.open_agent(agent)
+            if goal:
+                self.details.show_servers()
+
+        make_agent(self, self._desk, made, goal)
 
     def _turn_to(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)

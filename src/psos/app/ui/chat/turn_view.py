@@ -21,6 +21,7 @@ from psos.app.ui.quote_card import QuoteCard
 from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.widgets import Button, Label, clear, column, frame, row, set_kind, tooltip
 from psos.app.wording import FAIRLY_SURE, place, shortened, standing
+from psos.core.identity.profile import HEALTH
 from psos.core.links import Link
 from psos.core.release.release import versions_in
 from psos.core.sources import Citation
@@ -122,11 +123,14 @@ class TurnView(QWidget):
         set_kind(self._note, "error" if answer.status is Status.FAILED else "small")
         self._cite((answer.nearest,) if answer.nearest else answer.citations)
         self._footer.setVisible(not writing)
-        self._standing.say("" if answer.status is Status.DECLINED else standing(answer))
+        is_referral = answer.status is Status.RECORDED and bool(answer.route) and not answer.release
+        self._standing.say("" if answer.status is Status.DECLINED or is_referral else standing(answer))
         set_kind(self._standing, _tone(answer))
         self._copy.setVisible(bool(answer.text) and answer.status is not Status.DECLINED)
         self._again.setVisible(self._is_last)
-        self._without.setVisible(self._is_last and answer.status is Status.DECLINED)
+        self._without.setVisible(
+            self._is_last and answer.status is Status.DECLINED and answer.agent != HEALTH
+        )
         self._check.setVisible(answer.status in CHECKABLE and bool(answer.text))
         self._wrong.setVisible(answer.status in CORRECTABLE)
         self._release.setVisible(bool(answer.release))
