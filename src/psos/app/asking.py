@@ -11,6 +11,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.follow_up import Exchange
 from psos.agents.memory.recollection import links, recollect, with_memories
 from psos.agents.specialists.health import limits
+from psos.agents.specialists.health.on_record import Records
 from psos.app.doors import Doors
 from psos.app.improving.failures import failures_counted
 from psos.core.door import Door
@@ -101,11 +102,11 @@ class Asking:
         first_word, shown, question = 0.0, "", asked.text
         is_on_health = HEALTH in door.domains
 
-        def stamped(answer: Answer) -> Asked:
+        def stamped(answer: Answer, by_code: bool = False) -> Asked:
             nonlocal first_word, shown
             now, answer = (
                 time.perf_counter() - asked.arrival,
-                limits.vetted(answer) if is_on_health else answer,
+                limits.vetted(answer) if is_on_health and not by_code else answer,
             )
             if answer.text and not (shown and answer.text.startswith(shown)):
                 first_word, shown = (
@@ -120,7 +121,12 @@ class Asking:
                 Timing(first_word, now, door.prompt_tokens),
             )
 
-        if is_on_health and (why := limits.urgent(door, question) or limits.declined(door, question)):
+        if is_on_health and (pointer := limits.urgent(door, question)):
+            return stamped(Answer(status=Status.DECLINED, text=pointer))
+        records = Records.behind(door) if is_on_health and not asked.general else None
+        if records and (recorded := records.answer(question)):
+            return stamped(recorded, by_code=True)
+        if is_on_health and (why := limits.declined(door, question)):
             return stamped(Answer(status=Status.DECLINED, text=why))
         answering = AnsweringAgent(door, lambda draft: on_draft(stamped(draft)))
         memories = recollect(door, question[:MAX_QUESTION_CHARS]) if asked.remembering else []
@@ -129,6 +135,7 @@ class Asking:
             return stamped(answering.chat(known + question, asked.history).but(links=links(memories)))
         with failures_counted(self._probation, "answer", door.release.id):
             answer = answering.answer(question, asked.history)
-        given = stamped(with_memories(answer, memories))
+        recorded = records.in_place_of(answer, answer.understood_as or question) if records else None
+        given = stamped(with_memories(recorded or answer, memories), by_code=bool(recorded))
         self._probation.used("answer", door.release.id)
         return given

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from psos.agents.answering.follow_up import Exchange, leans_on_context
 from psos.agents.answering.settings import Settings
 from psos.agents.specialists.health import limits
-from psos.agents.specialists.health.on_record import Records
-from psos.agents.specialists.health.personal import HABITS, is_private
+from psos.agents.specialists.health.on_record import Records, names_a_term
+from psos.agents.specialists.health.personal import HABITS, is_a_plain_errand, is_private
 from psos.agents.tasks.sharing import SURE, parts_of
 from psos.app.doors import Doors
 from psos.app.routing import Router
@@ -57,6 +57,9 @@ class Dispatch:
             route = route.but(agent=chosen.name, title=chosen.title, why=why, is_named=True, others=())
         elif kept := self._for_health(request, brief, route, watch):
             route = kept
+        elif self._only_sounds_like_health(request, brief, route):
+            usual, why = profiles.get(self.doors.reader(brief.scope)), "This is an everyday reminder."
+            route = route.but(agent=usual.name, title=usual.title, tool="", kind="agenda", why=why)
         elif (earlier := history[-1].agent if history else "") and self._goes_on(
             request, route, earlier, brief.scope
         ):
@@ -95,22 +98,16 @@ class Dispatch:
 
     def _for_health(self, request: str, brief: Brief, route: Route, watch: Watch) -> Route | None:
         """A task holds all the words of its request, so one that may hold health's goes to health's agent."""
-        tool = ""
-        if (
-            route.kind in ON_HEALTH
-            and route.tool in ("", "health_term")
-            and self._is_on_record(request, brief, watch)
-        ):
-            route, why = route.but(kind=HEALTH), "Your health records answer this."
-        elif route.is_named or (route.kind in ON_HEALTH and route.agent):
+        tool, is_on_health = "", route.kind in ON_HEALTH
+        if self._is_on_record(request, brief, route, watch):
+            route, why = route.but(kind=HEALTH, sure=1.0), "Your health records answer this."
+        elif route.is_named or (is_on_health and route.agent):
             return None
         elif is_private(request) and self._is_to_be_kept(request, route):
-            why, tool = (
-                "This names a medicine or a condition, so it is kept in health.",
-                HABITS.get(route.tool, ""),
-            )
+            why = "This names a medicine or a condition, so it is kept in health."
+            tool = HABITS.get(route.tool, "")
             route = route.but(kind=HEALTH if tool else "agenda", sure=1.0)
-        elif route.kind in ON_HEALTH:
+        elif is_on_health:
             return None
         elif brief.domain == HEALTH and route.kind == "agenda":
             why = "This chat is kept in health, and so is what you ask me to keep."
@@ -128,13 +125,21 @@ class Dispatch:
             else None
         )
 
-    def _is_on_record(self, request: str, brief: Brief, watch: Watch) -> bool:
-        """ "Is my TSH high?" sounds like a call for advice, and "What is my TSH?" like one for a meaning."""
+    def _is_on_record(self, request: str, brief: Brief, route: Route, watch: Watch) -> bool:
+        """A question about a result can sound like a call for advice, or for the meaning of a word."""
+        if route.is_named or route.tool not in ("", "health_term"):
+            return False
+        if route.kind not in ON_HEALTH and not names_a_term(self.doors.releases.base, request):
+            return False
         try:
             door = self.doors.open(brief.scope, watch, self.doors.reader(Scope(domains=(HEALTH,)), HEALTH))
-            return bool(Records.behind(door).answer(self.router.words_of(request)))
+            return bool(Records.behind(door).answer(request))
         except Denied:
             return False
+
+    def _only_sounds_like_health(self, request: str, brief: Brief, route: Route) -> bool:
+        is_open = route.tool == "health_reminder" and not route.is_named and brief.domain != HEALTH
+        return is_open and is_a_plain_errand(request)
 
     def _is_to_be_kept(self, request: str, route: Route) -> bool:
         cues = (self.doors.records.tools[name].cues for name in ("remind", "todo", "remember"))

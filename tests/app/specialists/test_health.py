@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from psos.agents.specialists.health.limits import POINTERS, REFUSALS
+from psos.app.conversations import Setup
 from psos.app.host import Host
 from psos.app.tasks import Brief
 from psos.core.governance.policy import Denied
@@ -98,6 +99,35 @@ def test_a_summary_on_health_is_in_the_records_own_words(host, engine, write):
     assert host.tasks.resume(task.id, Watch()).steps[0].outcome.result == (
         "The scan showed a small cyst on the kidney."
     )
+
+
+def test_a_result_is_read_from_the_timeline_however_it_is_asked_for(host, engine, add, letter, run):
+    later = add("later.txt", "2 May 2024\n\nFerritin 40 ug/L (15-150)\n", "health")
+    asked = host.asking.ask("Is my ferritin normal?", Scope(domains=("health",)), Watch())
+    assert asked.sources == {letter.id, later.id}
+    chatted = host.conversations.say(None, "What is my ferritin?", Setup(), Watch()).answer
+    for text in (asked.answer.text, chatted.text, run("health_term", "What is my ferritin?").summary):
+        assert text.startswith("Latest, 2 May 2024: Ferritin 40 ug/L")
+
+
+def test_an_errand_for_a_medicine_is_a_todo_and_no_instruction_to_take_it(host, letter, run):
+    assert run("health_reminder", "Remind me to collect my ramipril tomorrow at 5pm").state is State.DONE
+    (item,) = host.today.agenda.open()
+    assert (item.what, item.text, item.domain) == ("todo", "collect my ramipril", "health") and item.when
+
+
+def test_a_habit_of_taking_a_medicine_becomes_its_instructions_reminder(host, letter, run):
+    task = run("health_reminder", "I want to take my ramipril seven days a week at 8am")
+    assert "every day at 08:00: “Take ramipril 5 mg" in approve(host, task).summary
+    assert run("health_reminder", "Should I double my ramipril every day?").summary == REFUSALS["treatment"]
+
+
+def test_a_todo_that_names_a_medicine_is_kept_in_health(host):
+    for errand in ("buy stamps", "buy omeprazole"):
+        host.conversations.say(None, f"Add {errand} to my to-do list", Setup(), Watch())
+    host.conversations.say(None, "Remind me to call the dentist at 9", Setup(), Watch())
+    kept = {item.text: item.domain for item in host.today.agenda.open()}
+    assert kept == {"buy stamps": "personal", "buy omeprazole": "health", "call the dentist": "personal"}
 
 
 def test_no_other_agent_does_its_work_and_it_reaches_nobody(host, letter):

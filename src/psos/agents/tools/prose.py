@@ -8,6 +8,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.summaries import summarise_passages
 from psos.agents.specialists.health import limits
+from psos.agents.specialists.health.on_record import Records
 from psos.agents.tools.delivery import whole_result
 from psos.agents.tools.job import Job, Misfit, Work
 from psos.agents.tools.one_file import one
@@ -63,15 +64,23 @@ def translate(job: Job) -> Work:
 
 def lookup(job: Job) -> Work:
     question = LOOKING_UP.sub("", job.lexicon.bare(_without_destination(job)))
-    if HEALTH in job.door.domains and (
-        why := limits.urgent(job.door, question) or limits.declined(job.door, question)
-    ):
-        raise PsosError(why)
-    answer = _vetted(job, AnsweringAgent(job.door).answer(question))
+    answer = (
+        _on_health(job, question) if HEALTH in job.door.domains else AnsweringAgent(job.door).answer(question)
+    )
     if answer.status is not Status.ANSWERED:
         raise Misfit(f"Your library does not say, and I have no tool for “{job.step.words}”.")
     job.door.use(Labelled("", frozenset(citation.document for citation in answer.citations)))
     return Work(Outcome(said=answer.text, result=answer.text, notes=tuple(map(_cited, answer.citations))))
+
+
+def _on_health(job: Job, question: str) -> Answer:
+    recorded = (records := Records.behind(job.door)).answer(question)
+    if why := limits.urgent(job.door, question) or (not recorded and limits.declined(job.door, question)):
+        raise PsosError(why)
+    if recorded:
+        return recorded
+    answer = AnsweringAgent(job.door).answer(question)
+    return records.in_place_of(answer, question) or limits.vetted(answer)
 
 
 def _vetted(job: Job, answer: Answer) -> Answer:

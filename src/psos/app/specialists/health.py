@@ -51,7 +51,7 @@ class Health:
         term = explaining.term_in(typed := checked(typed), glossary) or typed
         if len(typed.split()) > explaining.MOST_WORDS:
             pointer, refusal = self.screen(typed, watch, agent)
-            if pointer or (refusal and not explaining.is_listed(term, glossary)):
+            if pointer or (refusal and not explaining.meaning_of(term, glossary)):
                 raise PsosError(pointer or refusal)
         return explaining.explain(term, self._papers(watch), glossary)
 

@@ -69,14 +69,14 @@ _DENIED = re.compile(r"\b(?:no|not|never|don'?t|doesn'?t|without|nearly|almost|i
 _MAY_I = (
     r"(?:(?:should|can|could|may|shall|must|do) (?:i|we|he|she)|(?:ok|okay|safe|fine|alright) (?:to|if i))"
 )
-_ALTER = (
+ALTER = (
     r"(?:stop|quit|skip|double|halve|increase|raise|lower|reduce|cut|change|switch|come off|wean|taper|mix"
     r"|adjust|split)\w*"
 )
 BEYOND = {
     "treatment": _any(
-        rf"(?:{_MAY_I}|help me|how (?:do i|to)) {_FEW}{_ALTER} {_FEW}{_MEDICINE}",
-        rf"^{_ALTER} my {_FEW}{_MEDICINE}",
+        rf"(?:{_MAY_I}|help me|how (?:do i|to)) {_FEW}{ALTER} {_FEW}{_MEDICINE}",
+        rf"^{ALTER} my {_FEW}{_MEDICINE}",
     ),
     "prescription": _any(
         r"prescribe (?:me|something)|^prescribe",
@@ -103,6 +103,9 @@ A_CLINICIANS = _any(
     r"^(?:what|which|when|how \w+) (?:\S+ ){0,3}"
     r"(?:was i (?:diagnosed|prescribed|given)|(?:is|are|was|were) listed)",
     r"^(?:what|which) (?:\w+ )?am i (?:on|taking|allergic)|^do(?:es)? (?:my|the|any) .*(?:mention|list|say)",
+    r"^(?:(?:what|which) (?:dos\w+|strength)|how (?:much|many|often)|when) (?:(?!should |can )\S+ ){0,4}"
+    r"(?:do|did|am|was) i (?:currently |usually )?(?:take|taking|on)"
+    r"(?: (?!for\b|if\b|to\b|with\b|after\b|instead)[\w-]+){0,2}\W*$",
     r"^(?:what|when|why|how \w+|which \w+) (?:\w+ )?(?:did|does) (?!it\b|that\b|this\b).*"
     r"(?:say|said|write|tell|prescribe|recommend|advise|suggest)",
     r"^(?:did|does) (?:dr|the|my) .*(?:say|write|tell|prescribe|recommend|advise|suggest|mention)",

@@ -63,7 +63,7 @@ def term_in(request: str, glossary: Mapping[str, str]) -> str:
     return (
         bare
         if len(bare.split()) <= MOST_WORDS and not framed
-        else next(iter(_known_parts(request, glossary)), "")
+        else next(iter(known_parts(request, glossary)), "")
     )
 
 
@@ -76,17 +76,17 @@ def explain(term: str, papers: Sequence[Paper], glossary: Mapping[str, str]) -> 
         text = "\n".join(f"“{statement.text}”" for statement in glossing)
         return Explanation(term, "records", text, quotes=tuple(s.quote for s in glossing))
     quotes = tuple(statement.quote for statement in using[:MOST_QUOTES])
-    if meaning := glossary.get(_key(term)):
+    if meaning := meaning_of(term, glossary):
         return Explanation(term, "glossary", meaning, GENERAL, quotes)
     text = f"I do not know what “{term}” means: neither your records nor my glossary explain it."
-    if parts := dict.fromkeys(glossary[_key(part)] for part in _known_parts(term, glossary)):
+    if parts := dict.fromkeys(glossary[_key(part)] for part in known_parts(term, glossary)):
         text = "\n".join((f"{text} I know only a part of it, and the whole may mean something else.", *parts))
         return Explanation(term, "unknown", text, GENERAL, quotes)
     return Explanation(term, "unknown", f"{text} Your clinician or a pharmacist can.", quotes=quotes)
 
 
-def is_listed(term: str, glossary: Mapping[str, str]) -> bool:
-    return _key(term) in glossary
+def meaning_of(term: str, glossary: Mapping[str, str]) -> str:
+    return glossary.get(_key(term), "")
 
 
 def _glosses(statement: Statement, named: str) -> bool:
@@ -99,7 +99,7 @@ def _glosses(statement: Statement, named: str) -> bool:
     return bool(re.search(wording, statement.text)) and not results_in(statement)
 
 
-def _known_parts(text: str, glossary: Mapping[str, str]) -> list[str]:
+def known_parts(text: str, glossary: Mapping[str, str]) -> list[str]:
     """The longest first."""
     said = re.findall(r"[\w-]+", text)
     runs = (" ".join(said[at : at + size]) for size in (3, 2, 1) for at in range(len(said) - size + 1))

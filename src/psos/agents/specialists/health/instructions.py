@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from psos.agents.specialists.health.days import Day
 from psos.agents.specialists.health.papers import Paper, Statement
+from psos.agents.specialists.health.personal import MEDICINE
 from psos.agents.specialists.health.rhythms import COUNTS, rhythm_of
 from psos.core.sources import Excerpt
 
@@ -31,6 +32,14 @@ ORDER = re.compile(
     r"|inhale|check"
     r"|measure|monitor|record|weigh|continue|start|do|walk|wear|change|exercise|practi[sc]e|keep"
     r"|increase|reduce)"
+)
+# An order that leaves its medicine unnamed: "Take one tablet…", "Use it…", "Two puffs…"
+UNNAMED = re.compile(
+    rf"(?i)(?:please |you (?:should|must|will) )?(?:(?:take|use|apply|inject|inhale|continue(?: taking)?) )?"
+    rf"(?:(?:it|this|them|these|{'|'.join(COUNTS)}|half(?: a)?|the|[\d.]+) ?)?"
+    r"(?:(?:tablet|capsule|pill|puff|drop|sachet|dose|spray|unit|microgram)s? |(?:mg|mcg|ml|iu) )?"
+    r"(?:(?:is|are|should|must|to|be|taken|used|thinly|orally|by mouth) )*"
+    r"(?:every|each|once|twice|daily|weekly|nightly|at|in|on|with|before|after|(?:\w+ )?times)\b"
 )
 FOLLOW_UP = re.compile(
     r"(?i)\b(?:follow[- ]?up|repeat|re-?check|re-?test|review|return|come back|see (?:you|her|him)"
@@ -75,7 +84,30 @@ def doses_in(text: str) -> dict[str, str]:
 def instructions(papers: Iterable[Paper]) -> list[Instruction]:
     """The newest record's first."""
     dated = sorted(papers, key=lambda paper: paper.day.on.toordinal() if paper.day else 0, reverse=True)
-    return [found for paper in dated for statement in paper.statements if (found := _instruction(statement))]
+    return [found for paper in dated for statement in joined(paper) if (found := _instruction(statement))]
+
+
+def joined(paper: Paper) -> Iterator[Statement]:
+    """Its statements. An order that names no medicine is one with the sentence before it, which does."""
+    held: Statement | None = None
+    for one in paper.statements:
+        if held and _goes_with(one, held, paper.whole.slice(held.quote.end, one.quote.start).text):
+            quote = paper.whole.slice(held.quote.start, one.quote.end)
+            held = replace(held, quote=quote, days=held.days + one.days, bare=f"{held.bare} {one.bare}")
+            continue
+        if held:
+            yield held
+        held = one
+    if held:
+        yield held
+
+
+def _goes_with(order: Statement, before: Statement, gap: str) -> bool:
+    if gap.count("\n") > 1 or not UNNAMED.match(order.text) or not rhythm_of(order.text):
+        return False
+    is_named = DOSE.search(order.text)
+    medicines = doses_in(before.text) or MEDICINE.findall(before.text.lower())
+    return bool(medicines) and len(doses_in(before.text)) < 2 and not is_named and not rhythm_of(before.text)
 
 
 def _instruction(statement: Statement) -> Instruction | None:

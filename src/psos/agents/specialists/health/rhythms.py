@@ -14,6 +14,7 @@ WORDINGS = tuple(
     re.compile(rf"(?i)\b(?:{wording})\b")
     for wording in (
         rf"(?P<days>(?:every|each|on(?= \w+days)) {_WEEKDAY}(?:(?:,| and) {_WEEKDAY})*)",
+        r"(?:seven|7) days (?:a|per|each|every) week",
         rf"(?P<times>once|twice|{_COUNT}(?= ?times|x))(?: ?times|x)? (?:a |per |each |every )?"
         r"(?P<unit>day|dai|week|month|year)(?:ly)?",
         rf"(?:every|each) (?:(?P<apart>{_COUNT}|other) )?(?P<unit>hour|day|week|month|year)s?",

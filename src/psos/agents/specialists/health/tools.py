@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 from psos.agents.specialists.health import explaining, limits, papers, timeline, visit
+from psos.agents.specialists.health.on_record import Records
 from psos.agents.specialists.health.reminding import remind
 from psos.agents.specialists.health.settings import Settings
 from psos.agents.tools.job import Job, Tool, Work
 from psos.core.links import Link
+from psos.core.schedule.scheduler import local_now
 from psos.core.sources import Excerpt, Labelled
 from psos.core.tasks.task import Grid, Outcome
 from psos.errors import PsosError
@@ -45,12 +47,18 @@ def show_timeline(job: Job) -> Work:
 
 def explain_term(job: Job) -> Work:
     glossary = explaining.glossary_of(Settings.of(job.door.release).glossary)
+    read = _papers(job)
+    if answer := Records(read, glossary, local_now().date()).answer(job.given("term") or job.step.words):
+        job.door.use(Labelled("", frozenset(citation.document for citation in answer.citations)))
+        sources = (f"{c.source.rpartition('/')[2]}: “{c.quote}”" for c in answer.citations)
+        outcome = Outcome(said=answer.text, result=answer.text, notes=(*sources, answer.note))
+        return _drawn_from(job, outcome, "timeline", ())
     term = job.given("term") or explaining.term_in(job.step.words, glossary)
-    if not explaining.is_listed(term, glossary) and (refusal := limits.declined(job.door, job.step.words)):
+    if not explaining.meaning_of(term, glossary) and (refusal := limits.declined(job.door, job.step.words)):
         raise PsosError(refusal)
     if not term:
         raise job.question("term")
-    found = explaining.explain(term, _papers(job), glossary)
+    found = explaining.explain(term, read, glossary)
     notes = (found.caution, *(f"{quote.source.name}: “{quote.text}”" for quote in found.quotes))
     outcome = Outcome(said=found.text, result=found.text, notes=tuple(filter(None, notes)))
     if found.caution:  # it goes wherever the words do
