@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from psos.agents.answering.follow_up import Exchange, leans_on_context
 from psos.agents.answering.settings import Settings
 from psos.agents.specialists.health import limits
+from psos.agents.specialists.health.on_record import Records, names_a_term
+from psos.agents.specialists.health.personal import HABITS, is_a_plain_errand, is_private
 from psos.agents.tasks.sharing import SURE, parts_of
 from psos.app.doors import Doors
 from psos.app.routing import Router
 from psos.app.tasks import Brief
+from psos.core.governance.policy import Denied
 from psos.core.identity.profile import HEALTH, Life
 from psos.core.routing.route import Route
 from psos.core.tasks.task import State, Task
@@ -54,6 +57,9 @@ class Dispatch:
             route = route.but(agent=chosen.name, title=chosen.title, why=why, is_named=True, others=())
         elif kept := self._for_health(request, brief, route, watch):
             route = kept
+        elif self._only_sounds_like_health(request, brief, route):
+            usual, why = profiles.get(self.doors.reader(brief.scope)), "This is an everyday reminder."
+            route = route.but(agent=usual.name, title=usual.title, tool="", kind="agenda", why=why)
         elif (earlier := history[-1].agent if history else "") and self._goes_on(
             request, route, earlier, brief.scope
         ):
@@ -92,12 +98,21 @@ class Dispatch:
 
     def _for_health(self, request: str, brief: Brief, route: Route, watch: Watch) -> Route | None:
         """A task holds all the words of its request, so one that may hold health's goes to health's agent."""
-        if route.is_named or route.kind in ON_HEALTH:
+        tool, is_on_health = "", route.kind in ON_HEALTH
+        if self._is_on_record(request, brief, route, watch):
+            route, why = route.but(kind=HEALTH, sure=1.0), "Your health records answer this."
+        elif route.is_named or (is_on_health and route.agent):
             return None
-        if brief.domain == HEALTH and route.kind == "agenda":
+        elif is_private(request) and self._is_to_be_kept(request, route):
+            why = "This names a medicine or a condition, so it is kept in health."
+            tool = HABITS.get(route.tool, "")
+            route = route.but(kind=HEALTH if tool else "agenda", sure=1.0)
+        elif is_on_health:
+            return None
+        elif brief.domain == HEALTH and route.kind == "agenda":
             why = "This chat is kept in health, and so is what you ask me to keep."
         else:
-            routes = (self.router.route(part, watch, brief.scope) for part in parts_of(request))
+            routes = (self.router.route(part, watch, brief.scope) for part, _ in parts_of(request))
             if not any(one.kind in ON_HEALTH and one.sure >= SURE for one in routes):
                 return None
             why = "Part of this is about your health, which reaches no other agent."
@@ -105,8 +120,30 @@ class Dispatch:
             self.doors.reader(Scope(domains=(HEALTH,)), route.agent or HEALTH)
         )
         return (
-            route.but(agent=agent.name, title=agent.title, tool="", why=why) if agent.covers(HEALTH) else None
+            route.but(agent=agent.name, title=agent.title, tool=tool, why=why)
+            if agent.covers(HEALTH)
+            else None
         )
+
+    def _is_on_record(self, request: str, brief: Brief, route: Route, watch: Watch) -> bool:
+        """A question about a result can sound like a call for advice, or for the meaning of a word."""
+        if route.is_named or route.tool not in ("", "health_term"):
+            return False
+        if route.kind not in ON_HEALTH and not names_a_term(self.doors.releases.base, request):
+            return False
+        try:
+            door = self.doors.open(brief.scope, watch, self.doors.reader(Scope(domains=(HEALTH,)), HEALTH))
+            return bool(Records.behind(door).answer(request))
+        except Denied:
+            return False
+
+    def _only_sounds_like_health(self, request: str, brief: Brief, route: Route) -> bool:
+        is_open = route.tool == "health_reminder" and not route.is_named and brief.domain != HEALTH
+        return is_open and is_a_plain_errand(request)
+
+    def _is_to_be_kept(self, request: str, route: Route) -> bool:
+        cues = (self.doors.records.tools[name].cues for name in ("remind", "todo", "remember"))
+        return route.kind == "agenda" or route.tool in HABITS or any(c.search(request.lower()) for c in cues)
 
     def _goes_on(self, request: str, route: Route, earlier: str, scope: Scope) -> bool:
         agent = self.doors.governance.profiles.get(earlier)
