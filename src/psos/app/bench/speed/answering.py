@@ -1,4 +1,4 @@
-"""How soon a question in Chat gets its quote, its first word and its whole answer, beside stock document chat."""
+"""How soon a question in Chat gets its quote, first word and whole answer, beside stock document chat."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

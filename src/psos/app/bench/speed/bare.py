@@ -1,4 +1,4 @@
-"""The bare library, as the baseline. Each function runs in a process of its own, which loads the model anew."""
+"""The bare library, as the baseline. Each function runs in a process of its own."""
 
 import multiprocessing
 import time

@@ -30,8 +30,8 @@ REPLIED = (
     "between the plants, pull weeds while they are small, and do not grow the same crop there next year."
 )
 METHOD = (
-    f"Tokens per second are over {TOKENS} tokens of one reply. Each earlier turn of the long chat has about 100 "
-    "tokens, and has been read. Background work reads and writes without a pause, with a new prompt each time."
+    f"Tokens per second are over {TOKENS} tokens of one reply. Each earlier turn of the long chat has about "
+    "100 tokens, and has been read. Background work reads and writes new prompts without a pause."
 )
 
 

@@ -22,8 +22,8 @@ from psos.progress import Watch
 
 CASES = 24
 METHOD = (
-    f"A variant with a new instruction is tried on {CASES} cases that code makes, so nothing is recalled. The "
-    "baseline gets the same variant's prompt for each case, with the right sentence handed to it, and no judge."
+    f"A variant with a new instruction is tried on {CASES} cases that code makes, so nothing is recalled. "
+    "The baseline gets the same prompt for each case, with the right sentence handed to it, and no judge."
 )
 
 
