@@ -7,7 +7,7 @@ Beside a score for each label, each item has one for keeping the label of the it
 import io
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -30,10 +30,11 @@ class Chain:
     @classmethod
     def fitted(
         cls,
-        examples: Sequence[tuple[Features, Sequence[str]]],
+        given: Iterable[tuple[Features, Sequence[str]]],
         now_and_then: Callable[[], object] = lambda: None,
     ) -> Self:
         """By AdaGrad, with features dropped at random so that none is leant on alone. Deterministic."""
+        examples = list(given)
         seen = Counter(feature for items, _ in examples for item in items for feature in item)
         index = {
             feature: row
@@ -52,6 +53,9 @@ class Chain:
             for same in by_length.values()
             for at in range(0, len(same), BATCH)
         ]
+        by_length.clear()
+        while examples:  # to free them all at once would hold up other threads
+            examples.pop()
         by_feature, by_move = (
             np.full_like(chain.weights, 0.1),
             np.full_like(chain.moves, 0.1),
@@ -86,9 +90,8 @@ class Chain:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data)) as kept:
-            index = {
-                feature: row for row, feature in enumerate(kept["features"].tobytes().decode().split("\n"))
-            }
+            lines = io.BytesIO(kept["features"].tobytes() + b"\n")  # one split would hold up other threads
+            index = {line[:-1].decode(): row for row, line in enumerate(lines)}
             return cls(tuple(kept["labels"].tolist()), index, kept["weights"], kept["moves"])
 
     def rows_of(self, item: Sequence[str]) -> list[int]:

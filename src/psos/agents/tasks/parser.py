@@ -94,10 +94,10 @@ class Parser:
     def _fit_slots(self) -> Chain:
         steps = [(tool, e, tokens(e.text)) for line in self._lines for tool, e in Example.of(line).steps()]
         return Chain.fitted(
-            [
+            (
                 (self._features.of_tokens(parts, tool), [e.slots[part.start] for part in parts])
                 for tool, e, parts in steps
                 if parts and tool != "other"
-            ],
+            ),
             self._learning,
         )

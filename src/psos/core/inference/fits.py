@@ -1,6 +1,7 @@
 """Small models that are fitted to a release's own examples. They hold none of the owner's text, so they are
 kept on disk, and fitted only once."""
 
+import gc
 import io
 import threading
 import zipfile
@@ -16,6 +17,15 @@ from psos.vault.durable import replace_file
 KEPT = 8
 
 
+def _undisturbed(fit: Callable[[], Chain]) -> Chain:
+    """Fitting holds millions of lists. Each search of them for cycles would stall the window."""
+    gc.disable()
+    try:
+        return fit()
+    finally:
+        gc.enable()
+
+
 class Fits:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock, self._loaded = folder, threading.Lock(), dict[str, Chain]()
@@ -25,7 +35,7 @@ class Fits:
         """`name` must change whenever what is fitted does."""
         with self._lock:
             if name not in self._loaded:
-                self._loaded[name] = self._read(name) or self._keep(name, fit())
+                self._loaded[name] = self._read(name) or self._keep(name, _undisturbed(fit))
             return self._loaded[name]
 
     def matrix(self, name: str, fit: Callable[[], Matrix]) -> Matrix:
