@@ -143,7 +143,7 @@ def _cost(job: Callable[[], object], runs: int) -> Cost:
     for _ in range(runs):
         began = time.process_time()
         job()
-        milliseconds.append((time.process_time() - began) * 1000)
+        milliseconds.append(max(0.01, (time.process_time() - began) * 1000))  # some clocks are coarse
     tracemalloc.start()
     try:
         job()

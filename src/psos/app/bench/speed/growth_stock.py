@@ -95,7 +95,7 @@ class Stock:
 
     def tasks(self, count: int, model: Task) -> None:
         """Copies of one that was really done, with its acts and its episode."""
-        records, rows = self.host.doors.records, []
+        records, rows = self.host.doors.records, list[dict[str, object]]()
         children = [*records.acts.all(parent=model.id), *records.episodes.all(parent=model.id)]
         for _ in range(count):
             task = model.but(id=secrets.token_hex(5), made=self._moment())

@@ -20,7 +20,7 @@ def get_ready_for(markdown: str) -> None:
 def coloured(code: str, language: str, style: str) -> str:
     from pygments import highlight
 
-    return highlight(code, _lexer(language), _formatter(style))
+    return str(highlight(code, _lexer(language), _formatter(style)))
 
 
 def _lexer(language: str) -> "Lexer":

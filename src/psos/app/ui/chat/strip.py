@@ -25,7 +25,8 @@ class Strip(QScrollArea):
     scrolled = Signal()
 
     def __init__(self) -> None:
-        super().__init__(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.is_open_ended = False  # more views belong below the last
         self._sheet, self._views = _Sheet(), list[QWidget]()
         self._anchor: tuple[QWidget, int] | None = None  # held this far down, unless following the end
