@@ -22,6 +22,7 @@ from psos.records import Record
 from psos.text.titles import titled
 from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
+from psos.vault.dossiers import home_of
 from psos.vault.library.library import IN_AN_EXAM, Library, Scope
 from psos.vault.rows import TurnRow
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault, home_for
@@ -202,7 +203,7 @@ class Conversations:
                 said = Said(
                     row.question, brief, setup.general, history, self._vault.domain(domain).compartment
                 )
-                said = replace(said, homes=lambda: [self._chats.get(row.chat).domain])
+                said = replace(said, homes=partial(self._homes, row.chat, earlier))
                 asked = self._replying.reply(said, watch, on_draft, partial(self._follow_agent, row.chat))
                 answer, sources = asked.answer, asked.sources
             except Exception as error:
@@ -216,6 +217,12 @@ class Conversations:
         finally:
             self._writing.discard(row.id)
         return self._turn(row)
+
+    def _homes(self, chat: str, earlier: list[TurnRow]) -> list[str]:
+        """Of a chat's words: its own domain, and that of each memory which an earlier reply may repeat."""
+        links = (link for row in earlier for link in self._turn(row).answer.links if link.kind == "memory")
+        homes = (home_of(self._vault, memory) for memory in {link.id for link in links})
+        return [self._chats.get(chat).domain, *(home.name for home in homes if home)]
 
     def _save(self, row: TurnRow, answer: Answer, sources: frozenset[str]) -> None:
         row.reply, row.details = answer.text, answer.model_dump_json()

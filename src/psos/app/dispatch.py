@@ -8,6 +8,8 @@ from psos.agents.answering.settings import Settings
 from psos.agents.specialists.health import limits
 from psos.agents.specialists.health.on_record import Records, names_a_term
 from psos.agents.specialists.health.personal import HABITS, is_a_plain_errand, is_private
+from psos.agents.tasks.lexicon import Lexicon
+from psos.agents.tasks.parser import Parser
 from psos.agents.tasks.sharing import SURE, parts_of
 from psos.app.doors import Doors
 from psos.app.routing import Router
@@ -29,8 +31,11 @@ class Dispatch:
     router: Router
 
     def warm_up(self, watch: Watch) -> None:
+        """Fits or loads the classifiers and the parser, or the first message would wait for them."""
         self.router.warm_up(watch)
         self.alert("I feel fine today", watch)
+        door = self.doors.open(Scope(), watch)
+        Parser(door, Lexicon.of(door.release), self.doors.records.tools.parsed)
 
     def alert(self, message: str, watch: Watch) -> str:
         """The pointer to urgent care. It reads no domain, so it holds whichever agent gets the message."""

@@ -90,8 +90,6 @@ def examine(places: Places) -> Checkup:
     problems = []
     if probe.returncode:
         problems.append("llama-cpp-python does not run on this machine. Install it again, to build it here.")
-    elif platform.machine().lower() in ("x86_64", "amd64") and "AVX2" not in features:
-        problems.append("This processor, or this build, lacks AVX2, which vector search needs.")
     keyring, no_sandbox = system_keyring.backend(), sandbox.unavailable()
     return Checkup(
         version=version(),

@@ -144,7 +144,10 @@ class Doors:
             yield from (document.domain for document in self.library.added_from(folder, every))
 
     def _guard(self, agent: str, purpose: Purpose, scope: Scope, watch: Watch, **facts: str) -> Guard:
-        self.served.add(agent)
+        if isinstance(watch, Ahead):
+            facts["ahead"] = "yes"
+        else:
+            self.served.add(agent)
         included = self.library.domains(scope) if scope.domains else []
         return Guard(self.governance, agent, purpose, included, watch, **facts)
 

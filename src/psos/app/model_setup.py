@@ -4,8 +4,6 @@ import threading
 from collections.abc import Callable, Mapping
 
 from psos.agents.answering.self_test import self_test
-from psos.agents.tasks.lexicon import Lexicon
-from psos.agents.tasks.parser import Parser
 from psos.app.doors import Doors
 from psos.app.model_server import ServerSetup
 from psos.core.governance.audit import OWNER
@@ -66,12 +64,9 @@ class ModelSetup:
         lineup = self._with_helpers(self.active() | {role: candidate}, watch)
         if Role.CHAT not in lineup:
             raise PsosError("Add a chat model first: the other models are tested together with it.")
-        result = self_test(door := self._doors.trial(lineup, watch))
+        result = self_test(self._doors.trial(lineup, watch))
         if not result.passed:
             raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
-        Parser(
-            door, Lexicon.of(door.release), self._doors.records.tools.parsed
-        )  # fitted now, or the first task waits
         lineup[Role.CHAT] = lineup[Role.CHAT].model_copy(update={"test": str(result)})
         self._doors.governance.audit.record(OWNER, "activate model", model=candidate.fingerprint)
         self._doors.releases.fit(

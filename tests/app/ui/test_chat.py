@@ -3,9 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QLabel
 
+from psos.app.conversations import Setup
 from psos.app.ui.chat.markdown import blocks
 from psos.app.ui.quote_card import QuoteCard
 from psos.app.ui.viewer import PART_CHARS
+from psos.core.inference.ahead import Ahead
 from tests import files
 
 RENT = "The monthly rent is 940 euros."
@@ -142,3 +144,16 @@ def test_a_question_sent_during_an_answer_goes_next(owner, engine):
     engine.pause_after_words = None
     owner.sees("three")
     assert box.toPlainText() == ""
+
+
+def test_a_question_is_read_ahead_at_its_question_mark_and_an_order_starts_nothing(
+    owner, write, engine, folder
+):
+    owner.add(write("lease.txt", "The monthly rent is 940 euros."))
+    host, box = owner.window.host, owner.workspace.chat.composer.input
+    box.setPlainText("What is the monthly rent?")
+    owner.wait(
+        lambda: any(getattr(job, "question", "") == "What is the monthly rent?" for job in engine.jobs)
+    )
+    host.conversations.read_ahead(None, "Delete a.txt", Setup(workspace=str(folder)), Ahead())
+    assert (host.conversations.find(), host.tasks.recent()) == ([], [])

@@ -7,6 +7,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from psos.core.inference.ahead import Ahead
 from psos.core.inference.client import WorkerEngine
 from psos.core.inference.jobs import (
     Choose,
@@ -170,6 +171,21 @@ def test_background_work_that_fills_the_memory_leaves_the_owners_prompt_there(re
             read((word * 70)[:400], False)
         assert read("one " * 60 + "more", True) < 12
         assert read("six " * 200, True) > 200
+
+
+def test_work_done_ahead_serves_the_request_and_an_unused_worker_ends(prefixes, generate):
+    job, free = generate("What is the capital of Peru?"), generate("Tell me about Peru.", temperature=0.6)
+    with closing(WorkerEngine(prefixes)) as engine:
+        assert engine.run(job, Ahead()) is engine.run(job, Watch())
+        assert engine.run(free, Ahead()).text == ""
+        assert engine.run(free, Watch()).prompt_tokens == 1
+        with pytest.raises(Cancelled):
+            engine.run(job, Ahead(is_overtaken=True))
+    with closing(WorkerEngine(prefixes, lambda: 0.05)) as engine:
+        for _ in range(2):
+            assert "Lima" in engine.run(job, Watch()).text
+            while engine.is_loaded:
+                threading.Event().wait(0.02)
 
 
 def test_a_worker_that_dies_in_mid_reply_is_restarted(worker, generate):

@@ -15,7 +15,6 @@ from psos.agents.answering.tables.totals import from_tables
 from psos.agents.answering.yes_no import answer_yes_or_no
 from psos.core.door import Door
 from psos.core.inference.jobs import Reply
-from psos.text.counting import counted
 
 
 class AnsweringAgent:
@@ -59,9 +58,7 @@ class AnsweringAgent:
         """From the model alone, so nothing can be checked."""
 
         def draft(reply: Reply) -> Answer:
-            notes = [
-                f"The oldest {counted(reply.dropped, 'message')} no longer fit the model's memory."
-            ] * bool(reply.dropped)
+            notes = ["The oldest messages no longer fit the model's memory."] * bool(reply.dropped)
             notes += ["The reply reached its length limit."] * reply.cut
             return Answer(text=reply.text, reasoning=reply.reasoning, note=" ".join(notes))
 

@@ -9,7 +9,7 @@ from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.evidence import Evidence, closest
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
-from psos.agents.answering.pointing import Pointer, Pointing, point, same_answer
+from psos.agents.answering.pointing import Pointer, Pointing, point
 from psos.agents.answering.settings import Confidence
 from psos.core.inference.jobs import Reply
 from psos.core.sources import Excerpt
@@ -18,8 +18,8 @@ from psos.text.terms import terms
 CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
 BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
 POOR_CASE = {"agreement": 0.5, "certainty": 0.75}
+WORST_CASE = {"agreement": 0.0, "certainty": 0.75}
 FOREIGN_CONFIDENCE = 0.8  # at most, as no second model checks such an answer
-CORRECTED = "The first draft did not pass the check against its quote, and was corrected."
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,13 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
         lead = closest(inquiry, evidence)
         return inquiry.declined((pointing.best.quote if pointing else lead.best.excerpt) if lead else None)
-    draft = Answer(citations=cited([pointing.best.quote]))
-    inquiry.show(draft)
+    made = _by_the_reader(inquiry, pointing)
     # Words that the check could well turn into a refusal are held back.
-    is_sure = stands_anyway(confidence, pointing.signals)
-    if is_sure and inquiry.settings.reader_alone:
-        made, streams = _by_the_reader(inquiry, pointing), False
-    else:
-        streams = is_sure and not pointing.dissent
-        made = attempt(inquiry, evidence.question, pointing, draft if streams else None)
+    is_likely = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
+    draft = Answer(citations=cited([pointing.best.quote]), text=made.text * is_likely)
+    if not (inquiry.settings.reader_alone and stands_anyway(confidence, pointing.signals)):
+        inquiry.show(draft)
+        made = attempt(inquiry, evidence.question, pointing)
     if confidence.of(made.signals) < confidence.threshold:
         return inquiry.declined(pointing.best.quote)
     answer = draft.but(
@@ -52,18 +50,15 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     )
     if pointing.dissent:
         return _side_by_side(answer, [pointing.best, *pointing.dissent])
-    return answer.but(
-        text=made.text, note=CORRECTED if streams and not same_answer(made.text, made.proposal) else ""
-    )
+    return answer.but(text=made.text)
 
 
 def stands_anyway(confidence: Confidence, signals: dict[str, float]) -> bool:
-    """Even if the chat model were to agree only by half, and to be unsure."""
-    return confidence.of(signals | POOR_CASE) >= confidence.threshold
+    """Even if the chat model were to disagree."""
+    return confidence.of(signals | WORST_CASE) >= confidence.threshold
 
 
 def _by_the_reader(inquiry: Inquiry, pointing: Pointing) -> Attempt:
-    """The chat model would take most of the wait, and could only confirm it."""
     quote, span = pointing.best.quote, pointing.best.span
     if hedge := inquiry.settings.language.hedges.search(quote.text[: span.start - quote.start]):
         span = quote.slice(quote.start + hedge.start(), span.end)
@@ -71,8 +66,8 @@ def _by_the_reader(inquiry: Inquiry, pointing: Pointing) -> Attempt:
     return Attempt(text, text, pointing.signals | inquiry.settings.confidence.unasked)
 
 
-def attempt(inquiry: Inquiry, question: str, pointing: Pointing, draft: Answer | None = None) -> Attempt:
-    reply = _propose(inquiry, question, [_clause(pointing.best)], draft)
+def attempt(inquiry: Inquiry, question: str, pointing: Pointing) -> Attempt:
+    reply = _propose(inquiry, question, [_clause(pointing.best)])
     proposal = _trimmed(reply.text)
     signals = {"agreement": _overlap(proposal, pointing.best.span.text), "certainty": _certainty(reply)}
     revised = _with_its_change(inquiry, _revised(proposal, pointing.best), pointing.best.quote)
@@ -122,16 +117,8 @@ def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
     return draft.but(status=Status.ANSWERED, text=_trimmed(reply.text), confidence=confidence)
 
 
-def _propose(
-    inquiry: Inquiry, question: str, quotes: list[Excerpt], draft: Answer | None = None, grammar: str = ""
-) -> Reply:
-    def on_partial(reply: Reply) -> None:
-        if draft:
-            inquiry.show(draft.but(text=reply.text))
-
-    return inquiry.door.generate(
-        "answer", {"text": quoted(quotes), "question": question}, on_partial, grammar
-    )
+def _propose(inquiry: Inquiry, question: str, quotes: list[Excerpt], grammar: str = "") -> Reply:
+    return inquiry.door.generate("answer", {"text": quoted(quotes), "question": question}, grammar=grammar)
 
 
 def _copying(text: str) -> str:

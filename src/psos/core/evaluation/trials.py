@@ -12,6 +12,7 @@ from psos.core.evaluation.fitness import Preset
 from psos.core.evaluation.judge import is_right
 from psos.core.evaluation.skill import Skill
 from psos.core.governance.policy import Denied
+from psos.core.inference.jobs import WorkerFailed
 from psos.core.release.genome import Genome
 from psos.core.release.release import Release
 from psos.core.release.remit import Remit
@@ -82,7 +83,7 @@ class Trials:
         door, failed = self.door(genome, case, rig), False
         try:
             attempt = self.skill.attempt(door, case.given)
-        except (Cancelled, Halted, Denied):
+        except (Cancelled, Halted, Denied, WorkerFailed):
             raise
         except PsosError:
             if not all(model.is_intact for model in self.rig.lineup.models.values()):

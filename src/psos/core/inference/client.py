@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 from psos.core.inference.ahead import Foreseen
 from psos.core.inference.fits import Fits
-from psos.core.inference.jobs import Job, Order, Priority, Reply, Report
+from psos.core.inference.jobs import Job, Order, Priority, Reply, Report, WorkerFailed
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 
@@ -114,7 +114,9 @@ class WorkerEngine:
     def run(
         self, job: Job, watch: Watch, priority: Priority = Priority.OWNER, on_partial: OnPartial | None = None
     ) -> Any:
-        return self._foreseen.run(job, watch, lambda wanted: self._run(wanted, watch, priority, on_partial))
+        return self._foreseen.run(
+            job, watch, on_partial, lambda wanted, told: self._run(wanted, watch, priority, told)
+        )
 
     def _run(self, job: Job, watch: Watch, priority: Priority, on_partial: OnPartial | None) -> Any:
         # A bad driver aborts the process instead of failing, so the second try is on the CPU.
@@ -124,7 +126,7 @@ class WorkerEngine:
                 return self._attempt(job if self._gpu_trusted else on_cpu, watch, priority, on_partial)
             except _Crashed:
                 self._gpu_trusted = False
-        raise PsosError(
+        raise WorkerFailed(
             f"The model process stopped twice while running {job.model.path.name}. "
             "The file may be damaged, or too large for the memory."
         )
@@ -144,6 +146,8 @@ class WorkerEngine:
                     continue
                 if report.kind == "result":
                     return report.value
+                if report.kind == "failure":
+                    raise WorkerFailed(report.value)
                 if report.kind == "error":
                     raise PsosError(report.value)
                 if on_partial and isinstance(report.value, Reply):

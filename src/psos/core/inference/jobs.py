@@ -5,6 +5,12 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import Literal
 
+from psos.errors import PsosError
+
+
+class WorkerFailed(PsosError):
+    """Through no fault of the job's."""
+
 
 class Role(StrEnum):
     CHAT = "chat"
@@ -129,5 +135,5 @@ class Report:
     """From the worker."""
 
     number: int
-    kind: Literal["partial", "result", "error"]
+    kind: Literal["partial", "result", "error", "failure"]
     value: object

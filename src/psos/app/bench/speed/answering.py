@@ -4,7 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from psos.agents.answering.answer import Status
+from psos.agents.answering.answer import Answer, Status
 from psos.app.bench import stock
 from psos.app.bench.speed.row import Row
 from psos.app.bench.squad import Collection, Kind
@@ -66,15 +66,14 @@ def measure(owner: Host, collection: Collection, count: int, stock_count: int, w
 
 
 def _timed(host: Host, question: str, watch: Watch) -> Timed:
-    began, seen = time.perf_counter(), dict[str, float]()
+    began, shown = time.perf_counter(), list[tuple[float, Answer]]()
 
     def show(turn: Turn) -> None:
-        for part in ("citations", "text"):
-            if getattr(turn.answer, part):
-                seen.setdefault(part, time.perf_counter() - began)
+        shown.append((time.perf_counter() - began, turn.answer))
 
-    answer = host.conversations.say(None, question, Setup(), watch.quiet(), show).answer
-    whole = time.perf_counter() - began
-    return Timed(
-        seen.get("citations", whole), seen.get("text", whole), whole, answer.status is Status.ANSWERED
-    )
+    show(last := host.conversations.say(None, question, Setup(), watch.quiet(), show))
+    answer, whole = last.answer, shown[-1][0]
+    quote = next((at for at, draft in shown if draft.citations), whole)
+    # Words that were replaced afterwards do not count.
+    first_word = next(at for at, draft in shown if draft.text.split()[:1] == answer.text.split()[:1])
+    return Timed(quote, first_word, whole, answer.status is Status.ANSWERED)

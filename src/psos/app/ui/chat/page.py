@@ -229,6 +229,7 @@ class ChatPage(QWidget):
     def _rest(self) -> None:
         watch, turn = self._answering, self._live
         self._answering = self._live = None
+        self._ahead.answered()
         if watch and turn and turn.answer.task:
             self._desk.errands.release(turn.answer.task, watch)
         self._show_busy()

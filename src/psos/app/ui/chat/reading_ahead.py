@@ -17,6 +17,7 @@ class ReadingAhead(QObject):
         super().__init__(parent)
         self._desk, self._context, self._text = desk, context, ""
         self._watch: Ahead | None = None
+        self._overtaken: Ahead | None = None
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._begin)
 
@@ -38,7 +39,12 @@ class ReadingAhead(QObject):
         self._pause.stop()
         if self._watch:
             self._watch.is_overtaken = True
-        self._watch, self._text = None, ""
+        self._overtaken, self._watch, self._text = self._watch, None, ""
+
+    def answered(self) -> None:
+        """Or stopped, and then the job that was begun ahead must not run on."""
+        if self._overtaken:
+            self._overtaken.cancel()
 
     def _begin(self) -> None:
         (chat, setup), text, host = self._context(), self._text, self._desk.host

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY
 from psos.core.inference.jobs import ModelFile
-from psos.core.inference.worker.native import Model, Run
-from psos.core.inference.worker.tuning import quickest_form
+from psos.core.inference.worker.native import Run
+from psos.core.inference.worker.tuning import load_quickest
 
 WINDOW = 256  # tokens in one sequence: what the small encoders were trained on
 QUERY_TOKENS = 64
@@ -29,7 +29,7 @@ def _configure(settings: Any, trained_tokens: int) -> None:
 
 class Encoder:
     def __init__(self, file: ModelFile, folder: Path) -> None:
-        self.model = Model(quickest_form(file, _configure, folder), _configure)
+        self.model = load_quickest(file, _configure, folder)
         vocabulary = self.model.vocabulary
         self._tokenize = vocabulary.tokenize
         self._start = lc.llama_vocab_bos(vocabulary.handle)

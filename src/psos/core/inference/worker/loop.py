@@ -157,5 +157,5 @@ class Worker:
         file, loaded = self._loaded.pop(role)
         for order in [job.order for job in self._jobs.values()]:
             if order.job and order.job.model == file:
-                self._finish(Report(order.number, "error", why))
+                self._finish(Report(order.number, "failure", why))
         loaded.model.close()

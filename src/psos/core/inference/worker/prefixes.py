@@ -53,6 +53,7 @@ class Prefixes:
         self._model, self._memory = model, lc.llama_get_memory(model.context)
         self.capacity: int = lc.llama_n_ctx(model.context)
         self._slots: list[Slot] = []  # least recently used first
+        self._most_at_once = TOGETHER  # fewer once the memory has run out, until a job ends
 
     @contextmanager
     def reading(self, is_urgent: bool) -> Iterator[Reading]:
@@ -60,6 +61,7 @@ class Prefixes:
         try:
             yield reading
         finally:
+            self._most_at_once = min(TOGETHER, self._most_at_once + 1)
             if reading.slot:
                 reading.slot.is_taken = False
 
@@ -69,7 +71,7 @@ class Prefixes:
     def advance(self, readings: Sequence[Reading], interrupted: Callable[[], bool]) -> list[Reading]:
         """Reads one batch, and returns those that have reached their end."""
         room, runs = GPU_BATCH if self._model.on_gpu else CPU_BATCH, list[tuple[Reading, Slot, Run]]()
-        for reading in readings:
+        for reading in readings[: self._most_at_once]:
             if room < reading.outputs:
                 break
             slot = self._placed(reading)
@@ -81,8 +83,11 @@ class Prefixes:
             )
             room = room - len(tokens) if is_last else 0  # those behind it may start alike, and then copy
         while (decoded := self._model.read([run for _, _, run in runs], interrupted)) is Decoded.NO_ROOM:
-            if not self.make_room([slot for _, slot, _ in runs]):
+            # The owner's prompts give way to background work only once that is down to one job.
+            is_meek = len(runs) > 1 and not runs[0][0].is_urgent
+            if not self.make_room([slot for _, slot, _ in runs], is_meek):
                 self._cut(runs.pop()[1], 0)
+                self._most_at_once = len(runs)
         row = 0
         for reading, slot, run in runs:
             if decoded is Decoded.DONE:
@@ -105,9 +110,13 @@ class Prefixes:
         self._cut(reading.slot, 0)
         return reading.slot
 
-    def make_room(self, sparing: Sequence[Slot]) -> bool:
+    def make_room(self, sparing: Sequence[Slot], is_meek: bool = False) -> bool:
         """Whether anything could give way. A job that loses its tokens reads them again."""
-        others = [slot for slot in self._slots if slot.tokens and slot not in sparing]
+        others = [
+            slot
+            for slot in self._slots
+            if slot.tokens and slot not in sparing and not (is_meek and slot.is_urgent)
+        ]
         if not others:
             return False
         self._drop(min(others, key=lambda slot: (slot.is_urgent, slot.is_taken)))

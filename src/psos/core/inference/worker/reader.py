@@ -11,8 +11,8 @@ import numpy as np
 
 from psos.core.inference.gguf_file import SPAN_HEAD_KEY
 from psos.core.inference.jobs import ModelFile, Span
-from psos.core.inference.worker.native import Model, Run
-from psos.core.inference.worker.tuning import quickest_form
+from psos.core.inference.worker.native import Run
+from psos.core.inference.worker.tuning import load_quickest
 
 WINDOW, OVERLAP, QUESTION_TOKENS = 384, 96, 64
 LONGEST_SPAN = 40
@@ -25,7 +25,7 @@ def _configure(settings: Any, trained_tokens: int) -> None:
 
 class Reader:
     def __init__(self, file: ModelFile, folder: Path) -> None:
-        self.model = Model(quickest_form(file, _configure, folder), _configure)
+        self.model = load_quickest(file, _configure, folder)
         self._vocabulary = vocabulary = self.model.vocabulary
         self._start, self._end = lc.llama_vocab_bos(vocabulary.handle), lc.llama_vocab_eos(vocabulary.handle)
         self._head = np.frombuffer(base64.b64decode(self.model.metadata(SPAN_HEAD_KEY)), "<f4").reshape(2, -1)

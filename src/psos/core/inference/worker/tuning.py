@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import os
 import platform
 import time
 from collections.abc import Callable
@@ -11,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp as lc
+from filelock import FileLock
 
 from psos.core.inference.jobs import ModelFile
 from psos.core.inference.worker.native import Model, Run, cores
+from psos.errors import PsosError
 
 WORTH_IT = 0.8  # of the time that the usual choice takes
 FEWEST_THREADS = 4
@@ -21,37 +24,42 @@ TRIES, TOKENS = 4, 128
 MOST_CONVERTED_BYTES = 400_000_000
 
 
-def quickest_form(file: ModelFile, configure: Callable[[Any, int], None], folder: Path) -> ModelFile:
+def load_quickest(file: ModelFile, configure: Callable[[Any, int], None], folder: Path) -> Model:
     """A small model, or a copy in 16-bit brain floats, which some processors multiply much faster."""
     features, stat = lc.llama_print_system_info(), file.path.stat()
     on_gpu = file.gpu and lc.llama_supports_gpu_offload()
     if on_gpu or b"BF16 = 1" not in features or stat.st_size > MOST_CONVERTED_BYTES:
-        return file
+        return Model(file, configure)
     identity = (
         f"{lc.__version__} {platform.processor()} {features!r} {file.path} {stat.st_size} {stat.st_mtime_ns}"
     )
     name = hashlib.sha256(identity.encode()).hexdigest()[:32]
     copy, slower = replace(file, path=folder / f"{name}.bf16"), folder / f"{name}.slower"
-    if not (copy.path.exists() or slower.exists()):
-        with suppress(OSError):  # a full or read-only model folder costs only time
+    # A full or read-only model folder, or a damaged copy, costs only time.
+    with suppress(OSError, PsosError):
+        if not (copy.path.exists() or slower.exists()):
             _try_a_copy(file, copy.path, slower, configure)
-    return copy if copy.path.exists() else file
+        if copy.path.exists():
+            return Model(copy, configure)
+    return Model(file, configure)
 
 
 def _try_a_copy(file: ModelFile, copy: Path, slower: Path, configure: Callable[[Any, int], None]) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
-    trial = replace(file, path=copy.with_suffix(f".{time.monotonic_ns()}.part"))
+    trial = replace(file, path=copy.with_suffix(".trial"))
     options = lc.llama_model_quantize_default_params()
     options.ftype, options.allow_requantize = lc.LLAMA_FTYPE_MOSTLY_BF16, True
-    try:
-        if lc.llama_model_quantize(bytes(file.path), bytes(trial.path), ctypes.byref(options)):
-            return
-        if _cost(trial, configure) < WORTH_IT * _cost(file, configure):
-            trial.path.replace(copy)
-        else:
-            slower.touch()
-    finally:
-        trial.path.unlink(missing_ok=True)
+    with FileLock(copy.with_suffix(".lock"), timeout=0):  # another vault's worker may be at it
+        try:
+            is_made = not lc.llama_model_quantize(bytes(file.path), bytes(trial.path), ctypes.byref(options))
+            if is_made and _cost(trial, configure) < WORTH_IT * _cost(file, configure):
+                with trial.path.open("rb+") as written:
+                    os.fsync(written.fileno())
+                trial.path.replace(copy)
+        finally:
+            trial.path.unlink(missing_ok=True)
+            if not copy.exists():
+                slower.touch()
 
 
 def _cost(file: ModelFile, configure: Callable[[Any, int], None]) -> float:
