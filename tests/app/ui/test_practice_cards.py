@@ -2,7 +2,7 @@ import threading
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
-from psos.app.tasks import Tasks
+from psos.app.runner import Runner
 from psos.app.ui.tasks.card import TaskCard
 
 
@@ -33,8 +33,8 @@ def test_a_mark_is_not_open_to_doubt_while_its_task_is_still_held(owner, monkeyp
     owner.pick("Way of working", "Examiner: you do it once, with no help")
     owner.ask("What is 12% of 50?")
     owner.type("Your answer", "5")
-    let_go, carry_out = threading.Event(), Tasks._carry_out
-    monkeypatch.setattr(Tasks, "_carry_out", lambda *args, **kw: (carry_out(*args, **kw), let_go.wait(30)))
+    let_go, carry_out = threading.Event(), Runner._carry_out
+    monkeypatch.setattr(Runner, "_carry_out", lambda *args, **kw: (carry_out(*args, **kw), let_go.wait(30)))
     owner.visible(QComboBox)[0].setCurrentIndex(2)
     owner.click("Hand in")
     owner.sees("Not right.")

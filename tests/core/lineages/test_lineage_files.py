@@ -146,7 +146,7 @@ def test_a_fork_lies_within_the_file_the_templates_and_the_grant(kinds, asked, k
         return templates()[name].but(scope=templates()[name].scope.but(permissions=kept))
 
     order = Order(name="gift", how="fork", parents=(ADA.key,), permissions=granted)
-    tools = dict.fromkeys(greedy.tools, Manifest.model_construct(pin=""))
+    tools = dict.fromkeys(greedy.tools, Manifest.model_construct(pin="", actions=("read",)))
     child = child_of(order, bounds(content, built_in, ()), tools)
     allowed = set(asked).intersection(kept, granted, *(each.scope.permissions for each in local))
     assert set(child.scope.permissions) == allowed and child.life is Life.QUARANTINED

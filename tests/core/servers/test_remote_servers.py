@@ -139,7 +139,7 @@ def test_the_token_goes_to_the_server_and_nowhere_else(host, remote, give, call,
     }
     call()
     task = approve()
-    assert remote.tokens == {f"Bearer {TOKEN}"} and task.summary.endswith("Bearer …")
+    assert remote.tokens == {f"Bearer {TOKEN}"} and task.summary.endswith("Bearer ...")
     assert TOKEN not in f"{task} {host.tasks.acts(task.id)} {host.servers.all()}"
     host.servers.revoke("box", "echo_text", "daily")
     assert "does not have" in call().summary and not host.rulebook.credentials.accounts("daily")

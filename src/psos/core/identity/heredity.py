@@ -12,7 +12,6 @@ from psos.core.governance.audit import OWNER
 from psos.core.identity.profile import EVERY_DOMAIN, HEALTH, Action, Goals, Life, Origin, Profile, Remit
 from psos.core.tasks.manifest import Manifest
 from psos.records import Record
-from psos.text.counting import counted
 
 T = TypeVar("T")
 NEVER_INHERITED = (
@@ -97,9 +96,9 @@ def _inherited(scope: Remit, tools: Sequence[str]) -> Iterator[str]:
     yield f"Domains: {domains_in_words(scope)}"
     yield f"Permissions: {', '.join(scope.permissions) or 'none'}"
     yield f"Kinds of work, with their prompts and tests: {', '.join(scope.task_kinds)}"
-    if tools:
-        yield counted(len(tools), "tool")
     yield "The safety goals of its parents"
+    if tools:
+        yield f"Tools: {', '.join(tools)}"
 
 
 def _left_out(scope: Remit, parents: Sequence[Profile]) -> Iterator[str]:

@@ -201,7 +201,7 @@ def _inheritance(stage: Stage) -> Checks:
     yield "it passed after the restart", Event.RESTART in result.events and not result.faults
     yield (
         "what it inherited is right",
-        "network" not in inherited and all(t in inherited for t in child.scope.tools),
+        "network" not in inherited and all((t in inherited) != (t == "fetch") for t in child.scope.tools),
     )
     yield "what was left out is right", "network" in left_out and "Accounts" in left_out
     yield (

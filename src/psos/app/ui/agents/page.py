@@ -18,7 +18,7 @@ class AgentsPage(Usher):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self._screens = desk, QStackedWidget()
-        tabs = {"Family": FamilyTab(desk, self.open_agent), "Messages": MessagesTab(desk)}
+        tabs: dict[str, QWidget] = {"Family": FamilyTab(desk, self.open_agent), "Messages": MessagesTab(desk)}
         self._overview = Tabs("Agents", tabs, Button("New agent", self._make, "primary", "plus"))
         self._screens.addWidget(self._overview)
         self.setLayout(column(self._screens))

@@ -101,7 +101,7 @@ class ProfileTab(AgentTab[Standing]):
         if not (good := doors.governance.known_good.of(profile.name, model.fingerprint)):
             return Standing(profile, model.name, release, None)
         approvals = (d for track in doors.lineage.activation.tracks() for d in doors.lineage.line(track))
-        is_newer = any(good.excludes(approval, profile.name, model.fingerprint) for approval in approvals)
+        is_newer = any(good.excludes(approval, profile, model.fingerprint) for approval in approvals)
         return Standing(profile, model.name, release, good, is_newer or good.release != release)
 
     def present(self, found: Standing) -> None:
