@@ -28,6 +28,7 @@ from psos.errors import PsosError, explain
 
 GRACE_SECONDS = 0.5
 LOOK_EVERY_SECONDS = 0.01
+TELL_EVERY_SECONDS = 0.25  # of the reply so far. Whatever the host does with it takes a core from the model.
 Steps = Generator[object, None, object]
 ROLES = {
     Generate: Role.CHAT,
@@ -44,6 +45,7 @@ class Running:
     order: Order
     steps: Steps
     reading: Reading | None = None  # that it waits for
+    next_telling: float = 0.0
 
 
 class Worker:
@@ -113,7 +115,9 @@ class Worker:
             return
         try:
             while isinstance(step := next(job.steps), Reply):
-                self._host.send(Report(number, "partial", step))
+                if (now := time.monotonic()) >= job.next_telling:
+                    self._host.send(Report(number, "partial", step))
+                    job.next_telling = now + TELL_EVERY_SECONDS * bool(step.text or step.reasoning)
             job.reading = step if isinstance(step, Reading) else None
         except StopIteration as finished:
             self._finish(Report(number, "result", finished.value))
