@@ -16,7 +16,6 @@ from psos.app.places import Places
 from psos.app.tasks import Brief
 from psos.core.governance.constitution import Constitution
 from psos.core.inference.shelf import Shelf
-from psos.core.release import release as release_module
 from psos.progress import Watch
 from psos.vault import keys, system_keyring
 from psos.vault.library.library import Scope
@@ -93,17 +92,6 @@ def host(places, made, engine):
     with closing(Host(places, made[0])) as opened:
         install_models(opened)
         yield opened
-
-
-@pytest.fixture(autouse=True)
-def model_is_asked(monkeypatch, request):
-    if "asks_the_model" not in request.keywords:
-        return
-    release = release_module.shipped()
-    asking = release_module.Release(
-        programs=release.programs, settings=release.settings | {"reader_alone": False}
-    )
-    monkeypatch.setattr(release_module, "shipped", lambda: asking)
 
 
 @pytest.fixture

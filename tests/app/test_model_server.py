@@ -91,7 +91,6 @@ def test_a_task_stays_local_if_its_folder_holds_a_file_of_another_domain(host, s
     assert chat(host.doors.for_task(task, Watch(), lambda task: None)) == "From here"
 
 
-@pytest.mark.asks_the_model
 def test_a_short_answer_is_the_servers_only_with_its_lead_and_probabilities(host, fake, served, engine):
     engine.replies["answer"] = "local"
     host.doors.models.set_server(fake.record.but(confidence_shift=-1.0))

@@ -32,7 +32,7 @@ def host(tmp_path_factory, shared_engine):
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
         patch.setattr(keys, "MEMORY_KIB", 64)
         patch.setattr(host_module, "ReaderProcess", ReaderInThisProcess)
-        patch.setattr(host_module, "WorkerEngine", lambda folder: shared_engine)
+        patch.setattr(host_module, "WorkerEngine", lambda *_: shared_engine)
         with closing(Host(places, create_vault(places, PASSPHRASE)[0])) as opened:
             install_models(opened)
             opened.rulebook.set_level("daily", 4)

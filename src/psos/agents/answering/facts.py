@@ -40,7 +40,7 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     # Words that the check could well turn into a refusal are held back.
     is_likely = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
     draft = Answer(citations=cited([pointing.best.quote]), text=made.text * is_likely)
-    if not (inquiry.settings.reader_alone and stands_anyway(confidence, pointing.signals)):
+    if not stands_anyway(confidence, pointing.signals):
         inquiry.show(draft)
         made = attempt(inquiry, evidence.question, pointing)
     if confidence.of(made.signals) < confidence.threshold:
@@ -59,10 +59,7 @@ def stands_anyway(confidence: Confidence, signals: dict[str, float]) -> bool:
 
 
 def _by_the_reader(inquiry: Inquiry, pointing: Pointing) -> Attempt:
-    quote, span = pointing.best.quote, pointing.best.span
-    if hedge := inquiry.settings.language.hedges.search(quote.text[: span.start - quote.start]):
-        span = quote.slice(quote.start + hedge.start(), span.end)
-    text = _trimmed(_with_its_change(inquiry, span, quote).text)
+    text = _trimmed(_completed(inquiry, pointing.best.span, pointing.best.quote).text)
     return Attempt(text, text, pointing.signals | inquiry.settings.confidence.unasked)
 
 
@@ -70,7 +67,7 @@ def attempt(inquiry: Inquiry, question: str, pointing: Pointing) -> Attempt:
     reply = _propose(inquiry, question, [_clause(pointing.best)])
     proposal = _trimmed(reply.text)
     signals = {"agreement": _overlap(proposal, pointing.best.span.text), "certainty": _certainty(reply)}
-    revised = _with_its_change(inquiry, _revised(proposal, pointing.best), pointing.best.quote)
+    revised = _completed(inquiry, _revised(proposal, pointing.best), pointing.best.quote)
     return Attempt(proposal, _trimmed(revised.text), pointing.signals | signals)
 
 
@@ -87,8 +84,10 @@ def _revised(proposal: str, pointer: Pointer) -> Excerpt:
     return span
 
 
-def _with_its_change(inquiry: Inquiry, answer: Excerpt, quote: Excerpt) -> Excerpt:
-    """Of "postponed from May to June", neither "May" nor "May to June" is a true answer by itself."""
+def _completed(inquiry: Inquiry, answer: Excerpt, quote: Excerpt) -> Excerpt:
+    """Of "over 25", "25" is no true answer. Nor is "May to June", of "postponed from May to June"."""
+    if hedge := inquiry.settings.language.hedges.search(quote.text[: answer.start - quote.start]):
+        answer = quote.slice(quote.start + hedge.start(), answer.end)
     for change in inquiry.settings.language.changes.finditer(quote.text):
         start, end = quote.start + change.start(), quote.start + change.end()
         if start < answer.start < quote.start + change.start("new"):

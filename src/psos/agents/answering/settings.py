@@ -119,7 +119,6 @@ class TableWords(Record):
 
 class Settings(Record, extra="ignore"):
     confidence_shift: float
-    reader_alone: bool
     confidence: Confidence
     evidence: EvidenceSettings
     checking: Checking

@@ -67,4 +67,5 @@ def fit(trials: Sequence[Trial], names: Sequence[str]) -> Confidence:
     ]
     model = model.but(threshold=round(float(np.quantile(removed or [0.5], DECLINED_SHARE)), 2))
     sure = [signals for _, signals in tried if stands_anyway(model, signals)] or [POOR_CASE]
-    return model.but(unasked={name: round(fmean(each[name] for each in sure), 2) for name in POOR_CASE})
+    models_own = [name for name in POOR_CASE if name in names]
+    return model.but(unasked={name: round(fmean(each[name] for each in sure), 2) for name in models_own})
