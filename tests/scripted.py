@@ -46,7 +46,7 @@ class ScriptedEngine:
     together, is_loaded = 1, True
 
     def __init__(self):
-        self.spans, self.margin = [], 15.0
+        self.spans = []
         self.replies = {}  # by program: a text, or a list of texts that are used in turn
         self.choices = {}
         self.jobs = []
@@ -87,7 +87,7 @@ class ScriptedEngine:
     def _span(self, text):
         for span in self.spans:
             if span in text:
-                return Span(text.rindex(span), text.rindex(span) + len(span), self.margin)
+                return Span(text.rindex(span), text.rindex(span) + len(span), 15.0)
         return Span(len(text) - 1, len(text), -20.0)
 
     def _generate(self, job, watch, on_partial):

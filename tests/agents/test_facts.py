@@ -46,11 +46,10 @@ def test_a_question_without_an_answer_is_declined_without_the_chat_model(lease, 
 
 
 @pytest.mark.parametrize("said", ["940 euros", "over 940 euros", "not more than 940 euros", "almost €940"])
-def test_a_sure_reader_answers_alone_and_keeps_what_qualifies_its_words(add, ask, engine, said):
-    engine.spans, engine.margin = ["940 euros", "940"], 40.0
+def test_an_answer_keeps_the_words_before_it_that_qualify_it(add, ask, engine, said):
+    engine.spans = ["940 euros", "940"]
     add("lease.txt", f"The monthly rent is {said}.")
     assert ask("What is the monthly rent").text == said
-    assert not any(isinstance(job, Generate) for job in engine.jobs)
 
 
 def test_an_empty_library_says_so(ask):

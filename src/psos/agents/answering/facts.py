@@ -1,4 +1,4 @@
-"""A short answer to a question of fact. The reader points at it and, if in doubt, the chat model is asked."""
+"""A short answer to a question of fact. The reader points at it, and the chat model and the quote check it."""
 
 import json
 import math
@@ -10,7 +10,6 @@ from psos.agents.answering.evidence import Evidence, closest
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.answering.pointing import Pointer, Pointing, point
-from psos.agents.answering.settings import Confidence
 from psos.core.inference.jobs import Reply
 from psos.core.sources import Excerpt
 from psos.text.terms import terms
@@ -18,7 +17,6 @@ from psos.text.terms import terms
 CONTEXT_CHARS = 130  # on each side of the reader's span. Reading the prompt is nearly all of the wait.
 BEST_CASE = {"agreement": 1.0, "certainty": 1.0}
 POOR_CASE = {"agreement": 0.5, "certainty": 0.75}
-WORST_CASE = {"agreement": 0.0, "certainty": 0.75}
 FOREIGN_CONFIDENCE = 0.8  # at most, as no second model checks such an answer
 
 
@@ -36,13 +34,11 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
         lead = closest(inquiry, evidence)
         return inquiry.declined((pointing.best.quote if pointing else lead.best.excerpt) if lead else None)
-    made = _by_the_reader(inquiry, pointing)
     # Words that the check could well turn into a refusal are held back.
     is_likely = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
-    draft = Answer(citations=cited([pointing.best.quote]), text=made.text * is_likely)
-    if not stands_anyway(confidence, pointing.signals):
-        inquiry.show(draft)
-        made = attempt(inquiry, evidence.question, pointing)
+    pointed_at = _trimmed(_completed(inquiry, pointing.best.span, pointing.best.quote).text)
+    inquiry.show(draft := Answer(citations=cited([pointing.best.quote]), text=pointed_at * is_likely))
+    made = attempt(inquiry, evidence.question, pointing)
     if confidence.of(made.signals) < confidence.threshold:
         return inquiry.declined(pointing.best.quote)
     answer = draft.but(
@@ -51,16 +47,6 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
     if pointing.dissent:
         return _side_by_side(answer, [pointing.best, *pointing.dissent])
     return answer.but(text=made.text)
-
-
-def stands_anyway(confidence: Confidence, signals: dict[str, float]) -> bool:
-    """Even if the chat model were to disagree."""
-    return confidence.of(signals | WORST_CASE) >= confidence.threshold
-
-
-def _by_the_reader(inquiry: Inquiry, pointing: Pointing) -> Attempt:
-    text = _trimmed(_completed(inquiry, pointing.best.span, pointing.best.quote).text)
-    return Attempt(text, text, pointing.signals | inquiry.settings.confidence.unasked)
 
 
 def attempt(inquiry: Inquiry, question: str, pointing: Pointing) -> Attempt:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
 from psos.records import Record
 from psos.text.terms import terms, words
@@ -80,7 +80,6 @@ class Confidence(Record):
     threshold: float  # under it, the question is declined
     bias: float
     weights: dict[str, float]
-    unasked: dict[str, float] = Field(default_factory=dict)
 
     def of(self, signals: Mapping[str, float], shift: float = 0.0) -> float:
         return logistic(

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
 from psos.agents.answering.evidence import gather
-from psos.agents.answering.facts import POOR_CASE, Attempt, attempt, stands_anyway
+from psos.agents.answering.facts import Attempt, attempt
 from psos.agents.answering.inquiry import Inquiry
 from psos.agents.answering.pointing import point
 from psos.agents.answering.settings import Confidence
@@ -65,7 +64,6 @@ def fit(trials: Sequence[Trial], names: Sequence[str]) -> Confidence:
     removed = [
         model.of(t.attempt.signals) if t.attempt else 0.0 for t in trials if t.question.kind is Kind.REMOVED
     ]
-    model = model.but(threshold=round(float(np.quantile(removed or [0.5], DECLINED_SHARE)), 2))
-    sure = [signals for _, signals in tried if stands_anyway(model, signals)] or [POOR_CASE]
-    models_own = [name for name in POOR_CASE if name in names]
-    return model.but(unasked={name: round(fmean(each[name] for each in sure), 2) for name in models_own})
+    return model.model_copy(
+        update={"threshold": round(float(np.quantile(removed or [0.5], DECLINED_SHARE)), 2)}
+    )

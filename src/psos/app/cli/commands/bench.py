@@ -70,7 +70,7 @@ def fit_confidence(host: Host, call: Call) -> None:
     fitted = confidence.fit(
         trials, list(Settings.model_validate(host.doors.releases.base.settings).confidence.weights)
     )
-    weights = (f"{name} = {weight}" for name, weight in (fitted.weights | fitted.unasked).items())
+    weights = (f"{name} = {weight}" for name, weight in fitted.weights.items())
     call.result(fitted, "\n".join([f"threshold = {fitted.threshold}", f"bias = {fitted.bias}", *weights]))
 
 
