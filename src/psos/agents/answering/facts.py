@@ -1,4 +1,4 @@
-"""A short answer to a question of fact. The reader points at it, and the chat model and the quote check it."""
+"""A short answer to a question of fact. The reader points at it, and the chat model checks it."""
 
 import json
 import math
