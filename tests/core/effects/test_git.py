@@ -5,6 +5,7 @@ import pytest
 
 from psos.core.effects import git, sandbox
 from psos.core.effects.git import Verb, may_come_back
+from psos.core.effects.sandbox_pipes import File
 from psos.errors import PsosError
 from psos.progress import Watch
 
@@ -31,7 +32,7 @@ class Folder:
 
     def do(self, verb, text="", withheld=(), **options):
         files = [
-            (name, sandbox.File(file.read_bytes(), bool(file.stat().st_mode & 0o100)))
+            (name, File(file.read_bytes(), bool(file.stat().st_mode & 0o100)))
             for file in self.path.rglob("*")
             if file.is_file() and (name := str(file.relative_to(self.path))) not in withheld
         ]

@@ -9,8 +9,9 @@ import pytest
 import psos
 from psos.app import doctor
 from psos.app.places import Places
-from psos.core.effects import sandbox
-from psos.core.effects.sandbox import File, way_to_test
+from psos.core.effects import sandbox, sandbox_pipes, sandbox_walls
+from psos.core.effects.sandbox_pipes import File
+from psos.core.effects.way_to_test import way_to_test
 from psos.errors import PsosError
 from psos.progress import Watch
 from tests.core.effects.rigs import stopped
@@ -119,7 +120,7 @@ def test_a_command_that_takes_too_long_is_ended(sleeper, seconds):
 
 @real
 def test_memory_and_room_are_limited(monkeypatch):
-    monkeypatch.setattr(sandbox, "ROOM", 1 << 20)
+    monkeypatch.setattr(sandbox_walls, "ROOM", 1 << 20)
     monkeypatch.setattr(sandbox, "MOST_MEMORY", 100_000_000)
     output = sh("python -c 'bytes(200_000_000)'; for n in 1 2; do head -c 900000 /dev/zero >$n; done").output
     assert "MemoryError" in output and "No space left" in output
@@ -136,7 +137,7 @@ def test_memory_and_room_are_limited(monkeypatch):
     ],
 )
 def test_too_much_going_in_or_coming_out_is_refused(monkeypatch, limit, words):
-    monkeypatch.setattr(sandbox, limit, 1)
+    monkeypatch.setattr(sandbox_pipes, limit, 1)
     with pytest.raises(PsosError, match=words):
         sh("cp a c; cp b d", {"a": File(b"123"), "b": File(b"4")})
 
@@ -159,7 +160,7 @@ def test_a_name_that_could_mislead_the_owner_is_refused():
 )
 def test_a_report_that_the_driver_cannot_have_written_is_refused(entry):
     with pytest.raises((ValueError, TypeError)):
-        sandbox._read(f"{json.dumps(entry)}\n[null, 0, false]\n".encode(), ["a"])
+        sandbox_pipes.read_report(f"{json.dumps(entry)}\n[null, 0, false]\n".encode(), ["a"])
 
 
 @real

@@ -10,7 +10,7 @@ from psos.agents.tools.running import as_edits
 from psos.core.effects import git
 from psos.core.effects.changes import Edit
 from psos.core.effects.git import Verb
-from psos.core.effects.sandbox import File
+from psos.core.effects.sandbox_pipes import File
 from psos.core.tasks.checks import Check
 from psos.core.tasks.task import Outcome
 from psos.errors import PsosError

@@ -9,7 +9,8 @@ from psos.agents.tools.phrases import existing
 from psos.agents.tools.reading import shown
 from psos.core.effects.changes import Edit, Kind
 from psos.core.effects.interpreter import CodeFailed
-from psos.core.effects.sandbox import File, way_to_test
+from psos.core.effects.sandbox_pipes import File
+from psos.core.effects.way_to_test import way_to_test
 from psos.core.identity.profile import Action
 from psos.core.tasks.checks import Check
 from psos.core.tasks.task import Outcome

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from psos.core.effects.sandbox import File
+from psos.core.effects.sandbox_pipes import File
 from psos.core.governance.budgets import MEGABYTE, Amounts, OverBudget
 from psos.core.governance.guard import Guard
 from psos.core.servers.server import Server, Tool

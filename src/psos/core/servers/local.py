@@ -17,12 +17,13 @@ from mcp.shared.message import SessionMessage
 from mcp.types import jsonrpc_message_adapter
 
 from psos.core.effects import sandbox
-from psos.core.effects.sandbox import File, Ran, Serving
+from psos.core.effects.sandbox import Ran, Serving
+from psos.core.effects.sandbox_pipes import MB, File
 from psos.core.servers import program, session
 from psos.errors import PsosError, explain
 from psos.progress import Watch
 
-MOST_BYTES = 8 * sandbox.MB
+MOST_BYTES = 8 * MB
 MOST_LINES = 10_000
 SPARE_SECONDS = 30
 
@@ -55,9 +56,7 @@ class LocalLine:
         while data := await self._read():
             size, count = size + len(data), count + data.count(b"\n")
             if size > MOST_BYTES or count > MOST_LINES:
-                self.trouble = (
-                    f"The server sent more than {MOST_BYTES // sandbox.MB} MB or {MOST_LINES:,} lines."
-                )
+                self.trouble = f"The server sent more than {MOST_BYTES // MB} MB or {MOST_LINES:,} lines."
                 return
             unfinished += data
             if b"\n" in data:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
-from psos.core.effects.sandbox import File
+from psos.core.effects.sandbox_pipes import File
 from psos.core.governance.credentials import without
 from psos.core.servers import local
 from psos.core.servers.remote import RemoteLine

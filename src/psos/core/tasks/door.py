@@ -10,7 +10,8 @@ from psos.core.door import Door
 from psos.core.effects import changes, interpreter, sandbox, web
 from psos.core.effects.changes import Change, Edit, Kind
 from psos.core.effects.journal import Stale
-from psos.core.effects.sandbox import File, Ran
+from psos.core.effects.sandbox import Ran
+from psos.core.effects.sandbox_pipes import File
 from psos.core.effects.workspace import Outside
 from psos.core.governance.credentials import MAIL
 from psos.core.governance.evaluator import Evaluator

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 
-from psos.core.effects.sandbox import File
+from psos.core.effects.sandbox_pipes import File
 from psos.core.effects.workspace import GENERATED, GIT, Entry, Outside, Workspace
 from psos.core.governance.guard import Guard
 from psos.core.governance.patterns import matching
