@@ -12,6 +12,21 @@ class Unreadable(PsosError):
     """A file cannot be read. The message gives the cause; the caller knows which file it was."""
 
 
+class NoWords(Unreadable):
+    """A picture shows no text, as most photos do. In a folder, that is no failure."""
+
+
+class Reference(Record):
+    """One entry of a bibliography."""
+
+    key: str
+    title: str = ""
+    authors: tuple[str, ...] = ()  # each as it is said: "Ludwig van Beethoven"
+    year: int | None = None
+    doi: str = ""  # bare and in lower case: "10.1000/xyz"
+    files: tuple[str, ...] = ()  # the attachments, as the reference manager wrote their paths
+
+
 class Column(Record):
     """One column, with a cell for each row of its table. An empty cell is "" or None."""
 
@@ -42,7 +57,11 @@ class Content(Record):
 
     text: str
     title: str = ""  # the file's own title or subject, if it has a meaningful one
+    authors: tuple[str, ...] = ()  # as in a `Reference`, like the next two
+    year: int | None = None  # of publication
+    doi: str = ""
     written: date | None = None  # the file's own date, if it has one
     pages: tuple[int, ...] = ()  # where each page starts in `text`; () for a format without pages
     tables: tuple[Table, ...] = ()
+    references: tuple[Reference, ...] = ()  # of a BibTeX file
     warning: str = ""  # what could not be read, such as "Pages 3 and 4 are scans, which were not read."

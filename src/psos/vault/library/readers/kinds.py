@@ -20,6 +20,7 @@ FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), _WEB),
     **dict.fromkeys((".txt", ".text", ".rst"), _PLAIN),
     ".eml": _MAIL,
+    **dict.fromkeys((".bib", ".bibtex"), "bibtex"),
 }
 PHOTOS = frozenset(
     {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif", ".avif"}
