@@ -40,12 +40,7 @@ class Store:
     def __init__(self, path: Path, key: bytes, migrations: Sequence[str], new: bool = False) -> None:
         self.path, self._key = path, key
         self._writing = threading.RLock()
-        if new:
-            path.touch(mode=0o600, exist_ok=False)
-        elif not path.exists():
-            raise PsosError(f"The vault file {path} is missing. Nothing was changed.")
-        elif not path.stat().st_size:
-            raise self._damaged()
+        self._require_file(new)
         with self._explaining(), closing(self._connect()) as connection:
             self._migrate(connection, migrations)
         self._engine = create_engine(
@@ -60,10 +55,21 @@ class Store:
         # The driver begins no transaction for reads, so two of them could see different states.
         event.listen(self._engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
 
+    def _require_file(self, new: bool) -> None:
+        if new:
+            self.path.touch(mode=0o600, exist_ok=False)
+        elif not self.path.exists():
+            raise PsosError(f"The vault file {self.path} is missing. Nothing was changed.")
+        elif not self.path.stat().st_size:
+            raise self._damaged()
+
+    def _open(self) -> Any:
+        return sqlcipher3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+
     def _connect(self) -> Any:
         if not self._key:
             raise PsosError("The vault is sealed.")
-        connection = sqlcipher3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        connection = self._open()
         try:
             connection.executescript(
                 f"""PRAGMA key = "x'{self._key.hex()}'"; PRAGMA cipher_log_level = NONE;
