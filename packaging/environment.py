@@ -67,7 +67,7 @@ class Environment:
         # The last choice stands, or a start from the desktop would undo a GPU build.
         cmake_args = os.environ.get("CMAKE_ARGS", found.cmake_args if found else "")
         return Stamp(
-            python=f"{_base_python()} {sys.version_info.major}.{sys.version_info.minor}",
+            python=f"{base_python()} {sys.version_info.major}.{sys.version_info.minor}",
             checkout=str(self._checkout),
             pyproject=hashlib.sha256(pyproject).hexdigest(),
             extras=sorted({*extras, *(found.extras if found else ())}),
@@ -123,12 +123,12 @@ class Environment:
                 shutil.rmtree(entry)
             else:
                 entry.unlink()
-        run(_base_python(), "-I", "-m", "venv", self._folder)
+        run(base_python(), "-I", "-m", "venv", self._folder)
 
     def _write(self, stamp: Stamp | None) -> None:
         self._stamp_file.write_text(json.dumps(stamp._asdict(), indent=2) if stamp else "", encoding="utf-8")
 
 
-def _base_python() -> Path:
+def base_python() -> Path:
     """The real interpreter, even if the launcher was started from inside a virtual environment."""
     return Path(getattr(sys, "_base_executable", sys.executable)).resolve()

@@ -12,13 +12,14 @@ if sys.version_info < (3, 11):  # noqa: UP036
     )
 
 import os
+import shlex
 import signal
 import subprocess
 from pathlib import Path
 from typing import NoReturn
 
 import system_packages
-from environment import Environment
+from environment import Environment, base_python
 from llama_wheel import cache_folder
 from steps import SetupError, say
 
@@ -32,14 +33,18 @@ def main(arguments: "list[str]") -> NoReturn:
         run_tests(environment, arguments[1:])
     if not arguments:
         system_packages.provide(system_packages.missing_for_window)
+        if not environment.python.exists():  # Only once, or each start would try again and complain.
+            system_packages.offer(system_packages.missing_for_scans, "Scans and photos will not be read.")
     environment.prepare()
+    # A desktop entry then starts the launcher too, and so still works after the checkout is updated.
+    os.environ["PSOS_LAUNCHER"] = shlex.join([str(base_python()), str(Path(__file__).resolve())])
     become(environment.program("psos"), arguments)
 
 
 def run_tests(environment: Environment, arguments: "list[str]") -> NoReturn:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     system_packages.provide(system_packages.missing_for_window)
-    system_packages.offer(system_packages.missing_for_sandbox, "The tests that run commands will be skipped.")
+    system_packages.offer(system_packages.missing_for_tests, "The tests that need them will be skipped.")
     environment.prepare(extras=["test"])
     models = Path(os.environ.get("PSOS_TEST_MODELS") or cache_folder() / "test-models")
     os.environ["PSOS_TEST_MODELS"] = str(models.absolute())

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from steps import SetupError, run, say, succeeds
@@ -47,6 +48,17 @@ WAYLAND_LIBRARIES = {
     "libwayland-cursor.so.0": "libwayland-cursor0",
 }
 
+# Programs, with the Debian package of each.
+FOR_SCANS = {"tesseract": "tesseract-ocr"}
+FOR_TESTS = {
+    "bwrap": "bubblewrap",
+    "desktop-file-validate": "desktop-file-utils",
+    "gio": "libglib2.0-bin",
+    "git": "git",
+    "Xvfb": "xvfb",
+    "zsh": "zsh",
+}
+
 
 class Need(NamedTuple):
     what: str
@@ -80,11 +92,15 @@ def missing_for_window() -> list[Need]:
     return needs
 
 
-def missing_for_sandbox() -> list[Need]:
-    if sys.platform != "linux":
-        return []
-    programs = {"bwrap": "bubblewrap", "git": "git"}
-    return [Need(package, package) for program, package in programs.items() if not shutil.which(program)]
+def missing_for_scans() -> list[Need]:
+    return _missing_programs(FOR_SCANS)
+
+
+def missing_for_tests() -> list[Need]:
+    needs = _missing_programs(FOR_SCANS | FOR_TESTS)
+    if sys.platform == "linux" and "deu" not in _scan_languages():
+        needs.append(Need("Tesseract's German", "tesseract-ocr-deu"))
+    return needs
 
 
 def qt_libraries(variables: Mapping[str, str]) -> dict[str, str]:
@@ -134,6 +150,19 @@ def _apt_get() -> list[str] | None:
     if os.geteuid() == 0:
         return command
     return ["sudo", "-n", *command] if succeeds(["sudo", "-n", "true"]) else None
+
+
+def _missing_programs(programs: Mapping[str, str]) -> list[Need]:
+    if sys.platform != "linux":
+        return []
+    return [Need(program, package) for program, package in programs.items() if not shutil.which(program)]
+
+
+def _scan_languages() -> list[str]:
+    lines: list[str] = []
+    with suppress(SetupError, OSError):
+        run("tesseract", "--list-langs", on_line=lambda line: lines.append(line.strip()))
+    return lines
 
 
 def _loads(library: str) -> bool:

@@ -1,4 +1,5 @@
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -37,6 +38,14 @@ def test_arguments_streams_folder_and_status_pass_through_even_without_qt(launch
     assert (result.returncode, result.stderr) == (3, "")
 
 
+def test_psos_is_told_the_command_that_starts_the_launcher_again(launcher, checkout):
+    environment.Environment(checkout).program("psos").write_text('#!/bin/sh\necho "$PSOS_LAUNCHER"\n')
+    again = subprocess.run(
+        [*shlex.split(start(launcher, "menu").stdout), "menu"], capture_output=True, text=True
+    )
+    assert shlex.split(again.stdout) == [str(environment.base_python()), str(launcher)]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt brings its own libraries")
 def test_the_window_is_refused_with_the_name_of_the_missing_package(launcher):
     result = start(launcher, input="")
@@ -47,7 +56,7 @@ def test_the_window_is_refused_with_the_name_of_the_missing_package(launcher):
 
 def test_pytest_runs_offscreen_in_the_checkout_with_a_model_folder(launcher, checkout, tmp_path, monkeypatch):
     with launcher.with_name("system_packages.py").open("a") as module:
-        module.write("missing_for_window = list\n")
+        module.write("missing_for_window = missing_for_tests = list\n")
     monkeypatch.delenv("QT_QPA_PLATFORM", raising=False)
     monkeypatch.delenv("PSOS_TEST_MODELS", raising=False)
     lines = start(launcher, "test", "-k", "vault", cwd=tmp_path).stdout.splitlines()

@@ -61,18 +61,23 @@ def test_apt_is_left_alone_when_nothing_is_missing(apt_log):
     assert not apt_log.exists()
 
 
-def test_bubblewrap_and_git_are_installed_where_that_is_allowed(programs, apt_log, monkeypatch):
-    monkeypatch.setattr(os, "geteuid", lambda: 0)
-    system_packages.offer(system_packages.missing_for_sandbox, "")
-    assert apt_log.read_text().endswith("--no-install-recommends bubblewrap git\n")
-
-
-def test_a_sandbox_that_cannot_be_installed_stops_nothing(programs, monkeypatch, capsys):
+@pytest.mark.parametrize("languages", ["eng", "eng deu"])
+def test_what_the_tests_lack_is_installed_where_that_is_allowed(programs, apt_log, monkeypatch, languages):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     programs("git", "")
-    programs("apt-get", "exit 100")
-    system_packages.offer(system_packages.missing_for_sandbox, "Commands are off.")
-    assert "Commands are off." in capsys.readouterr().err
+    programs("tesseract", f"printf '%s\\n' {languages}")
+    system_packages.offer(system_packages.missing_for_tests, "")
+    installed = apt_log.read_text().split()
+    assert "bubblewrap" in installed
+    assert not {"git", "tesseract-ocr"} & {*installed}
+    assert ("tesseract-ocr-deu" in installed) is (languages == "eng")
+
+
+def test_a_tesseract_that_cannot_be_installed_stops_nothing(programs, monkeypatch, capsys):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    programs("apt-get", "")
+    system_packages.offer(system_packages.missing_for_scans, "Scans are not read.")
+    assert "sudo apt-get install tesseract-ocr" in capsys.readouterr().err
 
 
 def test_only_libraries_that_do_not_load_are_missing(monkeypatch):
