@@ -3,6 +3,7 @@ import os
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from uuid import uuid4
 
 import platformdirs
 import pytest
@@ -38,12 +39,14 @@ class ReaderInThisProcess:
 
 
 @pytest.fixture(autouse=True)
-def quick_and_private(monkeypatch, request):
-    """No test waits for Argon2, and none sees the real keyring or vault."""
+def quick_and_private(monkeypatch, request, tmp_path_factory):
+    """No test waits for Argon2, and none sees the real keyring, vault or desktop."""
     monkeypatch.setattr(keys, "MEMORY_KIB", 64)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
-    for name in ("PSOS_HOME", "PSOS_MODELS", "PSOS_PASSPHRASE_FILE"):
+    for name in ("PSOS_HOME", "PSOS_MODELS", "PSOS_PASSPHRASE_FILE", "PSOS_LAUNCHER"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path_factory.getbasetemp() / "desktop" / uuid4().hex))
     if "real_model" not in request.keywords:
         monkeypatch.setattr(host_module, "ReaderProcess", ReaderInThisProcess)
 

@@ -17,6 +17,7 @@ from psos.app.cli.commands import (
     growth,
     health,
     imaging,
+    installation,
     library,
     lineages,
     marking,
@@ -60,7 +61,7 @@ COMMANDS = {
         *(courses, study, decks, growth, goals),
         *(tutoring, marking, health),
         *(reviews, imaging, week),
-        *(workshop, releases, withdrawal, lineages, upkeep, bench),
+        *(workshop, releases, withdrawal, lineages, upkeep, installation, bench),
     )
     for command in module.COMMANDS
 }
@@ -91,6 +92,7 @@ GROUPS = {
     "health": "get ready for care: a timeline, terms, questions for a visit, and reminders",
     "release": "see, approve and roll back the versions that practice makes",
     "lineage": "give an agent away as a file, and take and follow others' agents",
+    "menu": "put psos in the desktop's application menu, or take it out",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }
