@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from psos.app.host import Host
 from psos.app.today import Day
-from psos.app.ui import theme
 from psos.app.ui.activity.page import ActivityPage
 from psos.app.ui.chat.page import ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
@@ -22,8 +21,9 @@ from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
+from psos.app.ui.sidebar import LOCK_KEYS, PICTURES, Sidebar
 from psos.app.ui.tabs import Later, Revealing
-from psos.app.ui.tasks.stopping import STOP_KEYS, STOP_NAME, StoppedBanner
+from psos.app.ui.tasks.stopping import STOP_KEYS, StoppedBanner
 from psos.app.ui.today.page import TodayPage, wanting
 from psos.app.ui.viewer import Viewer
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
@@ -34,19 +34,6 @@ from psos.core.schedule.agenda import Item
 from psos.progress import Watch
 from psos.vault.library.library import Scope
 
-PICTURES = {
-    "Today": "sun",
-    "Chat": "chat-circle-text",
-    "Library": "books",
-    "Learn": "graduation-cap",
-    "Write": "pen-nib",
-    "Specialists": "flask",
-    "Agents": "robot",
-    "Improve": "trend-up",
-    "Constitution": "scales",
-    "Activity": "clock-counter-clockwise",
-    "Settings": "gear-six",
-}
 KEPT_ON = {
     "task": "Activity",
     "audit": "Activity",
@@ -87,7 +74,9 @@ def _local_paths(dragged: QMimeData) -> list[Path]:
 
 
 class Workspace(QWidget):
-    def __init__(self, host: Host, lock: Callable[[bool], None]) -> None:
+    turned = Signal(str)  # to this page
+
+    def __init__(self, host: Host, lock: Callable[[bool], None], first_page: str = "Chat") -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.desk = desk = Desk(self, host)
@@ -103,8 +92,8 @@ class Workspace(QWidget):
         self.classroom = classroom = Classroom(desk)
         self.learn = Entrance(classroom)
         self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)
-        self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
-        self._count, self._opening = Label(kind="count", wrap=False), True
+        self._pages, self._sidebar = QStackedWidget(), Sidebar(self.turn_to, desk.halt, lambda: lock(False))
+        self._opening = first_page if first_page in PICTURES else "Chat"  # until the day is known
         daily = (self.today, self.chat, self.library, self.learn, self.write, self.specialists)
         pages = (*daily, self.agents, self.improve, self.constitution, self.activity, self.settings)
         self._named: dict[str, QWidget] = dict(zip(PICTURES, pages, strict=True))
@@ -123,7 +112,8 @@ class Workspace(QWidget):
         banner = StoppedBanner(self._resume)
         main = column(banner, self._notice, splitter, self.indexing, spacing=0)
         main.setStretch(2, 1)
-        self.setLayout(row(self._sidebar(lambda: lock(False)), main, spacing=0))
+        self.setLayout(row(self._sidebar, main, spacing=0))
+        self._bind_keys(lambda: lock(False))
 
         desk.background.complaint.connect(self.notify)
         desk.adding_wanted.connect(self.indexing.offer)
@@ -138,7 +128,7 @@ class Workspace(QWidget):
         classroom.documents_added.connect(self.indexing.resume)
         self.settings.model_activated.connect(classroom.preparing.resume)
         self.settings.model_activated.connect(self._get_ready)
-        self.turn_to("Chat")
+        self.turn_to(self._opening)
         self._get_ready()
         if host.vault.damaged:
             self.notify("\n".join(host.vault.damaged.values()))
@@ -148,9 +138,10 @@ class Workspace(QWidget):
         if index != self._pages.currentIndex():
             self.viewer.dismiss()
         self._pages.setCurrentIndex(index)
-        self._tabs.button(index).setChecked(True)
+        self._sidebar.mark(page)
         self.setFocusProxy(self._named[page])
         self.setFocus()
+        self.turned.emit(page)
 
     def notify(self, message: str) -> None:
         self._announcing = False
@@ -177,35 +168,14 @@ class Workspace(QWidget):
         event.accept()
         self.indexing.offer(_local_paths(event.mimeData()))
 
-    def _sidebar(self, lock: Callable[[], None]) -> QFrame:
-        logo = QLabel()
-        logo.setPixmap(theme.logo().pixmap(28, 28))
-        for index, (page, picture) in enumerate(PICTURES.items()):
-            tab = Button(page, partial(self.turn_to, page), "page", picture)
-            tab.setCheckable(True)
-            self._tabs.addButton(tab, index)
+    def _bind_keys(self, lock: Callable[[], None]) -> None:
         for index, page in enumerate(page for page in PICTURES if page != "Specialists"):
             QShortcut(QKeySequence(f"Ctrl+{(index + 1) % 10}"), self, partial(self.turn_to, page))
         QShortcut(QKeySequence("Ctrl+E"), self, partial(self.turn_to, "Specialists"))
-        QShortcut(QKeySequence("Ctrl+L"), self, lock)
+        QShortcut(QKeySequence(LOCK_KEYS), self, lock)
         QShortcut(
             QKeySequence(STOP_KEYS), self, self.desk.halt, context=Qt.ShortcutContext.ApplicationShortcut
         )
-        stop = Button("Stop", self.desk.halt, "page", "stop-circle", STOP_NAME)
-        self._count.setFixedHeight(20)
-        self._count.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._tabs.button(0).setLayout(row(None, self._count, margin=8))
-        brand = row(logo, Label("Singularity", "heading", wrap=False), None, margin=8)
-        parts = (
-            brand,
-            *self._tabs.buttons(),
-            None,
-            stop,
-            Button("Lock", lock, "page", "lock-simple", "Lock (Ctrl+L)"),
-        )
-        sidebar = frame(column(*parts, spacing=4, margin=10), "sidebar")
-        sidebar.setFixedWidth(170)
-        return sidebar
 
     def _get_ready(self) -> None:
         self.desk.refresh()
@@ -217,16 +187,14 @@ class Workspace(QWidget):
         self.desk.host.dispatch.warm_up(watch)
 
     def _count_up(self, day: Day) -> None:
-        count = wanting(day)
-        self._count.say(str(count or ""))
-        self._tabs.button(0).setAccessibleName(f"Today, {count} waiting" if count else "Today")
+        self._sidebar.count(count := wanting(day))
         if self._announcing and not day.ringing:
             self._dismiss()
         if self._opening:
-            self._opening = False
+            first, self._opening = self._named[self._opening], ""
             # What came due while the vault was sealed is only about to ring.
             overdue = any(due.timestamp() <= time.time() for due, _ in day.upcoming)
-            untouched = self._pages.currentWidget() is self.chat and not self.chat.is_in_use
+            untouched = self._pages.currentWidget() is first and not self.chat.is_in_use
             if (count or overdue) and untouched:
                 self.turn_to("Today")
 
