@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from psos.app.bench.speed.growth_stock import Stock
-from psos.app.conversations import REMEMBERED_TURNS, Setup, first_remembered
+from psos.app.chatting.talk import REMEMBERED_TURNS, Setup, first_remembered
 from psos.progress import Watch
 
 GENERAL = Setup(general=True)

@@ -137,7 +137,7 @@ class Asking:
         if asked.general:
             known = "".join(f"(You know this about me: {memory.text})\n" for memory in memories)
             return stamped(answering.chat(known + question, asked.history).but(links=links(memories)))
-        if isinstance(door.watch, Ahead):
+        if isinstance(door.watch, Ahead) or self._doors.governance.is_private:  # neither is counted
             return stamped(answering.answer(question, asked.history))
         with failures_counted(self._probation, "answer", door.release.id):
             answer = answering.answer(question, asked.history)

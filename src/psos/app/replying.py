@@ -30,6 +30,10 @@ from psos.text.past import days_meant
 MOST_MEMORIES = 30
 NAME_WORDS = 3
 PLAINLY = 0.9  # the chance from which a question is not put to the documents first
+NO_TASKS = (
+    "A private chat starts no task and makes no memory or reminder, as those are stored. "
+    "Say this in an ordinary chat."
+)
 OnDraft = Callable[[Asked], None]
 
 
@@ -39,7 +43,7 @@ class Said:
     brief: Brief  # for a task, should the message start one. It names an agent only if the owner did.
     general: bool = False
     history: Sequence[Exchange] = ()
-    is_private: bool = False  # its chat is kept in a compartment, and an agent's name and goal are not
+    is_private: bool = False  # or kept in a compartment. An agent's name and goal are neither.
     homes: Callable[[], Sequence[str]] = tuple  # of its chat, which may move while the message is read
 
 
@@ -117,6 +121,8 @@ class Replying:
         on_taken(brief)
         if referral:
             return _plain(referral.but(agent=brief.agent, route=referral.route or route))
+        if self.doors.governance.is_private:
+            return _plain(Answer(status=Status.RECORDED, text=NO_TASKS, route=route))
         task = self.tasks.open(said.message, brief)
         return self._working(task, lambda: self.tasks.resume(task.id, watch), show, route)
 

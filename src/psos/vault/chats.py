@@ -7,18 +7,21 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from sqlalchemy import Connection
 from sqlmodel import Integer, col, delete, func, literal_column, select, true, update
 from sqlmodel.sql.expression import Select
 
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.terms import fold
+from psos.vault import branches
 from psos.vault.rows import ChatRow, DerivationRow, TurnRow
 from psos.vault.store import among
 from psos.vault.vault import Domain, Vault
 
 ROW = literal_column("turn.rowid", Integer)
-SAVE = """INSERT INTO turn (id, chat, asked, question, reply, details) VALUES (?, ?, ?, ?, ?, ?)
+LAST = "SELECT id, asked FROM turn WHERE chat = ? AND aside = 0 ORDER BY asked DESC LIMIT 1"
+SAVE = """INSERT INTO turn (id, chat, asked, question, reply, details, parent) VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET reply = excluded.reply, details = excluded.details"""
 
 
@@ -39,6 +42,16 @@ class Derived:
     chat: str
     title: str
     question: str
+
+
+def _values(turn: TurnRow) -> tuple[object, ...]:
+    return turn.id, turn.chat, turn.asked, turn.question, turn.reply, turn.details, turn.parent
+
+
+def _holding(connection: Connection, chat: str, turn: str) -> branches.Parents:
+    if turn not in (parents := branches.parents_in(connection, chat)):
+        raise PsosError(f"This chat has no message “{turn}”.")
+    return parents
 
 
 class Chats:
@@ -107,16 +120,52 @@ class Chats:
         self._delete(home, chat)
 
     def length(self, chat: str) -> int:
-        return int(self._home(chat).store.rows("SELECT count(*) FROM turn WHERE chat = ?", chat)[0][0])
+        query = "SELECT count(*) FROM turn WHERE chat = ? AND aside = 0"
+        return int(self._home(chat).store.rows(query, chat)[0][0])
 
     def turns(self, chat: str, start: int = 0, stop: int | None = None) -> list[TurnRow]:
-        """Oldest first. `start` and `stop` count from the chat's first turn."""
-        place = select(ROW).where(TurnRow.chat == chat).order_by(col(TurnRow.asked)).correlate(None)
+        """Of the branch in sight, oldest first. `start` and `stop` count from its first turn."""
+        in_sight = select(ROW).where(TurnRow.chat == chat, ~col(TurnRow.aside))
+        place = in_sight.order_by(col(TurnRow.asked)).correlate(None)
         query = select(TurnRow).where(
             ROW.in_(place.offset(start).limit(None if stop is None else stop - start))
         )
         with self._home(chat).store.reading() as session:
             return list(session.exec(query.order_by(col(TurnRow.asked))))
+
+    def every_turn(self, chat: str) -> list[TurnRow]:
+        """Of all its branches, oldest first."""
+        query = select(TurnRow).where(TurnRow.chat == chat).order_by(col(TurnRow.asked), ROW)
+        with self._home(chat).store.reading() as session:
+            return list(session.exec(query))
+
+    def forks(self, chat: str) -> dict[str, tuple[str, ...]]:
+        """The turns, oldest first, that follow each turn which has more than one."""
+        query = """SELECT parent, group_concat(id, ' ' ORDER BY asked) FROM turn WHERE chat = ?
+            GROUP BY parent HAVING count(*) > 1"""
+        return {parent: tuple(ids.split()) for parent, ids in self._home(chat).store.rows(query, chat)}
+
+    def switch(self, chat: str, turn: str) -> None:
+        """Bring a turn into sight, with what led to it and the latest of what followed."""
+        store = self._home(chat).store
+        if store.rows("SELECT 1 FROM turn WHERE id = ? AND chat = ? AND aside = 0", turn, chat):
+            return
+        with store.writing() as session:
+            parents = _holding(connection := session.connection(), chat, turn)
+            branches.show_only(connection, chat, branches.branch_through(parents, turn))
+
+    def append(self, turn: TurnRow, instead_of: str = "") -> None:
+        """To the branch in sight, or as a new branch beside another turn. This gives it its parent."""
+        with self._home(turn.chat).store.writing() as session:
+            connection = session.connection()
+            run = connection.exec_driver_sql
+            run("UPDATE chat SET updated = ? WHERE id = ?", (time.time(), turn.chat))
+            if instead_of:
+                parents = _holding(connection, turn.chat, instead_of)
+                branches.show_only(connection, turn.chat, branches.up_from(parents, parents[instead_of]))
+            if last := run(LAST, (turn.chat,)).first():
+                turn.parent, turn.asked = last.id, max(turn.asked, last.asked + branches.STEP_SECONDS)
+            run(SAVE, _values(turn))
 
     def sources(self, chat: str, turns: Collection[str]) -> dict[str, frozenset[str]]:
         """The documents that each of these turns derives from."""
@@ -134,7 +183,7 @@ class Chats:
     def save(self, turn: TurnRow, sources: Iterable[str]) -> None:
         with self._home(turn.chat).store.writing() as session:
             run = session.connection().exec_driver_sql  # a reply is saved many times while it is written
-            run(SAVE, (turn.id, turn.chat, turn.asked, turn.question, turn.reply, turn.details))
+            run(SAVE, _values(turn))
             run("DELETE FROM derivation WHERE turn = ?", (turn.id,))
             for document in sources:
                 run("INSERT INTO derivation (turn, document) VALUES (?, ?)", (turn.id, document))

@@ -121,6 +121,9 @@ class TurnRow(SQLModel, table=True):
     question: str
     reply: str = ""
     details: str | None = None  # the answer as JSON; None once it has been erased
+    parent: str = ""  # the turn before it
+    aside: bool = False  # in a branch that is not in sight
+    imported: str = ""  # the ids that an export gave its messages, as JSON
 
 
 class DerivationRow(SQLModel, table=True):

@@ -176,7 +176,8 @@ class Evolving:
         if run.track.skill != "answer":
             return []
         chats = [chat for chat in self._chats.find() if chat.domain == home.name][:CANARY_CASES]
-        asked = [turn.question for chat in chats for turn in self._chats.turns(chat.id, stop=1)]
+        firsts = [turn for chat in chats for turn in self._chats.turns(chat.id, stop=1)]
+        asked = [turn.question for turn in firsts if not turn.imported]
         return [Case(skill="answer", origin="recent", given={"question": text[:500]}) for text in asked]
 
     def _is_left_to_policy(self, run: Run) -> bool:

@@ -34,6 +34,7 @@ class Governance:
     audit: Audit
     stop: Stop
     protected: tuple[str, ...]
+    is_private: bool = False  # for a private chat: the log says that an agent acted, and not on what
 
     def law(self, agent: str, ceiling: int | None = None) -> Law:
         """Read afresh for each action, so that a change takes effect at once."""
@@ -95,6 +96,7 @@ class Guard:
 
     def record(self, action: str, allowed: bool = True, **facts: str) -> None:
         known = {name: fact for name, fact in (self._facts | facts).items() if fact}
+        known = {"chat": "private"} if self.governance.is_private else known
         self.governance.audit.record(self.agent, action, allowed, **known)
 
     def refusal(self, action: Action, why: str) -> Denied:

@@ -69,11 +69,12 @@ class Stock:
     def chat(self, turns: int, cited: Document, setup: Setup) -> str:
         """Its answers take turns: one with a quote, then one in Markdown."""
         chat = Chats(self.host.vault).create(self._home, self.prose(1), setup.model_dump_json()).id
-        began, rows = self._moment(), []
+        began, rows = self._moment(), list[dict[str, object]]()
         for number in range(turns):
             answer = self._written() if number % 2 else self._quoting(cited)
             row = {"id": secrets.token_hex(8), "chat": chat, "asked": began + number, "reply": answer.text}
-            rows.append(row | {"question": self.prose(1), "details": answer.model_dump_json()})
+            row |= {"question": self.prose(1), "details": answer.model_dump_json()}
+            rows.append(row | {"parent": rows[-1]["id"] if rows else ""})
         with self._home.store.writing() as session:
             session.exec(insert(TurnRow), params=rows)
             session.exec(

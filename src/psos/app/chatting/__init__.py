@@ -1,0 +1,1 @@
+"""What saved, private and imported chats are made of."""
