@@ -9,7 +9,8 @@ from keyring.backend import KeyringBackend
 from psos.app.host import Host, create_vault
 from psos.errors import PsosError
 from psos.vault import system_keyring
-from psos.vault.keys import KEY_FILE, Keys, WrongSecret
+from psos.vault.keys import KEY_FILE, Keys
+from psos.vault.ways import WrongSecret
 from tests.conftest import PASSPHRASE
 
 

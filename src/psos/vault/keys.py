@@ -1,62 +1,46 @@
 """The key file: a master key wrapped once for each way in, and a key for each domain under the master."""
 
-import base64
-import hashlib
 import hmac
 import secrets
 import threading
-import unicodedata
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
-from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
-from cryptography.hazmat.primitives.keywrap import InvalidUnwrap, aes_key_unwrap, aes_key_wrap
+from cryptography.hazmat.primitives.keywrap import (
+    InvalidUnwrap,
+    aes_key_unwrap,
+    aes_key_unwrap_with_padding,
+    aes_key_wrap,
+    aes_key_wrap_with_padding,
+)
 from pydantic import Field, ValidationError
 
 from psos.errors import PsosError
 from psos.records import Record
 from psos.vault import system_keyring
 from psos.vault.durable import replace_file
+from psos.vault.ways import Locks, Stretching, Ways, lock_of, new_recovery_key, recovery_wrapping, unwrap
 
 KEY_FILE = "keys.json"
 MIN_PASSPHRASE = 8
 MEMORY_KIB = 128 * 1024
-LOOKALIKES = str.maketrans("018", "OIB", "- \t\n")
 
 
-class WrongSecret(PsosError):
-    pass
+class Heritage(Record):
+    """What a restored vault takes over from the one that was backed up. None of it decrypts anything."""
+
+    locks: Locks
+    derived: dict[str, bytes] = Field(default_factory=dict)  # keys that sign and digest, by their purposes
 
 
-class Stretching(Record):
-    """Argon2id's parameters. The bounds keep a damaged file from asking for hours or terabytes."""
-
-    salt: bytes = Field(min_length=16)
-    memory_kib: int = Field(ge=64, le=4 * 1024 * 1024)
-    iterations: int = Field(3, ge=1, le=64)
-    lanes: int = Field(4, ge=1, le=8)
-
-    def key(self, passphrase: str) -> bytes:
-        # Keyboards differ in how they compose an accented letter.
-        typed = unicodedata.normalize("NFKC", passphrase).encode(errors="surrogateescape")
-        return Argon2id(
-            salt=self.salt,
-            length=32,
-            iterations=self.iterations,
-            lanes=self.lanes,
-            memory_cost=self.memory_kib,
-        ).derive(typed)
-
-
-class KeyFile(Record):
+class KeyFile(Ways):
     format: Literal[1] = 1
-    vault: str
-    stretching: Stretching
-    by_passphrase: bytes
-    by_recovery_key: bytes
+    vault: str = Field(default_factory=lambda: secrets.token_hex(8))
     by_keyring: bytes | None = None
     domains: dict[str, bytes] = Field(default_factory=dict)
+    heritage: bytes | None = None  # wrapped, so that nobody can put in a lock of their own
 
 
 def exists(home: Path) -> bool:
@@ -68,70 +52,66 @@ def require(home: Path) -> None:
         raise PsosError(f"There is no vault in {home}. Make one with `psos init`.")
 
 
+def _damaged(home: Path) -> PsosError:
+    return PsosError(
+        f"The key file {home / KEY_FILE} is damaged, or from a newer version. Nothing was changed."
+    )
+
+
 def _read(home: Path) -> KeyFile:
     require(home)
     try:
         return KeyFile.model_validate_json((home / KEY_FILE).read_bytes())
     except ValidationError:
-        raise PsosError(
-            f"The key file {home / KEY_FILE} is damaged, or from a newer version. Nothing was changed."
-        ) from None
+        raise _damaged(home) from None
 
 
-def _unwrap(key: bytes, wrapped: bytes, complaint: str) -> bytes:
-    try:
-        return aes_key_unwrap(key, wrapped)
-    except (InvalidUnwrap, ValueError):
-        raise WrongSecret(complaint) from None
-
-
-def _passphrase_fields(master: bytes, passphrase: str) -> tuple[Stretching, bytes]:
+def _stretched(passphrase: str) -> tuple[Stretching, bytes]:
     if len(passphrase) < MIN_PASSPHRASE:
         raise PsosError(f"A passphrase needs at least {MIN_PASSPHRASE} characters.")
     stretching = Stretching(salt=secrets.token_bytes(16), memory_kib=MEMORY_KIB, iterations=3, lanes=4)
-    return stretching, aes_key_wrap(stretching.key(passphrase), master)
+    return stretching, stretching.key(passphrase)
 
 
-def _recovery_wrapping(recovery_key: str) -> bytes:
-    return hashlib.sha256(recovery_key.upper().translate(LOOKALIKES).encode(errors="replace")).digest()
-
-
-def _new_recovery_key() -> str:
-    letters = base64.b32encode(secrets.token_bytes(20)).decode()
-    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+def _digests_of(domain: str) -> str:
+    return f"digests of {domain}"
 
 
 class Keys:
     """Proof that the vault was unlocked. Only the host may call the methods that write."""
 
-    def __init__(self, home: Path, master: bytes) -> None:
-        self.home, self._master = home, master
+    def __init__(self, home: Path, master: bytes, inherited: Mapping[str, bytes] | None = None) -> None:
+        self.home, self._master, self._inherited = home, master, dict(inherited or {})
         self._writing = threading.Lock()
 
     @classmethod
     def draft(cls, home: Path, passphrase: str) -> tuple[Self, KeyFile, str]:
         """Keys for a new vault, their file as yet unwritten, and the recovery key."""
-        master, recovery_key = secrets.token_bytes(32), _new_recovery_key()
-        stretching, by_passphrase = _passphrase_fields(master, passphrase)
+        keys, recovery_key = cls(home, secrets.token_bytes(32)), new_recovery_key()
+        (stretching, stretched), recovering = _stretched(passphrase), recovery_wrapping(recovery_key)
+        locks = Locks(stretching=stretching, passphrase=lock_of(stretched), recovery_key=lock_of(recovering))
         file = KeyFile(
-            vault=secrets.token_hex(8),
             stretching=stretching,
-            by_passphrase=by_passphrase,
-            by_recovery_key=aes_key_wrap(_recovery_wrapping(recovery_key), master),
+            by_passphrase=aes_key_wrap(stretched, keys._master),
+            by_recovery_key=aes_key_wrap(recovering, keys._master),
+            heritage=keys._wrapped(Heritage(locks=locks)),
         )
-        return cls(home, master), file, recovery_key
+        return keys, file, recovery_key
+
+    @classmethod
+    def inherit(cls, home: Path, heritage: Heritage) -> Self:
+        """Write the key file of a restored vault: a new master key, behind the same two secrets."""
+        keys = cls(home, secrets.token_bytes(32), heritage.derived)
+        keys.write(KeyFile.around(keys._master, heritage.locks, heritage=keys._wrapped(heritage)))
+        return keys
 
     @classmethod
     def by_passphrase(cls, home: Path, passphrase: str) -> Self:
-        file = _read(home)
-        return cls(
-            home, _unwrap(file.stretching.key(passphrase), file.by_passphrase, "That passphrase is wrong.")
-        )
+        return cls._opened(home, _read(home).key_by_passphrase(passphrase))
 
     @classmethod
     def by_recovery_key(cls, home: Path, recovery_key: str) -> Self:
-        wrapped = _read(home).by_recovery_key
-        return cls(home, _unwrap(_recovery_wrapping(recovery_key), wrapped, "That recovery key is wrong."))
+        return cls._opened(home, _read(home).key_by_recovery_key(recovery_key))
 
     @classmethod
     def by_keyring(cls, home: Path) -> Self | None:
@@ -139,32 +119,62 @@ class Keys:
         if not file.by_keyring or not (key := system_keyring.fetch(file.vault)):
             return None
         try:
-            return cls(home, aes_key_unwrap(key, file.by_keyring))
+            return cls._opened(home, aes_key_unwrap(key, file.by_keyring))
         except (InvalidUnwrap, ValueError):
             return None
 
-    def lend(self) -> "Keys":
-        """A copy that its holder can drop."""
-        return Keys(self.home, self._master)
+    @classmethod
+    def _opened(cls, home: Path, master: bytes) -> Self:
+        return cls(home, master, cls(home, master)._heritage().derived)
+
+    def lend(self, home: Path | None = None) -> "Keys":
+        """A copy that its holder can drop. `home` is where the vault has moved to."""
+        return Keys(home or self.home, self._master, self._inherited)
 
     def drop(self) -> None:
-        self._master = b""
+        self._master, self._inherited = b"", {}
 
     def derived(self, purpose: str) -> bytes:
         if not self._master:
             raise PsosError("The vault is sealed.")
-        return hmac.digest(self._master, purpose.encode(), "sha256")
+        return self._inherited.get(purpose) or hmac.digest(self._master, purpose.encode(), "sha256")
 
     def set_passphrase(self, passphrase: str) -> None:
-        stretching, by_passphrase = _passphrase_fields(self._master, passphrase)
+        stretching, stretched = _stretched(passphrase)
         with self._writing:
-            self._update(stretching=stretching, by_passphrase=by_passphrase)
+            self._update(
+                stretching=stretching,
+                by_passphrase=aes_key_wrap(stretched, self._master),
+                heritage=self._with_locks(stretching=stretching, passphrase=lock_of(stretched)),
+            )
 
     def renew_recovery_key(self) -> str:
-        recovery_key = _new_recovery_key()
+        recovering = recovery_wrapping(recovery_key := new_recovery_key())
         with self._writing:
-            self._update(by_recovery_key=aes_key_wrap(_recovery_wrapping(recovery_key), self._master))
+            self._update(
+                by_recovery_key=aes_key_wrap(recovering, self._master),
+                bridge=None,
+                heritage=self._with_locks(recovery_key=lock_of(recovering), bridge=None),
+            )
         return recovery_key
+
+    @property
+    def locks(self) -> Locks:
+        return self._heritage().locks
+
+    def make_lock(self, passphrase: str) -> None:
+        """Raises if the passphrase is wrong."""
+        with self._writing:
+            file = _read(self.home)
+            unwrap(
+                stretched := file.stretching.key(passphrase), file.by_passphrase, "That passphrase is wrong."
+            )
+            self._update(heritage=self._with_locks(stretching=file.stretching, passphrase=lock_of(stretched)))
+
+    def bequeath(self, purposes: Iterable[str], domains: Iterable[str]) -> Heritage:
+        derived = {purpose: self.derived(purpose) for purpose in purposes}
+        derived |= {_digests_of(domain): self.digest_key(domain) for domain in domains}
+        return Heritage(locks=self.locks, derived=derived)
 
     @property
     def uses_keyring(self) -> bool:
@@ -194,7 +204,11 @@ class Keys:
 
     def domain_key(self, domain: str) -> bytes:
         wrapped = _read(self.home).domains.get(domain, b"")
-        return _unwrap(self.derived("domain keys"), wrapped, "Its key is missing or damaged.")
+        return unwrap(self.derived("domain keys"), wrapped, "Its key is missing or damaged.")
+
+    def digest_key(self, domain: str) -> bytes:
+        inherited = self._inherited.get(_digests_of(domain))
+        return inherited or hmac.digest(self.domain_key(domain), b"digests", "sha256")
 
     def add_domain(self, domain: str) -> None:
         wrapped = aes_key_wrap(self.derived("domain keys"), secrets.token_bytes(32))
@@ -203,8 +217,12 @@ class Keys:
 
     def destroy_domain(self, domain: str) -> None:
         with self._writing:
+            self._inherited.pop(_digests_of(domain), None)
+            heritage = self._heritage()
+            derived = {name: key for name, key in heritage.derived.items() if name != _digests_of(domain)}
             self._update(
-                domains={name: key for name, key in _read(self.home).domains.items() if name != domain}
+                domains={name: key for name, key in _read(self.home).domains.items() if name != domain},
+                heritage=self._wrapped(heritage.but(derived=derived)),
             )
 
     def write(self, file: KeyFile) -> None:
@@ -212,3 +230,25 @@ class Keys:
 
     def _update(self, **fields: object) -> None:
         self.write(_read(self.home).model_copy(update=fields))
+
+    def _heritage(self) -> Heritage:
+        file, key = _read(self.home), self.derived("heritage")
+        if file.heritage is None:
+            first = Locks(
+                stretching=file.stretching,
+                passphrase=None,
+                recovery_key=lock_of(self._master),
+                bridge=file.by_recovery_key,
+            )
+            return Heritage(locks=first)
+        try:
+            return Heritage.model_validate_json(aes_key_unwrap_with_padding(key, file.heritage))
+        except (InvalidUnwrap, ValueError):
+            raise _damaged(self.home) from None
+
+    def _with_locks(self, **changes: object) -> bytes:
+        heritage = self._heritage()
+        return self._wrapped(heritage.but(locks=heritage.locks.but(**changes)))
+
+    def _wrapped(self, heritage: Heritage) -> bytes:
+        return aes_key_wrap_with_padding(self.derived("heritage"), heritage.model_dump_json().encode())

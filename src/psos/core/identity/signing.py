@@ -25,7 +25,7 @@ class Signed(Record):
 
 class Signer:
     def __init__(self, keys: Keys, holder: str = "owner") -> None:
-        self._keys, self._holder = keys, holder
+        self._keys, self.purpose = keys, f"signing key of {holder}"
 
     def of_agent(self, identity: str) -> "Signer":
         return Signer(self._keys, f"agent {identity}")
@@ -47,7 +47,7 @@ class Signer:
         return shape.model_validate_json(signed.body)
 
     def _key(self) -> Ed25519PrivateKey:
-        return Ed25519PrivateKey.from_private_bytes(self._keys.derived(f"signing key of {self._holder}"))
+        return Ed25519PrivateKey.from_private_bytes(self._keys.derived(self.purpose))
 
 
 class _Mark(Record):

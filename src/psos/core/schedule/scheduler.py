@@ -33,6 +33,7 @@ class Scheduler:
         self.runs = Entries(system, "upkeep", Run)
         self._upkeep = upkeep
         self._timer: Any = None
+        self.beside: list[Callable[[], object]] = []  # polled too, each on a thread of its own
 
     def add(self, name: str, job: Job) -> None:
         self._upkeep = {**self._upkeep, name: job}
@@ -51,20 +52,22 @@ class Scheduler:
         """The timer stands still while a laptop sleeps, so what is due fires within a poll of its waking."""
         from apscheduler.schedulers.background import BackgroundScheduler
 
-        def attempt() -> None:
+        def attempt(job: Callable[[], object]) -> None:
             with suppress(PsosError):  # such as a full disk; the next poll tries again
-                poll()
+                job()
 
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL + 1)  # a traceback could quote the owner
         self._timer = BackgroundScheduler(timezone=UTC)
-        self._timer.add_job(
-            attempt,
-            "interval",
-            seconds=POLL_SECONDS,
-            next_run_time=datetime.now(UTC),
-            coalesce=True,
-            misfire_grace_time=None,
-        )
+        for job in (poll, *self.beside):
+            self._timer.add_job(
+                attempt,
+                "interval",
+                args=(job,),
+                seconds=POLL_SECONDS,
+                next_run_time=datetime.now(UTC),
+                coalesce=True,
+                misfire_grace_time=None,
+            )
         self._timer.start()
 
     def close(self) -> None:
