@@ -41,7 +41,7 @@ class Store:
         self.path, self._key = path, key
         self._writing = threading.RLock()
         self._require_file(new)
-        with self._explaining(), closing(self._connect()) as connection:
+        with self.connection() as connection:
             self._migrate(connection, migrations)
         self._engine = create_engine(
             "sqlite://",
@@ -123,16 +123,22 @@ class Store:
             yield session
             session.commit()
 
+    @contextmanager
+    def connection(self) -> Iterator[Any]:
+        """One of the driver's, outside the pool and in no transaction."""
+        with self._explaining(), closing(self._connect()) as connection:
+            yield connection
+
     def purge(self) -> None:
         """Drop what still holds deleted data: the log's old pages, and copies taken for migrations."""
-        with self._writing, self._explaining(), closing(self._connect()) as connection:
+        with self._writing, self.connection() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         for copy in self.path.parent.glob(f"{self.path.stem}.v*.copy"):
             copy.unlink()
 
     def verify(self) -> None:
         """Read every page, which checks its authentication code."""
-        with self._explaining(), closing(self._connect()) as connection:
+        with self.connection() as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
 

@@ -139,7 +139,7 @@ class Vault:
     def _domain(self, row: DomainRow, new: bool = False) -> Domain:
         key = self.keys.domain_key(row.id)
         store = Store(self._folder / f"{row.id}.db", key, migrations.DOMAIN, new)
-        return Domain(row.id, row.name, row.compartment, store, hmac.digest(key, b"digests", "sha256"))
+        return Domain(row.id, row.name, row.compartment, store, self.keys.digest_key(row.id))
 
     def _add_standard_domains(self) -> None:
         for name, compartment in STANDARD_DOMAINS.items():
