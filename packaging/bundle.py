@@ -43,7 +43,7 @@ def build(folder: Path, native: bool) -> Path:
     root = llama_wheel.cache_folder() / "bundle" / "psos"
     archive = folder / f"psos-{project['version']}-linux-x86_64{'-native' if native else ''}.tar.zst"
     with lock.held(root.with_name("lock")):
-        _keep_base(root, project["dependencies"], recipe, recipe.cpu if native else " ".join(PORTABLE))
+        _keep_base(root, project["dependencies"], recipe)
         _add_our_code(root, project["name"])
         say("Packing")
         folder.mkdir(parents=True, exist_ok=True)
@@ -62,7 +62,13 @@ def build(folder: Path, native: bool) -> Path:
     return archive
 
 
-def _keep_base(root: Path, requirements: list[str], recipe: llama_wheel.Recipe, instructions: str) -> None:
+def instructions_for(recipe: llama_wheel.Recipe) -> str:
+    # The recipe's list takes x86's security features for Arm's SME. No compiler uses them.
+    native = [flag for flag in recipe.cpu.split() if not flag.startswith("sme")]
+    return " ".join(PORTABLE if recipe.cmake_args == PORTABLE_BUILD else native)
+
+
+def _keep_base(root: Path, requirements: list[str], recipe: llama_wheel.Recipe) -> None:
     scripts = [Path(str(module.__file__)).read_text("utf-8") for module in (bundle_base, conda_prefix)]
     wanted = hashlib.sha256("\n".join([*requirements, recipe.key, *scripts]).encode()).hexdigest()
     stamp = root.with_name("stamp")
@@ -73,8 +79,9 @@ def _keep_base(root: Path, requirements: list[str], recipe: llama_wheel.Recipe, 
     programs = bundle_base.unpack_programs(root)
     bundle_base.install_libraries(root, requirements, llama_wheel.obtain(recipe, python_of(root)))
     bundle_base.write_licences(root, programs)
+    bundle_base.compile_all(root, "python/lib")
     (root / "needs").write_text(
-        f"INSTRUCTIONS='{instructions}'\nGLIBC_MINOR={bundle_base.oldest_glibc(root)}\n"
+        f"INSTRUCTIONS='{instructions_for(recipe)}'\nGLIBC_MINOR={bundle_base.oldest_glibc(root)}\n"
     )
     stamp.write_text(wanted)
 
@@ -89,8 +96,7 @@ def _add_our_code(root: Path, name: str) -> None:
     for program in python.parent.iterdir():
         if program.read_bytes().startswith(b"#!"):  # It holds the path that Python has here.
             program.unlink()
-    # The bundle may end up where its owner cannot write, and Python would then compile at every start.
-    run(python, "-I", "-m", "compileall", "-q", "-j0", "-s", root, "-x", "/tests?/", root / "python/lib")
+    bundle_base.compile_all(root, f"{bundle_base.SITE}/psos")
     for source, target in OUR_FILES.items():
         shutil.copy(CHECKOUT / source, root / target)
     shutil.rmtree(root / "docs", ignore_errors=True)

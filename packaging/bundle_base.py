@@ -26,6 +26,7 @@ LEFT_OUT_OF_PYTHON = re.compile(
 )
 UNUSED_LIBRARIES = (
     *("lib", "lib64", "include"),  # a second copy of llama.cpp
+    *("numpy/**/tests", "sympy/**/tests", "setuptools/**/tests"),
     "reportlab/fonts/DarkGarden*",  # under the GPL
     *(
         f"PySide6/{name}"
@@ -47,8 +48,9 @@ UNUSED_LIBRARIES = (
 COMMON_LICENCES = ("/usr/share/common-licenses/GPL-3", "/usr/share/common-licenses/LGPL-3")
 NOTICE = f"""\
 This bundle holds the works below, unchanged but for parts that were left out. Their licences are in this
-folder, or in the .dist-info folders under {SITE}. Their source is at the address
-beside each. Those under the LGPL are separate files, which you may replace with builds of your own.
+folder, or in the .dist-info folders under {SITE}.
+Their makers, who publish their source, are at the address beside each.
+Those under the LGPL are separate files, which you may replace with builds of your own.
 llama_cpp_python holds llama.cpp, Copyright (c) The ggml authors, under the MIT licence as well.
 
 """
@@ -90,6 +92,11 @@ def install_libraries(root: Path, requirements: Sequence[str], llama: Path) -> N
     for pattern in UNUSED_LIBRARIES:
         for path in list((root / SITE).glob(pattern)):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def compile_all(root: Path, folder: str) -> None:
+    """The bundle may end up where its owner cannot write, and Python would then compile at every start."""
+    run(python_of(root), "-I", "-B", "-m", "compileall", "-f", "-q", "-j0", "-s", root, root / folder)
 
 
 def write_licences(root: Path, programs: Sequence[Package]) -> None:

@@ -52,6 +52,7 @@ WAYLAND_LIBRARIES = {
 FOR_SCANS = {"tesseract": "tesseract-ocr"}
 FOR_TESTS = {
     "bwrap": "bubblewrap",
+    "dbus-daemon": "dbus",
     "desktop-file-validate": "desktop-file-utils",
     "gio": "libglib2.0-bin",
     "git": "git",

@@ -34,6 +34,7 @@ def completion(places: Places, call: Call) -> None:
             vars(argument)["complete"] = (
                 shtab.DIRECTORY if argument.metavar in ("DIR", "FOLDER") else shtab.FILE
             )
+        argument.metavar = None  # shtab puts it into zsh's script as it is, quotation marks and all
     script = shtab.complete(root, call.args.shell)
     call.result({"shell": call.args.shell, "script": script}, script)
 
