@@ -1,0 +1,1 @@
+"""Search across everything that the owner may see."""
