@@ -10,10 +10,6 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the keys
-    if len(sys.argv) == 1:
-        from psos.app.ui.start import open_window
-
-        sys.exit(open_window(Places.from_environment()))
     if sys.argv[1:] == ["--version"]:
         from importlib.metadata import version
 
@@ -21,7 +17,13 @@ def main() -> None:
         return
     from psos.app.cli.terminal import Terminal
 
-    if sys.argv[1:] in (["stop"], ["stop", "--json"]):  # the other commands take a second to load
+    if sys.argv[1:] in ([], ["quick"], ["tray"]):  # the other commands take a second to load
+        from psos.app.cli.opening import open_window
+        from psos.app.desktop.bell import Wish
+
+        wish = Wish(sys.argv[1]) if sys.argv[1:] else Wish.OPEN
+        sys.exit(open_window(Places.from_environment(), wish, Terminal()))
+    if sys.argv[1:] in (["stop"], ["stop", "--json"]):
         from psos.app.cli.stopping import stop
 
         sys.exit(stop(Places.from_environment(), Terminal(), as_json="--json" in sys.argv))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from psos.app.ui.widgets import Button, Label, column, field, row
 
@@ -53,6 +53,11 @@ def closing(then: Callable[[], object]) -> Callable[[Form], None]:
         form.accept()
 
     return submit
+
+
+def close_popups(window: QWidget) -> None:
+    for popup in (*window.findChildren(QDialog), *window.findChildren(QMenu)):
+        popup.close()
 
 
 def listing(lines: Sequence[str]) -> QPlainTextEdit:

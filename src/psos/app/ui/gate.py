@@ -20,7 +20,7 @@ class Gate(QWidget):
     passphrase_given = Signal(str)
     recovery_given = Signal(str, str)  # the recovery key, and a new passphrase
 
-    def __init__(self) -> None:
+    def __init__(self, small: bool = False) -> None:
         super().__init__()
         self._state, self._problem = Label(kind="muted"), Label(kind="error")
         self._passphrase = field("Passphrase", secret=True)
@@ -30,7 +30,9 @@ class Gate(QWidget):
             None,
             Button("Unlock", self._submit, "primary"),
         )
-        self.setLayout(front_page("Welcome back", self._state, self._passphrase, self._problem, buttons))
+        parts = (self._state, self._passphrase, self._problem, buttons)
+        self.setLayout(column(*parts, margin=24) if small else front_page("Welcome back", *parts))
+        self.setFocusProxy(self._passphrase)
 
     def present(self, sealed: bool, problem: str = "") -> None:
         self._state.say(
@@ -47,9 +49,12 @@ class Gate(QWidget):
         self._problem.say("")
         self.setEnabled(False)
 
+    def forget_typing(self) -> None:
+        self._passphrase.setText("")
+
     def _submit(self) -> None:
         typed = self._passphrase.text()
-        self._passphrase.setText("")
+        self.forget_typing()
         self.passphrase_given.emit(typed)
 
     def _recover(self) -> None:

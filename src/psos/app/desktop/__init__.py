@@ -1,0 +1,1 @@
+"""Living on a desktop, as far as that needs neither Qt nor the vault."""
