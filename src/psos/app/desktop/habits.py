@@ -1,4 +1,4 @@
-"""What the window must know before the vault is open. The file is plain, so it holds none of the owner's text."""
+"""What the window must know before the vault is open. The file is plain, so it holds nothing private."""
 
 import threading
 from pathlib import Path

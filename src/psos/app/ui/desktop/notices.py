@@ -46,6 +46,10 @@ class Notices(QObject):
         else:
             self._balloon(notice)
 
+    def close(self) -> None:
+        if self._service:
+            self._service.close()
+
     def _balloon(self, notice: Notice) -> None:
         self._last = notice
         self._tray.showMessage(TITLE, notice.value, theme.logo())

@@ -37,6 +37,11 @@ class Notifications:
                 self._router.send_and_get_reply(call, timeout=PATIENCE_SECONDS)
             )
 
+    def close(self) -> None:
+        if router := self._router:
+            router.close()
+            router.conn.close()
+
     def _connect(self) -> DBusRouter:
         router = DBusRouter(open_dbus_connection())
         clicks = MatchRule(type="signal", interface=NAMED, member="ActionInvoked")

@@ -1,4 +1,4 @@
-"""A small window over whatever the owner is doing, for one question. It holds the gate while the vault is locked."""
+"""A small window over whatever the owner is doing, for one question. While locked, it holds the gate."""
 
 from collections.abc import Callable
 from functools import partial

@@ -43,7 +43,11 @@ class Remembering(QObject):
         return False
 
     def _follow(self, workspace: "Workspace") -> None:
-        workspace.turned.connect(lambda page: self.note(page=page))
+        workspace.turned.connect(self._turned)
+
+    def _turned(self, page: str) -> None:
+        self._window.first_page = page  # for after a sealing
+        self.note(page=page)
 
     def _save(self) -> None:
         with suppress(OSError):  # a full disk is told of where it matters

@@ -68,7 +68,7 @@ class Resident(QObject):
         window.changed.connect(self._show_standing)
         window.furnished.connect(self._watch_tasks)
         window.rang.connect(self._tell_of_items)
-        window.ending.connect(self.tray.hide)
+        window.ended.connect(self._leave)
         self._show_standing()
 
     def begin(self, wish: Wish) -> None:
@@ -130,6 +130,13 @@ class Resident(QObject):
                 lambda _: self.notices.say(Notice.STOPPED),
                 lambda _: self.notices.say(Notice.NOT_STOPPED),
             )
+
+    def _leave(self) -> None:
+        self.tray.hide()
+        self.notices.close()
+        if self._x11:
+            self._x11.close()
+            self._x11 = None
 
     def _bring_forward(self, widget: QWidget) -> None:
         widget.raise_()

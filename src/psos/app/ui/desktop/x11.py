@@ -59,9 +59,13 @@ class X11(QObject):
         self._display.flush()
         self._read()
 
+    def close(self) -> None:
+        self._notifier.setEnabled(False)
+        self._display.close()
+
     def _read(self) -> None:
         try:
-            while self._display.pending_events():
+            while self._notifier.isEnabled() and self._display.pending_events():
                 event = self._display.next_event()
                 if event.type == X.KeyPress:
                     self._pressed()
