@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFrame, QKeySequenceEdit, QLineEdit, QPlainTextEdit, QSystemTrayIcon
@@ -10,6 +11,9 @@ from psos.app.tasks import Brief
 from psos.app.ui.desktop.notices import Notice
 from psos.core.schedule.scheduler import local_now
 from psos.progress import Watch
+
+# The offscreen platform has no tray, and says so.
+pytestmark = pytest.mark.qt_log_ignore("systemTrayWindowChanged", extend=True)
 
 
 def choose(owner, entry):
@@ -38,7 +42,6 @@ def test_closed_to_the_tray_it_works_on_and_tells_of_it_in_fixed_words(start, sa
     assert said == [Notice.IN_THE_TRAY]
     host.today.add("reminder", "see the oncologist tomorrow at 9")
     host.today.catch_up(local_now() + timedelta(days=2))
-    host.rulebook.set_level("daily", 1)
     task = host.tasks.start("delete a.txt", Brief(str(write("a.txt", "words").parent)), Watch())
     host.tasks.decide(host.tasks.status(task.id).approvals[0].id, True, Watch())
     owner.wait(lambda: len(said) == 4)

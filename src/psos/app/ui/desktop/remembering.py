@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from psos.app.ui.workspace import Workspace
 
 PAUSE_MS = 2000
-RESHAPING = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.WindowStateChange)
+RESHAPING = (QEvent.Type.Show, QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.WindowStateChange)
 
 
 class Remembering(QObject):
