@@ -8,12 +8,14 @@ from filelock import FileLock, Timeout
 
 from psos import resources
 from psos.app.asking import Asking
+from psos.app.briefing import Briefing
 from psos.app.continuity import Continuity
 from psos.app.conversations import Conversations
 from psos.app.dashboards import Dashboards
 from psos.app.dispatch import Dispatch
 from psos.app.doors import Doors
 from psos.app.family import Family
+from psos.app.finding.finder import Finder
 from psos.app.improving.background import BackgroundPractice
 from psos.app.improving.corrections import Corrections
 from psos.app.improving.evolving import Evolving
@@ -45,6 +47,7 @@ from psos.app.today import Today
 from psos.app.workshop import Workshop
 from psos.app.writing import Writing
 from psos.core.broker.broker import Broker
+from psos.core.calendars.calendars import Calendars
 from psos.core.governance.audit import OWNER, Audit
 from psos.core.governance.autonomy import AutoIndex
 from psos.core.governance.budgets import Governor
@@ -194,6 +197,13 @@ class Host:
                 doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry
             )
             self.conversations = Conversations(vault, chats, library, custody, replying)
+            self.calendars = Calendars(vault, self.audit)
+            self.librarian.on_shredded.append(self.calendars.release)
+            parts.callback(self.calendars.release)
+            self.briefing = Briefing(self.calendars, self.school.timetable, self.growth.goals, library)
+            self.finder = Finder(
+                vault, self.conversations, self.courses, self.calendars, doors.governance.profiles
+            )
             self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
             self.models.on_activated = self.dispatch.warm_up
             self.writing = Writing(doors)

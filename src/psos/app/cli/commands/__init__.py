@@ -7,11 +7,13 @@ from psos.app.cli.commands import (
     asking,
     bench,
     broker,
+    calendars,
     chats,
     constitution,
     corrections,
     courses,
     decks,
+    finding,
     foundry,
     goals,
     growth,
@@ -43,12 +45,13 @@ from psos.app.cli.commands import (
 COMMANDS = {
     command.name: command
     for module in (
-        *(vault, models, library, asking, chats, corrections, writing),
+        *(vault, models, library, finding, asking, chats, corrections, writing),
         *(
             routing,
             tasks,
             practice,
             agenda,
+            calendars,
             constitution,
             foundry,
             agents,
@@ -93,6 +96,7 @@ GROUPS = {
     "release": "see, approve and roll back the versions that practice makes",
     "lineage": "give an agent away as a file, and take and follow others' agents",
     "menu": "put psos in the desktop's application menu, or take it out",
+    "calendar": "add ICS calendars, and list their events",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }
