@@ -13,6 +13,7 @@ from psos.app.cli.commands import (
     corrections,
     courses,
     decks,
+    desktop,
     finding,
     foundry,
     goals,
@@ -64,7 +65,7 @@ COMMANDS = {
         *(courses, study, decks, growth, goals),
         *(tutoring, marking, health),
         *(reviews, imaging, week),
-        *(workshop, releases, withdrawal, lineages, upkeep, installation, bench),
+        *(workshop, releases, withdrawal, lineages, desktop, upkeep, installation, bench),
     )
     for command in module.COMMANDS
 }

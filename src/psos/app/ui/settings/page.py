@@ -12,6 +12,7 @@ from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, listing
 from psos.app.ui.model_chooser import ModelChooser
 from psos.app.ui.settings.accounts import AccountSettings
+from psos.app.ui.settings.desktop import DesktopSettings
 from psos.app.ui.settings.domains import DomainSettings
 from psos.app.ui.settings.security import SecuritySettings
 from psos.app.ui.settings.server import ServerSettings
@@ -36,6 +37,7 @@ class SettingsPage(QWidget):
             card("Security", SecuritySettings(desk, seal)),
             card("Domains", DomainSettings(desk)),
             card("Accounts", AccountSettings(desk)),
+            card("Desktop", DesktopSettings(desk)),
             card("Preferences", *map(self._editor, Choices.model_fields)),
             card("Check-up", led_by(checkup, Button("Run a check-up", self._check))),
             spacing=16,
