@@ -1,6 +1,6 @@
 """What the owner does with the library, from the window or a command."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from psos.app.doors import Doors
@@ -35,9 +35,9 @@ class Librarian:
         self._doors.governance.audit.record(OWNER, "add", files=str(len(outcome.added)))
         return outcome
 
-    def embed(self, watch: Watch, whole: bool = True) -> None:
+    def embed(self, watch: Watch, whole: bool = True, only: Collection[str] | None = None) -> None:
         if embedder := self._doors.lineup(watch, Priority.BACKGROUND).embedder_if_any():
-            self.library.embed_backlog(embedder, watch, whole)
+            self.library.embed_backlog(embedder, watch, whole, only)
 
     def unfinished(self) -> bool:
         embedder = self._doors.lineup(Watch()).embedder_if_any()

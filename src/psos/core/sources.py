@@ -21,6 +21,7 @@ class Source:
     dated: date
     pages: tuple[int, ...] = field(default=(), repr=False, compare=False)
     columns: tuple[str, ...] = field(default=(), compare=False)  # of its tables
+    work: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -32,6 +33,7 @@ class Source:
             document.dated,
             document.pages,
             document.columns,
+            document.work,
         )
 
     @property
@@ -76,6 +78,7 @@ class Citation(Record):
     page: int | None
     start: int  # of the quote, in the document's text
     quote: str
+    work: str = ""  # of a paper: "Vaswani et al. 2017, Attention Is All You Need"
 
     @classmethod
     def of(cls, excerpt: Excerpt) -> Self:
@@ -87,6 +90,7 @@ class Citation(Record):
             page=excerpt.page,
             start=excerpt.start,
             quote=excerpt.text,
+            work=source.work,
         )
 
 

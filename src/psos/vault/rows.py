@@ -45,6 +45,20 @@ class DocumentRow(SQLModel, table=True):
     pages: list[int] = Field(sa_type=JSON)
     columns: list[str] = Field(sa_type=JSON)
     warning: str
+    credit: str = '{"key": ""}'  # what the file itself says of its title, authors, year and DOI
+    authors: list[str] = Field(default_factory=list, sa_type=JSON)
+    year: int | None = None
+    added: float = 0.0
+    deleted: bool = False
+
+
+class ReferenceRow(SQLModel, table=True):
+    """The entries of a bibliography that a file's name, a DOI or a title points to, as JSON."""
+
+    __tablename__ = "reference"
+    clue: str = Field(primary_key=True)
+    bibliography: str = Field(primary_key=True)
+    entry: str
 
 
 class BodyRow(SQLModel, table=True):
@@ -81,6 +95,15 @@ class PassageRow(SQLModel, table=True):
     vector: bytes | None = None  # half-precision floats
 
 
+class NextVectorRow(SQLModel, table=True):
+    """By the embedder that will serve once every passage has one."""
+
+    __tablename__ = "next_vector"
+    passage: int = Field(primary_key=True)
+    embedder: str
+    vector: bytes
+
+
 class SketchRow(SQLModel, table=True):
     """Triggers write it from the passage's vector."""
 
@@ -103,6 +126,24 @@ class IntakeRow(SQLModel, table=True):
     path: str = Field(primary_key=True)
     collection: str = ""
     failure: str = ""
+
+
+class FolderRow(SQLModel, table=True):
+    """A watched folder."""
+
+    __tablename__ = "folder"
+    path: str = Field(primary_key=True)
+    collection: str = ""
+
+
+class SightingRow(SQLModel, table=True):
+    """How something in a watched folder was last seen. Its name and content are keyed digests."""
+
+    __tablename__ = "sighting"
+    folder: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    stamp: str
+    content: str
 
 
 class ChatRow(SQLModel, table=True):

@@ -33,14 +33,13 @@ def test_documents_come_once_in_a_stable_order_with_absolute_paths(tmp_path, mon
 
 
 def test_what_is_no_document_is_skipped_and_what_cannot_be_read_yet_fails(tmp_path):
-    make(tmp_path, "~$lease.docx", ".git/a.txt", "song.mp3", "page.JPG", "old.doc")
+    make(tmp_path, "~$lease.docx", ".git/a.txt", "song.mp3", "old.doc")
     found = find([tmp_path], Watch())
     skipped = reasons(found.skipped)
     for name, cause in {
         "~$lease.docx": "lock",
         ".git": "hidden",
         "song.mp3": "not a doc",
-        "page.JPG": "OCR",
     }.items():
         assert cause in skipped.pop(name)
     assert (found.files, skipped) == ([], {})

@@ -8,7 +8,7 @@ from psos.app.host import Host
 from psos.core.inference.jobs import Embed
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
-from psos.vault.library import documents, library
+from psos.vault.library import index, library
 from psos.vault.library.library import Scope
 from tests import files
 
@@ -99,7 +99,7 @@ def test_an_edit_embeds_only_what_changed(add, engine):
 
 def test_the_old_version_serves_when_indexing_the_new_one_fails(host, add, write, search, monkeypatch):
     add("a.txt", "The heron nests in May.")
-    monkeypatch.setattr(documents, "_index", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(index, "_index", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         add("a.txt", "The heron nests in June.")
     assert host.librarian.add([write("a.txt", b"")], Watch()).failed

@@ -20,10 +20,12 @@ class QuoteCard(QFrame):
         quote: str,
         show: Callable[[], object],
         number: str = "",
+        work: str = "",
     ) -> None:
         super().__init__()
         self._show = show
-        source = " · ".join([number + PurePath(path).name, *([f"page {page}"] if page else []), str(dated)])
+        facts = (work or PurePath(path).name, page and f"page {page}", not work and dated)
+        source = number + " · ".join(map(str, filter(None, facts)))
         self.setProperty("kind", "quote")
         self.setAccessibleName(f"Open the source {source}: {quote}")
         self.setToolTip(tooltip(f"Show this in {path}"))

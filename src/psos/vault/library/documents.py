@@ -2,33 +2,41 @@
 
 import json
 import os
-import re
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+import time
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from pathlib import PurePath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
-from sqlmodel import Session, col, delete, func, insert, select
+from sqlmodel import Session, col, delete, func, select, update
 
 from psos.errors import PsosError
-from psos.text.terms import terms
-from psos.vault.library import keywords
-from psos.vault.library.content import Content, Table
-from psos.vault.library.passages import cut
-from psos.vault.rows import BodyRow, DocumentRow, LocationRow, MembershipRow, PassageRow
+from psos.vault.library import index, papers
+from psos.vault.library.content import Content, Reference, Table
+from psos.vault.rows import BodyRow, DocumentRow, LocationRow, MembershipRow, PassageRow, ReferenceRow
 from psos.vault.store import among
 from psos.vault.vault import Domain
 
 TABLES = TypeAdapter(tuple[Table, ...])
-# Plain SQL, as every request reads some documents, and the window lists them all after each change.
+# Plain SQL, as every request reads some documents, the window lists them all after each change, and an import
+# writes thousands.
 LISTING = """SELECT id, title, dated, size, warning, digest, json_array(
     (SELECT json_group_array(path ORDER BY rowid) FROM location WHERE location.document = id),
     (SELECT json_group_array(collection ORDER BY rowid) FROM membership WHERE membership.document = id),
-    json(pages), json(columns)
-) FROM document"""
+    json(pages), json(columns), json(authors)
+), year, added, deleted FROM document"""
+PUT = """
+    INSERT INTO document (id, digest, title, dated, size, pages, columns, warning, credit, added)
+    VALUES (:id, :digest, '', :dated, :size, :pages, :columns, :warning, :credit, :added)
+    ON CONFLICT (id) DO UPDATE SET digest = :digest, dated = :dated, size = :size, pages = :pages,
+        columns = :columns, warning = :warning, credit = :credit, deleted = 0"""
+PUT_BODY = "INSERT OR REPLACE INTO body (document, text, tables, original) VALUES (?, ?, ?, ?)"
+LOCATE = "INSERT INTO location VALUES (?, ?) ON CONFLICT DO UPDATE SET document = excluded.document"
+HOLDER = """SELECT document, (SELECT count(*) FROM location WHERE document = here.document)
+    FROM location AS here WHERE path = ?"""
+SHARE_COLLECTIONS = "INSERT OR IGNORE INTO membership SELECT collection, ? FROM membership WHERE document = ?"
 Part = TypeVar("Part", str, bytes)
 
 
@@ -45,6 +53,19 @@ class Document:
     collections: tuple[str, ...]
     warning: str
     digest: str  # of the file
+    authors: tuple[str, ...] = ()
+    year: int | None = None  # of publication
+    added: float = 0.0  # 0 if that is not known
+    deleted: bool = False  # from its watched folder. It is kept for what derives from it, but not searched.
+
+    @property
+    def byline(self) -> str:
+        """Only for what has been published: the author of a letter is no way to cite it."""
+        return papers.byline(self.authors, self.year) if self.authors and self.year else ""
+
+    @property
+    def work(self) -> str:
+        return self.byline and f"{self.byline}, {self.title}"
 
     @property
     def name(self) -> str:
@@ -62,16 +83,11 @@ class Version:
     content: Content
 
 
-def name_in_words(path: str) -> str:
-    return re.sub(r"[\s_-]+", " ", PurePath(path).stem).strip()
-
-
-def _listed(
-    domain: str, document: str, title: str, dated: str, size: int, warning: str, digest: str, lists: str
-) -> Document:
-    paths, collections, pages, columns = map(tuple, json.loads(lists))
-    day = date.fromisoformat(dated)
-    return Document(document, domain, paths, title, day, size, pages, columns, collections, warning, digest)
+def _listed(domain: str, row: tuple[Any, ...]) -> Document:
+    document, title, dated, size, warning, digest, lists, year, added, deleted = row
+    paths, collections, pages, columns, authors = map(tuple, json.loads(lists))
+    known = (title, date.fromisoformat(dated), size, pages, columns, collections, warning, digest)
+    return Document(document, domain, paths, *known, authors, year, added, bool(deleted))
 
 
 class Documents:
@@ -84,17 +100,19 @@ class Documents:
         else:
             wanted = json.dumps(list(only))
             rows = self._store.rows(f"{LISTING} WHERE id IN (SELECT value FROM json_each(?))", wanted)
-        return [_listed(self._domain.name, *row) for row in rows]
+        return [_listed(self._domain.name, row) for row in rows]
 
     def count(self) -> int:
         with self._store.reading() as session:
-            return session.exec(select(func.count()).select_from(DocumentRow)).one()
+            return session.exec(select(func.count()).where(~col(DocumentRow.deleted))).one()
 
     def ids(self, collection: str, only: Collection[str] | None) -> list[str]:
         """Of those in a collection, if one is named."""
         ids = select(DocumentRow.id)
         if only is not None:
             ids = ids.where(among(DocumentRow.id, only))
+        else:
+            ids = ids.where(~col(DocumentRow.deleted))
         if collection:
             members = select(MembershipRow.document).where(MembershipRow.collection == collection)
             ids = ids.where(col(DocumentRow.id).in_(members))
@@ -120,83 +138,95 @@ class Documents:
         return self._part(document, BodyRow.original)
 
     def passages(self, document: str) -> list[PassageRow]:
+        rows = select(PassageRow).where(PassageRow.document == document).order_by(col(PassageRow.id))
         with self._store.reading() as session:
-            return _passages(session, document)
+            return list(session.exec(rows)) or [
+                PassageRow(document=document, **passage._asdict())
+                for passage in _cut_again(session, document)
+            ]
 
     def put(self, version: Version) -> str:
         """Store a file in one transaction, so that its old version serves until the new one is whole."""
-        content = version.content
         with self._store.writing() as session:
-            document = _sole_owner(session, version.path) or secrets.token_hex(8)
-            embedded = {(old.heading, old.text): old for old in _passages(session, document)}
-            session.exec(delete(PassageRow).where(col(PassageRow.document) == document))
-            row = DocumentRow(
-                id=document,
-                digest=version.digest,
-                title=content.title or name_in_words(version.path),
-                dated=content.written or version.modified,
-                size=len(version.original),
-                pages=list(content.pages),
-                columns=list(
-                    dict.fromkeys(column.name for table in content.tables for column in table.columns)
-                ),
-                warning=content.warning,
-            )
-            session.merge(row)
-            session.flush()
-            tables = TABLES.dump_json(content.tables).decode()
-            session.merge(
-                BodyRow(document=document, text=content.text, tables=tables, original=version.original)
-            )
-            _locate(session, version.path, document)
-            passages = []
-            for piece in cut(content.text, content.pages):
-                passage = PassageRow(document=document, **vars(piece))
-                if old := embedded.get((piece.heading, piece.text)):
-                    passage.embedder, passage.vector = old.embedder, old.vector
-                passages.append(passage)
-            _index(session, passages, row.title, version.path)
+            return self.write(session, version)
+
+    def write(self, session: Session, version: Version) -> str:
+        """As `put`, in the caller's transaction."""
+        content, connection = version.content, session.connection()
+        run = connection.exec_driver_sql
+        former, is_sole = _holder(session, version.path)
+        document = former if is_sole else secrets.token_hex(8)
+        credit = Reference(key="", **content.model_dump(include={"title", "authors", "year", "doi"}))
+        columns = dict.fromkeys(column.name for table in content.tables for column in table.columns)
+        facts = {
+            "id": document,
+            "digest": version.digest,
+            "size": len(version.original),
+            "added": time.time(),
+        }
+        facts |= {"dated": str(content.written or version.modified), "warning": content.warning}
+        facts |= {"pages": json.dumps(content.pages), "columns": json.dumps(list(columns))}
+        run(PUT, facts | {"credit": credit.model_dump_json()})
+        run(PUT_BODY, (document, content.text, TABLES.dump_json(content.tables).decode(), version.original))
+        run(LOCATE, (version.path, document))
+        if former and not is_sole:  # one of two copies was edited
+            run(SHARE_COLLECTIONS, (document, former))
+        embedded = index.stored(connection, former) if former else ()
+        index.write(connection, document, index.of_text(content.text, content.pages, embedded))
+        if papers.list_entries(connection, document, content.references):
+            index.review(connection)
         return document
 
     def link(self, path: str, document: str) -> str | None:
         """Note that `path` holds this document too. Returns the document that this left without a path."""
         with self._store.writing() as session:
-            former = _sole_owner(session, path)
-            _locate(session, path, document)
-            if former in (None, document):
+            former, is_sole = _holder(session, path)
+            session.connection().exec_driver_sql(LOCATE, (path, document))
+            _restore(session, document)
+            if not is_sole or former == document:
                 return None
-            session.exec(delete(DocumentRow).where(col(DocumentRow.id) == former))
+            session.connection().exec_driver_sql(SHARE_COLLECTIONS, (document, former))
+            _remove(session, [former])
             return former
 
     def unlink(self, document: str, path: str) -> None:
         """Drop one of a document's paths, and with it the words of that name."""
         with self._store.writing() as session:
             session.exec(delete(LocationRow).where(col(LocationRow.path) == path))
-            kept = session.exec(select(LocationRow.path).where(LocationRow.document == document)).all()[0]
-            row, passages = session.get_one(DocumentRow, document), _passages(session, document)
-            if row.title == name_in_words(path):
-                row.title = name_in_words(kept)
-            session.exec(delete(PassageRow).where(col(PassageRow.document) == document))
-            _index(session, passages, row.title, kept)
+            row = session.get_one(DocumentRow, document)
+            if (credit := Reference.model_validate_json(row.credit)).title == index.name_in_words(path):
+                row.credit = credit.but(title="").model_dump_json()
+                session.flush()
+            index.write(session.connection(), document, index.stored(session.connection(), document))
+
+    def set_aside(self, documents: Collection[str]) -> None:
+        """Their files were deleted. `link` or `put` brings one back."""
+        with self._store.writing() as session:
+            session.exec(update(DocumentRow).where(among(DocumentRow.id, documents)).values(deleted=True))
+            session.exec(delete(PassageRow).where(among(PassageRow.document, documents)))
 
     def remove(self, documents: Collection[str]) -> None:
         with self._store.writing() as session:
-            session.exec(delete(DocumentRow).where(among(DocumentRow.id, documents)))
+            _remove(session, documents)
 
     def copy_from(self, other: "Documents", document: Document) -> str:
         """Take over another domain's document, and return its id here: another one, if it has a twin here."""
         with other._store.reading() as old, self._store.writing() as new:
-            row = old.get_one(DocumentRow, document.id)
+            row, connection = old.get_one(DocumentRow, document.id), new.connection()
             twin = new.exec(select(DocumentRow.id).where(DocumentRow.digest == row.digest)).first()
-            if not twin:
-                for whole in (row, old.get_one(BodyRow, row.id)):
-                    new.merge(whole)
-                    new.flush()
-                _index(new, _passages(old, row.id), row.title, document.paths[0])
-            for path in document.paths:
-                _locate(new, path, twin or row.id)
+            entries = old.exec(select(ReferenceRow).where(ReferenceRow.bibliography == row.id)).all()
+            for whole in () if twin else (row, old.get_one(BodyRow, row.id), *entries):
+                new.merge(whole)
+                new.flush()
+            connection.exec_driver_sql(LOCATE, [(path, twin or row.id) for path in document.paths])
             for collection in document.collections:
                 new.merge(MembershipRow(collection=collection, document=twin or row.id))
+            if not twin:
+                index.write(connection, row.id, index.stored(old.connection(), row.id))
+            elif not row.deleted:
+                _restore(new, twin)
+            if entries:
+                index.review(connection)
             return twin or row.id
 
     def collect(self, documents: Iterable[str], collection: str, member: bool = True) -> None:
@@ -215,34 +245,31 @@ class Documents:
         return part
 
 
-def _passages(session: Session, document: str) -> list[PassageRow]:
-    return list(
-        session.exec(select(PassageRow).where(PassageRow.document == document).order_by(col(PassageRow.id)))
+def _holder(session: Session, path: str) -> tuple[str, bool]:
+    """The document at this path, or "", and whether it is at no other."""
+    document, paths = session.connection().exec_driver_sql(HOLDER, (path,)).first() or ("", 0)
+    return document, paths == 1
+
+
+def _cut_again(session: Session, document: str) -> list[index.Passage]:
+    """The passages of a document that was set aside."""
+    if not (row := session.get(DocumentRow, document)) or not row.deleted:
+        return []
+    return index.of_text(
+        session.exec(select(BodyRow.text).where(BodyRow.document == document)).one(), row.pages
     )
 
 
-def _locate(session: Session, path: str, document: str) -> None:
-    session.merge(LocationRow(path=path, document=document))
-    session.flush()
+def _restore(session: Session, document: str) -> None:
+    if passages := _cut_again(session, document):
+        session.exec(update(DocumentRow).where(col(DocumentRow.id) == document).values(deleted=False))
+        index.write(session.connection(), document, passages)
 
 
-def _sole_owner(session: Session, path: str) -> str | None:
-    """The document at this path, if it is at no other."""
-    location = session.get(LocationRow, path)
-    if not location:
-        return None
-    others = select(LocationRow).where(LocationRow.document == location.document, LocationRow.path != path)
-    return None if session.exec(others).first() else location.document
-
-
-def _index(session: Session, passages: Sequence[PassageRow], title: str, path: str) -> None:
-    """Each passage is also found by the words of its heading, its document's title and its file's name."""
-    if not passages:
-        return
-    names = terms(f"{title} {name_in_words(path)}")
-    rows = [passage.model_dump(exclude={"id"}) for passage in passages]
-    ids = session.scalars(
-        insert(PassageRow).returning(col(PassageRow.id), sort_by_parameter_order=True), rows
-    )
-    held = ([*dict.fromkeys(names + terms(passage.heading)), *terms(passage.text)] for passage in passages)
-    keywords.add(session.connection(), dict(zip(ids, held, strict=True)))
+def _remove(session: Session, documents: Collection[str]) -> None:
+    had_entries = session.exec(
+        select(ReferenceRow).where(among(ReferenceRow.bibliography, documents))
+    ).first()
+    session.exec(delete(DocumentRow).where(among(DocumentRow.id, documents)))
+    if had_entries:
+        index.review(session.connection())

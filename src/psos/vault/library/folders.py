@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from psos.errors import PsosError
@@ -26,11 +26,14 @@ class Found:
     files: list[Path]
     failed: list[Problem]  # documents that the owner would expect to be read
     skipped: list[Problem]
+    folders: list[Path] = field(default_factory=list)  # that were gone through
 
 
-def find(paths: Sequence[Path], watch: Watch) -> Found:
+def find(
+    paths: Sequence[Path], watch: Watch, is_apart: Callable[[Path], bool] = lambda folder: False
+) -> Found:
     """Each file comes once, by its real, absolute path. Raises `PsosError` if there are too many."""
-    search = _Search(watch)
+    search = _Search(watch, is_apart)
     for path in paths:
         search.add(path)
     return search.found
@@ -80,9 +83,9 @@ def _problem(path: Path, reason: str) -> Problem:
 
 
 class _Search:
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: Watch, is_apart: Callable[[Path], bool]) -> None:
         self.found = Found([], [], [])
-        self._watch = watch
+        self._watch, self._is_apart = watch, is_apart
         self._seen: set[Path] = set()
         self._count = 0
 
@@ -109,6 +112,7 @@ class _Search:
         if folder in self._seen:
             return
         self._seen.add(folder)
+        self.found.folders.append(folder)
         try:
             yield from sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
         except OSError as error:
@@ -126,7 +130,7 @@ class _Search:
         if reason := _reason_to_skip(path, status, root):
             self.found.skipped.append(_problem(path, reason))
         elif stat.S_ISDIR(status.st_mode):
-            return True
+            return not self._is_apart(path)
         elif suffix in kinds.NOT_YET:
             self.found.failed.append(_problem(path, kinds.NOT_YET[suffix]))
         else:
@@ -167,8 +171,6 @@ def _reason_to_skip(path: Path, status: os.stat_result, root: Path) -> str:
         return ""
     if not stat.S_ISREG(status.st_mode):
         return _NOT_A_FILE
-    if suffix in kinds.PHOTOS:
-        return kinds.PHOTO
     return "" if suffix in kinds.FORMATS else "This kind of file is not a document."
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -15,15 +15,17 @@ from psos.progress import Watch
 from psos.text.counting import counted
 from psos.vault.custody import Custody
 from psos.vault.library import folders
-from psos.vault.library.content import Content, Unreadable
+from psos.vault.library.content import Content, NoWords, Unreadable
 from psos.vault.library.documents import Document, Documents, Version
 from psos.vault.library.folders import Problem
 from psos.vault.library.library import Library, collection_name, is_under
+from psos.vault.library.readers import kinds
 from psos.vault.rows import IntakeRow
 from psos.vault.store import among
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
 
 Read = Callable[[str, bytes, Watch], Content]
+READING = "Reading files"
 
 
 @dataclass
@@ -42,6 +44,11 @@ class Outcome:
         }
         rest = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
         return f"{counted(len(self.added), 'file')} added{rest}."
+
+
+def is_slow(path: str) -> bool:
+    """A photo takes a second, and seldom has words."""
+    return kinds.suffix_of(path) in kinds.PHOTOS
 
 
 class Intake:
@@ -85,7 +92,12 @@ class Intake:
                 ),
             ]
         )
-        return self._work(queue, outcome, watch)
+        return self._work(queue, outcome, watch, named={os.path.realpath(path) for path in paths})
+
+    def take(self, domain: Domain, path: str, collection: str, outcome: Outcome, watch: Watch) -> None:
+        """One file of a folder, past the queue."""
+        with self._one_file:
+            self._attempt(domain, IntakeRow(path=path, collection=collection), outcome, watch, is_named=False)
 
     def resume(self, watch: Watch) -> Outcome:
         return self._work(
@@ -125,23 +137,36 @@ class Intake:
             with domain.store.writing() as session:
                 session.add_all({row.path: row for home, row in queue if home == domain}.values())
 
-    def _work(self, queue: Sequence[tuple[Domain, IntakeRow]], outcome: Outcome, watch: Watch) -> Outcome:
-        for done, (domain, row) in enumerate(queue):
-            watch.report("Reading files", done, len(queue))
+    def _work(
+        self,
+        queue: Sequence[tuple[Domain, IntakeRow]],
+        outcome: Outcome,
+        watch: Watch,
+        named: Collection[str] = (),
+    ) -> Outcome:
+        for done, (domain, row) in enumerate(sorted(queue, key=lambda each: is_slow(each[1].path))):
+            watch.report(READING, done, len(queue))
             with self._one_file:
                 with domain.store.reading() as session:
                     if not session.get(IntakeRow, row.path):
                         continue  # forgotten meanwhile, or sent to another domain
-                try:
-                    self._take(domain, row, outcome, watch)
-                except Unreadable as error:
-                    outcome.failed.append(Problem(row.path, str(error)))
-                    with domain.store.writing() as session:
-                        session.merge(IntakeRow(path=row.path, failure=str(error)))
-                else:
-                    with domain.store.writing() as session:
-                        session.exec(delete(IntakeRow).where(col(IntakeRow.path) == row.path))
+                self._attempt(domain, row, outcome, watch, row.path in named)
         return outcome
+
+    def _attempt(
+        self, domain: Domain, row: IntakeRow, outcome: Outcome, watch: Watch, is_named: bool
+    ) -> None:
+        try:
+            self._take(domain, row, outcome, watch)
+        except Unreadable as error:
+            if is_named or not isinstance(error, NoWords):
+                outcome.failed.append(Problem(row.path, str(error)))
+                with domain.store.writing() as session:
+                    session.merge(IntakeRow(path=row.path, failure=str(error)))
+                return
+            outcome.skipped.append(Problem(row.path, str(error)))
+        with domain.store.writing() as session:
+            session.exec(delete(IntakeRow).where(col(IntakeRow.path) == row.path))
 
     def _take(self, domain: Domain, row: IntakeRow, outcome: Outcome, watch: Watch) -> None:
         file = Path(row.path)

@@ -12,7 +12,7 @@ from psos.progress import Watch
 from psos.records import Record
 from psos.vault.library.documents import Document, Documents
 from psos.vault.library.search import Place, Results, Withheld, search
-from psos.vault.library.vectors import Embedder, Vectors
+from psos.vault.library.vectors import Embedder, Only, Vectors
 from psos.vault.vault import Domain, Vault
 
 MAX_COLLECTION_NAME = 80
@@ -44,15 +44,18 @@ class Library:
         self.closed: Callable[[], Collection[str]] = frozenset  # the documents of an exam that is being sat
         self._vault = vault
         self._vectors: dict[str, Vectors] = {}
+        self._retired = ""  # the embedder that has just been replaced
 
     def domains(self, scope: Scope) -> list[Domain]:
         return self._vault.chosen(scope.domains)
 
     def documents(self, scope: Scope | None = None) -> list[Document]:
-        """Those in a scope or, without one, all, compartments too."""
+        """Those in a scope or, without one, all: compartments too, and those whose files were deleted."""
         domains = self.domains(scope) if scope else self._vault.domains()
         only = scope.documents or None if scope else None
         found = [document for domain in domains for document in Documents(domain).all(only)]
+        if scope and not only:
+            found = [document for document in found if not document.deleted]
         if scope and scope.collection:
             found = [document for document in found if scope.collection in document.collections]
         return sorted(found, key=lambda document: document.name.casefold())
@@ -67,6 +70,10 @@ class Library:
             if found := Documents(domain).all([document]):
                 return found[0]
         raise PsosError("That document is no longer in the library.")
+
+    def at(self, paths: Collection[str]) -> list[Document]:
+        wanted = set(paths)
+        return [document for document in self.documents() if not wanted.isdisjoint(document.paths)]
 
     def homes(self, documents: Collection[str]) -> dict[str, Domain]:
         """Where each of these documents is now. One that is gone is left out."""
@@ -146,17 +153,36 @@ class Library:
     def release(self, domain: Domain) -> None:
         self._vectors.pop(domain.id, None)
 
-    def backlog(self, embedder: str, reach: int = sys.maxsize) -> int:
-        return sum(self.vectors(domain).backlog(embedder, reach) for domain in self._vault.domains())
+    def backlog(self, embedder: str, reach: int = sys.maxsize, only: Only = None) -> int:
+        return sum(self.vectors(domain).backlog(embedder, reach, only) for domain in self._vault.domains())
 
-    def embed_backlog(self, embedder: Embedder, watch: Watch, whole: bool) -> None:
+    def embed_backlog(self, embedder: Embedder, watch: Watch, whole: bool, only: Only = None) -> None:
         """The start of every document comes first, so that one huge file does not hold up the rest."""
         reaches = (FIRST_CHARS, sys.maxsize) if whole else (FIRST_CHARS,)
-        done, total = 0, self.backlog(embedder.name, reaches[-1])
-        for reach, domain in product(reaches, self._vault.domains()):
-            while count := self.vectors(domain).embed_some(embedder, reach):
+        done, total = 0, self.backlog(embedder.name, reaches[-1], only)
+        for reach, vectors in product(reaches, map(self.vectors, self._vault.domains())):
+            while embedder.name != self._retired and (count := vectors.embed_some(embedder, reach, only)):
                 done += count
                 watch.report("Indexing by meaning", done, max(done, total))
+
+    def unprepared(self, embedder: str) -> int:
+        return sum(self.vectors(domain).unprepared(embedder) for domain in self._vault.domains())
+
+    def prepare(self, embedder: Embedder, watch: Watch) -> None:
+        """Makes a second index beside the one that serves, until it lacks no passage."""
+        while total := self.unprepared(embedder.name):
+            done = 0
+            for domain in self._vault.domains():
+                for count in self.vectors(domain).prepare(embedder):
+                    done += count
+                    watch.report("Making the new index, while the old one serves", done, max(done, total))
+
+    def switch(self, old: str, new: str) -> None:
+        """Whatever still embeds with the old one ends."""
+        self._retired = old if old != new else ""
+        for domain in self._vault.domains():
+            self.vectors(domain).take_up(new)
+            self.vectors(domain).drop_prepared()
 
     def vectors(self, domain: Domain) -> Vectors:
         return self._vectors.setdefault(domain.id, Vectors(domain.store))

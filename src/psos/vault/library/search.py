@@ -100,6 +100,8 @@ def _rarity(places: Sequence[Place], wanted: list[str]) -> dict[str, float]:
 def _candidates(
     place: Place, wanted: Collection[str], meaning: tuple[str, Vector] | None, limit: int
 ) -> list[_Candidate]:
+    if meaning:
+        place.vectors.take_up(meaning[0])
     with place.domain.store.reading() as session:
         connection = session.connection()
         ids = place.vectors.nearest(connection, *meaning, limit, place.only) if meaning else []
