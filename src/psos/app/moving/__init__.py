@@ -1,0 +1,1 @@
+"""Backing up, restoring on another computer, and taking everything out."""

@@ -1,0 +1,1 @@
+"""Everything in the vault, as plain files in open formats."""

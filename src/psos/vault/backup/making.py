@@ -1,0 +1,102 @@
+"""Writes a backup beside its place, reads it back, and only then puts it there."""
+
+import hmac
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from psos.errors import PsosError
+from psos.progress import Watch
+from psos.vault.backup import archive
+from psos.vault.backup.archive import Contents, Header, Packer, Reading
+from psos.vault.backup.snapshot import Unsound, snapshot
+from psos.vault.durable import sync_folder
+from psos.vault.keys import Keys
+from psos.vault.vault import SYSTEM_FILE, Vault
+
+SCRATCH = "backing-up"  # in the data folder: one store at a time, under the backup's key
+AUDIT_ANCHOR = "audit.head"
+MARKING = "backup marks"
+Purposes = Callable[[], Iterable[str]]  # of the derived keys that a restored vault must keep
+
+
+def partial_of(target: Path) -> Path:
+    return target.with_name(f".{target.name[:60]}.partial")
+
+
+def own_id(keys: Keys, path: Path) -> str | None:
+    """The backup's id, if this vault made it, or one that it was restored from."""
+    with suppress(PsosError, OSError):
+        header = archive.header_of(path)
+        return header.id if hmac.compare_digest(header.mark, _mark(keys, header.id)) else None
+    return None
+
+
+@contextmanager
+def backing_up(vault: Vault, target: Path, purposes: Purposes, watch: Watch) -> Iterator[Reading]:
+    """Gives the verified backup, which takes the target's place if the block ends well."""
+    key, partial, backup = secrets.token_bytes(32), partial_of(target), secrets.token_hex(8)
+    header = Header.around(key, vault.keys.locks, id=backup, mark=_mark(vault.keys, backup))
+    size = sum(
+        store.path.stat().st_size
+        for store in (vault.system, *(d.store for d in vault.domains()))
+        if store.path.exists()
+    )
+    try:
+        partial.unlink(missing_ok=True)
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            with archive.writing(file, header, key, watch, size) as packer:
+                _pack(vault, packer, archive.stores_key(key), purposes, watch)
+            file.flush()
+            os.fsync(file.fileno())
+            if sys.platform == "linux":  # or it would be read back from memory, and not from the drive
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        yield archive.read(partial, key, watch)
+        partial.replace(target)
+        sync_folder(target.parent)
+    except OSError as error:
+        raise PsosError(
+            f"The backup could not be written to {target}: {error.strerror}. Earlier backups are untouched."
+        ) from error
+    finally:
+        shutil.rmtree(vault.keys.home / SCRATCH, ignore_errors=True)
+        with suppress(OSError):  # its drive may be gone
+            partial.unlink(missing_ok=True)
+
+
+def _mark(keys: Keys, backup: str) -> bytes:
+    return hmac.digest(keys.derived(MARKING), backup.encode(), "sha256")
+
+
+def _pack(vault: Vault, packer: Packer, key: bytes, purposes: Purposes, watch: Watch) -> None:
+    home, domains = vault.keys.home, {f"{domain.id}.db": domain for domain in vault.domains()}
+    stores = {SYSTEM_FILE: vault.system} | {name: domain.store for name, domain in domains.items()}
+    # Read first: the log may run ahead of its anchor, but never fall short of it.
+    anchor = (home / AUDIT_ANCHOR).read_text("ascii", "replace") if (home / AUDIT_ANCHOR).exists() else None
+    packed, left_out, made = {}, list(vault.damaged), datetime.now(UTC)
+    with snapshot(stores, watch) as moment:
+        listed = {name for (name,) in moment.rows(SYSTEM_FILE, "SELECT name FROM domain WHERE NOT shredding")}
+        if listed != {*left_out, *(domain.name for domain in domains.values())}:
+            raise PsosError("A domain was added or shredded just as the backup began. Try again.")
+        for name in stores:
+            shutil.rmtree(home / SCRATCH, ignore_errors=True)
+            (home / SCRATCH).mkdir(mode=0o700)
+            try:
+                moment.copy(name, home / SCRATCH / name, key, watch)
+            except Unsound:
+                if name == SYSTEM_FILE:
+                    raise
+                left_out.append(domains[name].name)
+                continue
+            packer.add_store(name, home / SCRATCH / name)
+            if name in domains:
+                packed[domains[name].id] = domains[name].name
+    heritage = vault.keys.bequeath([MARKING, *purposes()], packed)
+    packer.add_contents(
+        Contents(made=made, domains=packed, left_out=tuple(left_out), audit_anchor=anchor, heritage=heritage)
+    )
