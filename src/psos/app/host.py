@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -28,6 +29,10 @@ from psos.app.learning.school import School
 from psos.app.librarian import Librarian
 from psos.app.lineages.lineages import Lineages
 from psos.app.model_setup import ModelSetup
+from psos.app.moving import arriving
+from psos.app.moving.backups import Backups
+from psos.app.moving.export.exporter import Exporter
+from psos.app.moving.schedule import BackupSchedule
 from psos.app.places import Places
 from psos.app.preferences import Preferences
 from psos.app.relay import Relay
@@ -73,6 +78,7 @@ from psos.core.tasks.traces import remove_traces
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault import vault as vaults
+from psos.vault.backup.archive import Opening
 from psos.vault.chats import Chats
 from psos.vault.custody import Custody
 from psos.vault.keys import Keys
@@ -105,6 +111,14 @@ def create_vault(places: Places, passphrase: str) -> tuple[Keys, str]:
     places.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _sole_host(places):
         return vaults.create(places.home, passphrase)
+
+
+def restore_vault(
+    places: Places, backup: Path, opening: Opening, new_passphrase: str | None, watch: Watch
+) -> arriving.Arrival:
+    places.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _sole_host(places):
+        return arriving.restore(places, backup, opening, new_passphrase, watch)
 
 
 class Host:
@@ -213,6 +227,15 @@ class Host:
             self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)
             self.health = Health(doors, self.tasks)
             self.security = Security(keys, self.audit)
+            self.backups = Backups(vault, self.audit, governance.profiles)
+            self.backup_schedule = BackupSchedule(
+                self.backups, vault, self.audit, self.today.scheduler, self.working
+            )
+            self.backup_schedule.on_changed = lambda: self.on_changed()
+            self.model_finder = arriving.ModelFinder(doors.models, places)
+            self.exporter = Exporter(
+                vault, governance, self.conversations, self.courses, self.decks, self.calendars
+            )
             self.audit.record(OWNER, "unlock")
             self._parts = parts.pop_all()
 

@@ -5,6 +5,7 @@ from psos.app.cli.commands import (
     agenda,
     agents,
     asking,
+    backups,
     bench,
     broker,
     calendars,
@@ -14,6 +15,7 @@ from psos.app.cli.commands import (
     courses,
     decks,
     desktop,
+    exporting,
     finding,
     foundry,
     goals,
@@ -65,7 +67,7 @@ COMMANDS = {
         *(courses, study, decks, growth, goals),
         *(tutoring, marking, health),
         *(reviews, imaging, week),
-        *(workshop, releases, withdrawal, lineages, desktop, upkeep, installation, bench),
+        *(workshop, releases, withdrawal, lineages, desktop, upkeep, backups, exporting, installation, bench),
     )
     for command in module.COMMANDS
 }
@@ -98,6 +100,7 @@ GROUPS = {
     "lineage": "give an agent away as a file, and take and follow others' agents",
     "menu": "put psos in the desktop's application menu, or take it out",
     "calendar": "add ICS calendars, and list their events",
+    "backups": "schedule, list, check and replace backups",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }
