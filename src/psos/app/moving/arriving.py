@@ -1,6 +1,6 @@
 """Arriving on a new computer: restoring a backup, and finding or fetching the models that it used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +13,7 @@ from psos.core.inference.catalogue import catalogue
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed, Models
 from psos.core.inference.shelf import Shelf
+from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.backup.archive import Opening, Reading
 from psos.vault.backup.restoring import restoring
@@ -63,6 +64,14 @@ def _keep_backups(system: Store, path: Path, reading: Reading) -> None:
     known.put(reading.id, Known.of(reading, path, max((k.number for k in found), default=0) + 1))
 
 
+def not_here(models: Sequence[Installed]) -> str:
+    names = ", ".join(model.name for model in models)
+    told = (
+        f"These models are not on this computer: {names}. Once they are back, nothing needs indexing again."
+    )
+    return told if models else ""
+
+
 class ModelFinder:
     """Vectors and calibrations go by a model's fingerprint, so the same file anywhere keeps them all."""
 
@@ -78,8 +87,8 @@ class ModelFinder:
             self._adopt(model, self._places.models / PureWindowsPath(model.path).name)
         return self.absent()
 
-    def fetch(self, watch: Watch, add: Callable[[str, Watch, Role], object]) -> list[Installed]:
-        """Returns those that are still absent: the owner's own files. `add` tests a model that is new."""
+    def fetch(self, watch: Watch, add: Callable[[str, Watch, Role], object]) -> None:
+        """`add` tests and activates a model that turns out not to be the same."""
         shelf, changed = Shelf(self._places.models, self._places.hub), []
         for model in (model for model in self.relocate() if model.name in catalogue()):
             quantisation = PureWindowsPath(model.path).stem.removeprefix(model.name).removeprefix("-")
@@ -87,7 +96,11 @@ class ModelFinder:
                 changed.append(model)  # another version of the program converts it differently
         for model in sorted(changed, key=lambda model: model.role is not Role.CHAT):
             add(model.name, watch, model.role)
-        return self.absent()
+        if own := ", ".join(PureWindowsPath(model.path).name for model in self.absent()):
+            raise PsosError(
+                f"These were files of your own, and cannot be fetched: {own}. "
+                f"Put them in {self._places.models} and try again, or choose another model."
+            )
 
     def _adopt(self, model: Installed, path: Path) -> bool:
         if found := (moved := model.but(path=path)).is_intact:

@@ -25,6 +25,10 @@ from psos.vault.store import Store
 from psos.vault.vault import Vault
 
 SUFFIX = ".psosbackup"
+STILL_HELD = (
+    "Any old backup still holds this domain, for anyone with the passphrase or recovery key of its time. "
+    "Shredding reaches no backup, copy or export."
+)
 
 
 class Known(Record):
@@ -69,6 +73,12 @@ class Made:
     domains: list[str]
     left_out: tuple[str, ...]
 
+    def __str__(self) -> str:
+        return (
+            f"Backed up to {self.backup.path} ({self.backup.size / 1e6:,.1f} MB), and verified. "
+            "It opens with your present passphrase or recovery key."
+        )
+
     @property
     def warning(self) -> str:
         return incomplete(self.left_out) if self.left_out else ""
@@ -93,15 +103,6 @@ def incomplete(left_out: Collection[str]) -> str:
     return (
         f"The backup is incomplete: it lacks what is damaged in this vault ({', '.join(left_out)}). "
         "Keep your earlier backups."
-    )
-
-
-def still_held(backups: Collection[Known]) -> str:
-    """For a domain that is shredded, or about to be."""
-    known = f" This vault knows of {counted(len(backups), 'such backup')}." if backups else ""
-    return (
-        "Shredding does not reach old backups, copies or exports. A backup made earlier still holds the "
-        f"domain, for anyone with the passphrase or recovery key of that time.{known}"
     )
 
 
@@ -146,13 +147,9 @@ class Backups:
     def is_there(self, known: Known) -> bool:
         return making.own_id(self._vault.keys, known.path) == known.id
 
-    def holding(self, domain: str) -> list[Known]:
-        ids = {one for one, name in self._live().items() if name == domain}
-        return [known for known in self.all() if ids.intersection(known.domains)]
-
     def stale(self) -> list[Known]:
         """Those that hold a domain which has since been shredded."""
-        live = set(self._live())
+        live = {one for (one,) in self._vault.system.rows("SELECT id FROM domain WHERE NOT shredding")}
         return [known for known in self.all() if not live.issuperset(known.domains)]
 
     def make(self, target: Path, watch: Watch, scheduled: bool = False) -> Made:
@@ -222,10 +219,6 @@ class Backups:
         finally:
             self._at_work.pop()
             self._one_at_a_time.release()
-
-    def _live(self) -> dict[str, str]:
-        """The domains' names by their ids, the damaged ones too."""
-        return dict(self._vault.system.rows("SELECT id, name FROM domain WHERE NOT shredding"))
 
     def _lasting_keys(self) -> list[str]:
         owner, evaluator = Signer(self._vault.keys), Signer(self._vault.keys, "evaluator")

@@ -1,17 +1,23 @@
-"""The first run: a passphrase, the recovery key, and a model."""
+"""The first run: a passphrase, the recovery key, and a model. Or a backup."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QWidget
 
+from psos.app.places import Places
 from psos.app.ui.background import Background
+from psos.app.ui.dialogs import pick
 from psos.app.ui.gate import front_page
 from psos.app.ui.secrets import NewPassphrase, RecoveryKey
 from psos.app.ui.widgets import Button, Label, Part, frame, row
 
 if TYPE_CHECKING:
     from psos.app.host import Host
+    from psos.app.moving.arriving import Arrival
+    from psos.vault.keys import Keys
 
 
 class Wizard(QStackedWidget):
@@ -23,6 +29,7 @@ class Wizard(QStackedWidget):
         self._passphrase, self._problem = NewPassphrase(), Label(kind="error")
         self._passphrase.first.returnPressed.connect(self._passphrase.second.setFocus)
         self._passphrase.second.returnPressed.connect(self._create)
+        self._buttons = row(None, Button("Create my vault", self._create, "primary"))
         self._step(
             1,
             "Welcome",
@@ -33,9 +40,27 @@ class Wizard(QStackedWidget):
             ),
             self._passphrase,
             self._problem,
-            row(None, Button("Create my vault", self._create, "primary")),
+            self._buttons,
         )
         self.setFocusProxy(self._passphrase)
+
+    def offer_restoring(self, places: Places, enter: "Callable[[Keys], Host]") -> None:
+        """`enter` opens the restored vault, off the UI thread."""
+
+        def chosen(paths: list[Path]) -> None:
+            from psos.app.ui.moving.restoring import Restoring  # heavy, and not needed for the first screen
+
+            step = Restoring(
+                places, paths[0].resolve(), enter, Button("Back", lambda: page.deleteLater(), "quiet")
+            )
+            step.restored.connect(self._welcome_back)
+            self.setCurrentIndex(self.addWidget(page := frame(front_page("Restore from a backup", step))))
+            step.setFocus()
+
+        def choose() -> None:
+            pick(self, "Choose a backup", QFileDialog.FileMode.ExistingFile, chosen)
+
+        self._buttons.insertWidget(0, Button("Restore from a backup…", choose, "quiet"))
 
     def refuse(self, problem: str) -> None:
         self.setEnabled(True)
@@ -71,10 +96,17 @@ class Wizard(QStackedWidget):
         self._step(3, "Choose a model", advice, chooser)
         chooser.setFocus()
 
+    def _welcome_back(self, arrival: "Arrival", host: "Host") -> None:
+        from psos.app.ui.moving.restoring import Restored
+
+        self._turn_to("Welcome back", step := Restored(arrival, host, self.finished.emit))
+        step.setFocus()
+
     def _step(self, number: int, title: str, *parts: Part) -> None:
+        self._turn_to(title, Label(f"Step {number} of 3", "small"), *parts)
+
+    def _turn_to(self, title: str, *parts: Part) -> None:
         former: QWidget | None = self.currentWidget()
-        self.setCurrentIndex(
-            self.addWidget(frame(front_page(title, Label(f"Step {number} of 3", "small"), *parts)))
-        )
+        self.setCurrentIndex(self.addWidget(frame(front_page(title, *parts))))
         if former:
             former.deleteLater()

@@ -6,10 +6,12 @@ from pathlib import Path
 from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option, real_path
 from psos.app.cli.commands.vault import NEW_PASSPHRASE_FILE, PASSPHRASE_FILE, RECOVERY_KEY_FILE
 from psos.app.host import Host, restore_vault
-from psos.app.moving.backups import Known, Made, incomplete
+from psos.app.moving.arriving import not_here
+from psos.app.moving.backups import STILL_HELD, Known, Made, incomplete
 from psos.app.places import Places
 from psos.core.schedule.scheduler import local_now
 from psos.errors import PsosError
+from psos.text.counting import counted
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Opening
 from psos.vault.backup.restoring import require_empty
@@ -36,8 +38,7 @@ def _prepare(host: Host, call: Call) -> None:
 def _tell_of(made: Made, call: Call) -> int:
     call.result(
         _described(made.backup) | {"verified": True, "domains": made.domains, "left_out": made.left_out},
-        f"Backed up to {made.backup.path} ({made.backup.size / 1e6:,.1f} MB), and verified.\n"
-        "It opens with your present passphrase or recovery key.",
+        str(made),
     )
     if made.warning:
         call.console.err(made.warning)
@@ -103,6 +104,14 @@ def replace(host: Host, call: Call) -> int:
     return FAILED if done.out_of_reach else DONE
 
 
+def after_shredding(host: Host, call: Call, is_done: bool) -> dict[str, object]:
+    """Says what still holds the domain, and returns that for the result."""
+    stale = [str(known.path) for known in host.backups.stale()] if is_done else []
+    offer = f" To replace the {counted(len(stale), 'known backup')}, run `psos backups replace`."
+    call.console.err(STILL_HELD + offer * bool(stale))
+    return {"old_backups": stale}
+
+
 def _opening(call: Call) -> Opening:
     header = archive.header_of(Path(call.args.file))
     if call.args.recovery_key or os.environ.get(RECOVERY_KEY_FILE):
@@ -142,20 +151,13 @@ def restore(places: Places, call: Call) -> None:
     if arrival.warning:
         call.console.err(arrival.warning)
     if absent:
-        call.console.err(
-            f"Backups hold no models, and these are not on this computer: {', '.join(absent)}. "
-            "Run `psos model fetch`. Nothing needs indexing again."
-        )
+        call.console.err(f"{not_here(arrival.absent_models)} Run `psos model fetch`.")
 
 
-def fetch_models(host: Host, call: Call) -> int:
-    absent = host.model_finder.fetch(call.watch, host.models.add)
-    for model in absent:
-        call.console.err(
-            f"{model.name} was a file of your own. Put it in {host.places.models}, or add it again."
-        )
-    call.result({"absent_models": [model.name for model in absent]}, "" if absent else "Every model is here.")
-    return FAILED if absent else DONE
+def fetch_models(host: Host, call: Call) -> None:
+    absent = [model.name for model in host.model_finder.absent()]
+    host.model_finder.fetch(call.watch, host.models.add)
+    call.result({"fetched": absent}, "Every model is here.")
 
 
 COMMANDS = (

@@ -1,0 +1,1 @@
+"""Backups, restoring and export, in the window."""

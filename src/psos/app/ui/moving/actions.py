@@ -1,0 +1,149 @@
+"""What the owner can start from Settings, Today or the palette."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
+
+from psos.app.moving.backups import SUFFIX, Known, Made, dated_name
+from psos.app.moving.export.exporter import NOT_ENCRYPTED
+from psos.app.moving.schedule import Plan
+from psos.app.ui.desk import Desk
+from psos.app.ui.dialogs import Form, closing, listing, pick
+from psos.app.ui.moving.waiting import with_passphrase, work_in_sight
+from psos.app.ui.widgets import Label, frame, led_by
+from psos.errors import PsosError
+from psos.progress import Watch
+
+BACKUPS = f"Backups (*{SUFFIX});;All files (*)"
+OPENS_WITH = (
+    "A backup opens only with your passphrase or your recovery key. Type it, to be sure that you know it."
+)
+
+
+def set_up_backups(parent: QWidget, desk: Desk) -> None:
+    def chosen(paths: list[Path]) -> None:
+        desk.background.run(
+            lambda _: desk.host.backup_schedule.plan, partial(_ask_how, parent, desk, paths[0])
+        )
+
+    pick(parent, "Choose a folder for backups, best on another drive", QFileDialog.FileMode.Directory, chosen)
+
+
+def _ask_how(parent: QWidget, desk: Desk, folder: Path, plan: Plan | None) -> None:
+    every, keep = _number("every_days", plan), _number("keep", plan)
+
+    def prepare() -> Callable[[], Plan]:
+        days, kept = every.value(), keep.value()
+        return lambda: desk.host.backup_schedule.set(folder.resolve(), days, kept)
+
+    parts: list[QWidget] = [
+        Label(f"To {folder}, while the app runs. If that drive is unplugged, the backup waits for it."),
+        *(frame(led_by(Label(number.accessibleName()), number)) for number in (every, keep)),
+        Label(OPENS_WITH, "muted"),
+    ]
+    with_passphrase(
+        parent, desk, "Back up regularly", parts, "Start", prepare, lambda _: back_up_now(parent, desk)
+    )
+
+
+def _number(name: str, plan: Plan | None) -> QSpinBox:
+    shape = Plan.model_json_schema()["properties"][name]
+    number = QSpinBox(minimum=shape["minimum"], maximum=shape["maximum"])
+    number.setValue(getattr(plan, name) if plan else shape["default"])
+    number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    number.setAccessibleName(shape["title"])
+    number.setMinimumWidth(80)
+    return number
+
+
+def back_up_now(parent: QWidget, desk: Desk) -> None:
+    """To the folder of the regular backups or, without one, to a file."""
+
+    def start(plan: Plan | None) -> None:
+        if plan:
+            work_in_sight(parent, desk, "Back up", lambda watch: _said(desk.host.backup_schedule.run(watch)))
+        else:
+            back_up_to_a_file(parent, desk)
+
+    desk.background.run(lambda _: desk.host.backup_schedule.plan, start)
+
+
+def back_up_to_a_file(parent: QWidget, desk: Desk) -> None:
+    def chosen(paths: list[Path]) -> None:
+        def start(_: object) -> None:
+            make = desk.host.backups.make
+            work_in_sight(parent, desk, "Back up", lambda watch: _said(make(paths[0].resolve(), watch)))
+
+        parts: list[QWidget] = [Label(f"To {paths[0]}."), Label(OPENS_WITH, "muted")]
+        with_passphrase(parent, desk, "Back up to a file", parts, "Back up", lambda: paths[0].resolve, start)
+
+    name = dated_name(datetime.now().astimezone())
+    pick(parent, "Save a backup", QFileDialog.FileMode.AnyFile, chosen, BACKUPS, save_as=name)
+
+
+def _said(made: Made) -> str:
+    if made.warning:
+        raise PsosError(made.warning)
+    return str(made)
+
+
+def check_backups(parent: QWidget, desk: Desk) -> None:
+    def check(watch: Watch) -> str:
+        backups = desk.host.backups
+        problems = {known: backups.problem_of(known, watch) for known in backups.all()}
+        if faults := [f"{known.path}: {problem}" for known, problem in problems.items() if problem]:
+            raise PsosError(
+                "\n".join([f"{len(problems) - len(faults)} of {len(problems)} are whole.", *faults])
+            )
+        return "Every backup was read to its end, and is as it was written."
+
+    work_in_sight(parent, desk, "Check the backups", check)
+
+
+def offer_to_replace(parent: QWidget, desk: Desk) -> None:
+    """If any backup holds a shredded domain."""
+
+    def replace() -> None:
+        backups = desk.host.backups
+        work_in_sight(parent, desk, "Replace old backups", lambda watch: str(backups.replace_stale(watch)))
+
+    def offer(stale: list[Known]) -> None:
+        advice = Label(
+            "These still hold a domain that you shredded. Each folder gets a new backup, and once that is "
+            "verified, its old ones are deleted. Copies that you made of them are not reached."
+        )
+        if stale:
+            parts = [advice, listing([str(known.path) for known in stale])]
+            Form(parent, "Replace old backups?", parts, "Replace", closing(replace), danger=True)
+
+    desk.background.run(lambda _: desk.host.backups.stale(), offer)
+
+
+def fetch_models(parent: QWidget, desk: Desk) -> None:
+    def fetch(watch: Watch) -> str:
+        desk.host.model_finder.fetch(watch, desk.host.models.add)
+        return "Every model is here."
+
+    work_in_sight(parent, desk, "Fetch your models", fetch)
+
+
+def export_everything(parent: QWidget, desk: Desk) -> None:
+    def chosen(paths: list[Path]) -> None:
+        target = paths[0] / f"psos export {datetime.now().astimezone():%Y-%m-%d %H%M%S}"
+
+        def start(folder: Path) -> None:
+            work_in_sight(parent, desk, "Export everything", partial(export, folder))
+
+        parts: list[QWidget] = [Label(f"Into the new folder {target}."), Label(NOT_ENCRYPTED, "strong")]
+        with_passphrase(parent, desk, "Export everything", parts, "Export", lambda: target.resolve, start)
+
+    def export(folder: Path, watch: Watch) -> str:
+        done = desk.host.exporter.export(folder, watch)
+        if done.problems:
+            raise PsosError("\n".join([str(done), *done.problems]))
+        return f"{done}\n\n{NOT_ENCRYPTED}"
+
+    pick(parent, "Choose where to put the export", QFileDialog.FileMode.Directory, chosen)
