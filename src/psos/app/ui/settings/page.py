@@ -11,6 +11,7 @@ from psos.app.preferences import Choices
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, listing
 from psos.app.ui.model_chooser import ModelChooser
+from psos.app.ui.moving.cards import BackupSettings, ExportSettings
 from psos.app.ui.settings.accounts import AccountSettings
 from psos.app.ui.settings.desktop import DesktopSettings
 from psos.app.ui.settings.domains import DomainSettings
@@ -36,6 +37,8 @@ class SettingsPage(QWidget):
             card("Your own server", ServerSettings(desk)),
             card("Security", SecuritySettings(desk, seal)),
             card("Domains", DomainSettings(desk)),
+            card("Backups", BackupSettings(desk)),
+            card("Export", ExportSettings(desk)),
             card("Accounts", AccountSettings(desk)),
             card("Desktop", DesktopSettings(desk)),
             card("Preferences", *map(self._editor, Choices.model_fields)),
