@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from psos.app.ui.workspace import Workspace
 
 PAUSE_MS = 2000
+MOST_OF_THE_SCREEN = 0.94  # the rest is for the title bar
 RESHAPING = (QEvent.Type.Show, QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.WindowStateChange)
 
 
@@ -27,7 +28,10 @@ class Remembering(QObject):
         self._noted: dict[str, object] = {}  # only these are written, as a command may change the others
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(lambda: background.run(lambda _: self._save()))
-        window.restoreGeometry(self.habits.geometry)  # Qt brings it back from a screen that is gone
+        if not window.restoreGeometry(
+            self.habits.geometry
+        ):  # which brings it back from a screen that is gone
+            window.resize(window.size().boundedTo(window.screen().availableSize() * MOST_OF_THE_SCREEN))
         window.first_page = self.habits.page
         window.installEventFilter(self)
         window.furnished.connect(self._follow)
