@@ -31,7 +31,7 @@ class Gate(QWidget):
             Button("Unlock", self._submit, "primary"),
         )
         parts = (self._state, self._passphrase, self._problem, buttons)
-        self.setLayout(column(*parts, margin=24) if small else front_page("Welcome back", *parts))
+        self.setLayout(column(*parts, margin=16) if small else front_page("Welcome back", *parts))
         self.setFocusProxy(self._passphrase)
 
     def present(self, sealed: bool, problem: str = "") -> None:

@@ -181,6 +181,7 @@ class Window(QMainWindow):
 
     def _begin_first_run(self) -> None:
         wizard = Wizard()
+        wizard.offer_restoring(self._places, self._move_in)
 
         def create(passphrase: str) -> tuple["Host", str]:
             from psos.app.host import create_vault
@@ -205,13 +206,17 @@ class Window(QMainWindow):
         def work(watch: Watch) -> "Host | None":
             if not (unlocked := prove()):
                 return None
-            self.host = host = self.host or self._hosting(unlocked)
+            host = self._move_in(unlocked)
             if new_passphrase:
                 host.security.change_passphrase(new_passphrase)
             return host
 
         self._show_gates("Unlocking…")
         self._background.run(work, lambda host: self._enter() if host else self._refuse(""), self._refuse)
+
+    def _move_in(self, unlocked: Keys) -> "Host":
+        self.host = self.host or self._hosting(unlocked)
+        return self.host
 
     def _hosting(self, unlocked: Keys) -> "Host":
         from psos.app.cli.dispatch import serve

@@ -57,7 +57,7 @@ class Quick(QWidget):
         head = column(
             row(logo, Label("Quick question", "strong", wrap=False), None, self._onward, close), self._problem
         )
-        head.setContentsMargins(24, 12, 16, 8)
+        head.setContentsMargins(16, 10, 10, 0)
         self._body = column(head, self._gate, spacing=0)
         self.setLayout(column(frame(self._body, "floating")))
         QShortcut(QKeySequence("Esc"), self, self.close)
@@ -147,13 +147,17 @@ class Quick(QWidget):
             ask_again(*what)
 
     def _hand_over(self) -> None:
-        if self._page and not self._window.is_locked and (workspace := self._window.workspace):
-            typed = self._page.composer.input.toPlainText()
-            workspace.turn_to("Chat")
-            if self._page.current:
-                workspace.chat.open(self._page.current)
-            if typed and not workspace.chat.composer.input.toPlainText():
-                workspace.chat.composer.input.setPlainText(typed)
-                self._page.composer.input.clear()
-        self.close()
+        self.close()  # first, so that a private chat ends, with what was typed for it
+        if (page := self._page) and not self._window.is_locked and (workspace := self._window.workspace):
+            typed, there = page.composer.input.toPlainText(), workspace.chat
+            if page.current:
+                workspace.turn_to("Chat")
+                there.open(page.current)
+            elif typed:
+                workspace.turn_to("Chat")
+                there.begin()
+                there.composer.choices.choose(page.composer.choices.setup)
+            if typed and not there.composer.input.toPlainText():
+                there.composer.input.insertPlainText(typed)
+                page.composer.input.clear()
         self.window_wanted.emit()
