@@ -13,6 +13,7 @@ from psos.core.tasks.task import State
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.titles import titled
+from psos.vault import imported
 from psos.vault.chats import Chat, Chats
 from psos.vault.custody import Custody
 from psos.vault.dossiers import home_of
@@ -39,11 +40,17 @@ class Conversations(Talk):
         self._chats.change(chat, title=titled(title))
 
     def delete(self, chat: str) -> None:
-        """Its tasks stay in Activity, where they can still be undone, but none goes on waiting."""
+        """Its tasks stay in Activity, where they can still be undone, but none goes on waiting.
+
+        An imported chat's transcript is forgotten, since it holds the same words.
+        """
         tasks = self._replying.tasks
         for task in filter(None, map(tasks.find, self._chats.tasks(chat))):
             if task.is_open and task.state is not State.WORKING:
                 tasks.cancel(task.id)
+        if found := [one for home in self._vault.domains() if (one := imported.transcript_in(home, chat))]:
+            transcripts = [self._library.document(document) for _, document in found]
+            self._custody.forget(self._custody.loss_of(transcripts))
         self._chats.delete(chat)
 
     def read_ahead(self, chat: str | None, typed: str, setup: Setup, watch: Ahead) -> None:

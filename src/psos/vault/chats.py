@@ -90,6 +90,14 @@ class Chats:
                 return Chat(chat, domain.name, *row)
         return None
 
+    def homes(self, chats: Collection[str]) -> dict[str, Domain]:
+        """Where each of these is kept. One that does not exist is left out."""
+        query, wanted = (
+            "SELECT id FROM chat WHERE id IN (SELECT value FROM json_each(?))",
+            json.dumps(list(chats)),
+        )
+        return {chat: home for home in self._vault.domains() for (chat,) in home.store.rows(query, wanted)}
+
     def get(self, chat: str) -> Chat:
         if found := self.lookup(chat):
             return found
