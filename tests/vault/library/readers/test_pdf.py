@@ -9,7 +9,7 @@ from psos.vault.library.content import Unreadable
 from psos.vault.library.readers import limits
 from psos.vault.library.readers.formats import read
 from tests import files
-from tests.files import draw_lines, draw_scan
+from tests.files import draw_lines
 
 RENT = (
     "The tenant pays the rent on the first working day of each month to Anna Berg, who keeps the "
@@ -137,20 +137,6 @@ def test_what_was_typed_into_a_form_is_read():
         canvas.acroForm.textfield(name="tenant", value="Ben Ott", x=120, y=712, height=20)
 
     assert "Ben Ott" in drawn(page).text
-
-
-def test_a_scan_is_named_even_with_a_stamp_on_it():
-    def stamped(canvas):
-        draw_scan(canvas)
-        draw_lines(canvas, ["Scanned with an app"], y=20)
-
-    with pytest.raises(Unreadable, match=r"scan.*OCR"):
-        drawn(draw_scan, stamped)
-
-
-def test_scanned_pages_among_others_are_named_in_the_warning():
-    content = drawn(lambda canvas: draw_lines(canvas, ["One."]), draw_scan, draw_scan)
-    assert (content.text, content.warning) == ("One.", "Pages 2 and 3 are scans, which were not read.")
 
 
 def test_a_truncated_or_locked_or_damaged_file_is_named():

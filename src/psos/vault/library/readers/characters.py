@@ -50,3 +50,9 @@ def tidy(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(tidy(text).split())
+
+
+def letters(text: str) -> str:
+    """And digits, without case or accents: what two spellings of the same words have in common."""
+    plain = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(character for character in plain if character.isalnum() and character not in "ˆˇ")

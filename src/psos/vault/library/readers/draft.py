@@ -12,8 +12,12 @@ from psos.vault.library.readers.tables.grid import write_tables
 
 _LIKE_A_HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 _NO_TITLE = re.compile(
-    r"(?:untitled|unbenannt|sin título|sans titre|(?:word )?do[ck]ument|\(?anonymous\)?|unknown|title)[- \d]*"
-    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|xlsx?|odt|rtf|txt|tex|dvi|indd|html?)|[\W\d]*",
+    r"(?:untitled|unbenannt|sin título|sans titre|(?:word )?do[ck]ument|\(?anonymous\)?|unknown|title"
+    r"|(?:powerpoint[- ])?pr[eäé]sentation|presentación de powerpoint|slide|folie"
+    r"|scan(?:ned \w+)?|no title)[- \d]*"
+    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|xlsx?|pptx?|odt|rtf|txt|tex"
+    r"|dvi|e?ps|qxd|indd|html?|tiff?|jpe?g|png)"
+    r"|[\W\d]*|(?:doi|pii|arxiv):.*|\S*_\S*|.* \d+\.\.\d+",
     re.IGNORECASE,
 )
 
@@ -39,8 +43,13 @@ class Draft:
         self._parts: list[str] = []
         self._length = 0
         self._tables: list[Table] = []
+        self._pages: list[int] = []
         self._cells = 0
         self._heading = ""
+
+    def page(self) -> None:
+        """What follows is on a new page."""
+        self._pages.append(self._length + len("\n\n") if self._parts else 0)
 
     def heading(self, text: str, level: int) -> None:
         if text := one_line(text):
@@ -86,6 +95,7 @@ class Draft:
             text="".join(self._parts),
             title=meaningful_title(title),
             written=written,
+            pages=tuple(min(start, self._length) for start in self._pages),
             tables=tuple(self._tables),
             warning=warning,
         )

@@ -1,5 +1,7 @@
 """The one way in: any file's bytes to its `Content`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from psos.vault.library.content import Content, Unreadable
@@ -13,10 +15,19 @@ def read(name: str, data: bytes) -> Content:
     if not data:
         raise Unreadable("The file is empty.")
     limits.check_size(len(data))
-    try:
+    with naming_faults():
         # Parsers are slow to import, and the process that only lists files needs none of them.
         reader = import_module(f"{__package__}.{kinds.format_of(name, data)}")
         content: Content = reader.read(name, data)
+    if not content.text.strip():
+        raise Unreadable(f"The file holds no text. {content.warning}".rstrip())
+    return content
+
+
+@contextmanager
+def naming_faults() -> Iterator[None]:
+    try:
+        yield
     except (Unreadable, ImportError):
         raise
     except MemoryError:
@@ -28,6 +39,3 @@ def read(name: str, data: bytes) -> Content:
         raise Unreadable(
             f"The file is damaged ({type(error).__name__}). Download or save it again."
         ) from error
-    if not content.text.strip():
-        raise Unreadable(f"The file holds no text. {content.warning}".rstrip())
-    return content

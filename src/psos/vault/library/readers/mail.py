@@ -20,18 +20,23 @@ def read(name: str, data: bytes) -> Content:
     # Only an editor puts a byte-order mark on a message, and the parser would take its headers for text.
     if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
         data = decode(data).encode()
-    message = email.message_from_bytes(data, policy=email.policy.default)
-    draft = Draft()
-    unread = list(_write_message(draft, message))
-    warning = (
-        f"Attachments were not read: {', '.join(unread)}. Save them and add them as files." if unread else ""
-    )
-    return draft.content(_header(message, "Subject"), _sent(message), warning)
+    message, draft = parse(data), Draft()
+    unread = list(write_message(draft, message))
+    return draft.content(header(message, "Subject"), sent(message), about_attachments(unread))
 
 
-def _write_message(draft: Draft, message: EmailMessage) -> Iterator[str]:
+def parse(data: bytes) -> EmailMessage:
+    return email.message_from_bytes(data, policy=email.policy.default)
+
+
+def about_attachments(unread: list[str]) -> str:
+    names = ", ".join(unread[:10]) + (f" and {len(unread) - 10:,} more" if len(unread) > 10 else "")
+    return f"Attachments were not read: {names}. Save them and add them as files." if unread else ""
+
+
+def write_message(draft: Draft, message: EmailMessage) -> Iterator[str]:
     """Yields the names of the parts that are not read."""
-    draft.paragraph("\n".join(f"{name}: {value}" for name in _HEADERS if (value := _header(message, name))))
+    draft.paragraph("\n".join(f"{name}: {value}" for name in _HEADERS if (value := header(message, name))))
     yield from _write_part(draft, message)
 
 
@@ -39,7 +44,7 @@ def _write_part(draft: Draft, part: EmailMessage) -> Iterator[str]:
     kind = part.get_content_type()
     inner = cast("list[EmailMessage]", part.get_payload()) if part.is_multipart() else []
     if kind == "message/rfc822" and inner:
-        yield from _write_message(draft, inner[0])
+        yield from write_message(draft, inner[0])
     elif kind == "multipart/alternative" and inner:
         # The last is the one that mail programs show. The plain one is often a mere pointer to it.
         readable = [choice for choice in inner if choice.get_body(("html", "plain")) is not None]
@@ -77,13 +82,13 @@ def _unflowed(part: EmailMessage) -> str:
     )
 
 
-def _header(message: EmailMessage, name: str) -> str:
+def header(message: EmailMessage, name: str) -> str:
     try:
         return one_line(str(message.get(name, "")))
     except (AttributeError, IndexError, ValueError):  # the standard library's parser fails on some addresses
         return one_line(next(value for key, value in message.raw_items() if key.lower() == name.lower()))
 
 
-def _sent(message: EmailMessage) -> date | None:
+def sent(message: EmailMessage) -> date | None:
     moment = getattr(message["Date"], "datetime", None)
     return moment.date() if moment else None

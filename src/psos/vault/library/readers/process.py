@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from typing import TypeVar
 
 import psutil
 
@@ -13,6 +14,7 @@ from psos.progress import Watch
 from psos.vault.library.content import Content, Unreadable
 from psos.vault.library.readers import child, formats, limits
 
+T = TypeVar("T")
 _POLL_SECONDS = 0.05
 
 
@@ -21,7 +23,7 @@ class ReaderProcess:
 
     def __init__(
         self,
-        reader: child.Reader = formats.read,
+        reader: child.Job[Content] = formats.read,
         seconds_to_read: Callable[[int], float] = limits.seconds_to_read,
         memory_bytes: int = limits.MAX_MEMORY_BYTES,
     ) -> None:
@@ -32,26 +34,30 @@ class ReaderProcess:
         self._turn = threading.Lock()
 
     def read(self, name: str, data: bytes, watch: Watch) -> Content:
+        return self.run(self._reader, name, data, watch)
+
+    def run(self, job: child.Job[T], name: str, data: bytes, watch: Watch) -> T:
+        """For whatever else needs a parser. The job is pickled."""
         limits.check_size(len(data))
         while not self._turn.acquire(timeout=_POLL_SECONDS):
             watch.check()
         try:
-            return self._read(name, data, watch)
+            return self._run(job, name, data, watch)
         finally:
             self._turn.release()
 
-    def _read(self, name: str, data: bytes, watch: Watch) -> Content:
+    def _run(self, job: child.Job[T], name: str, data: bytes, watch: Watch) -> T:
         watch.check()
         if self._child is None or not self._child.is_alive():
             self.close()
-            self._child = _Child(self._reader)
+            self._child = _Child()
         try:
-            reply = self._supervise(self._child, name, data, watch)
+            reply = self._supervise(self._child, job, name, data, watch)
         except BaseException:
             self.close()  # whatever it is still doing, nobody waits for it
             raise
-        if isinstance(reply, str):
-            raise Unreadable(reply)
+        if isinstance(reply, Unreadable):
+            raise reply
         return reply
 
     def close(self) -> None:
@@ -59,13 +65,21 @@ class ReaderProcess:
             self._child.end()
             self._child = None
 
-    def _supervise(self, running: "_Child", name: str, data: bytes, watch: Watch) -> Content | str:
+    def _supervise(
+        self, running: "_Child", job: child.Job[T], name: str, data: bytes, watch: Watch
+    ) -> T | Unreadable:
         seconds = self._seconds_to_read(len(data))
         deadline = time.monotonic() + seconds
+        scanning = running.scanning = None
         # A pipe blocks while a large file goes through it, so the exchange has a thread of its own.
-        reply = running.messenger.submit(running.exchange, name, data, seconds)
+        reply = running.messenger.submit(running.exchange, job, name, data, seconds)
         while not wait([reply], _POLL_SECONDS).done:
             watch.check()
+            if running.scanning and running.scanning != scanning:
+                scanning, seconds = running.scanning, limits.SECONDS_FOR_A_SCAN
+                deadline = time.monotonic() + seconds
+                if scanning.total > 1:
+                    watch.report("Reading a scan", *scanning)
             if time.monotonic() > deadline:
                 raise Unreadable(f"Reading the file took longer than the limit of {seconds:.0f} seconds.")
             # Watched from outside, because macOS and Windows have no resource limit that would do it.
@@ -79,13 +93,12 @@ class ReaderProcess:
 
 
 class _Child:
-    def __init__(self, reader: child.Reader) -> None:
+    def __init__(self) -> None:
+        self.scanning: child.Scanning | None = None
         # A fork would hand the vault's keys to the parsers.
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(
-            target=child.serve, args=(far_end, reader), name="reader", daemon=True
-        )
+        self._process = context.Process(target=child.serve, args=(far_end,), name="reader", daemon=True)
         with far_end:
             self._process.start()
         self.messenger = ThreadPoolExecutor(1, "reader")
@@ -93,11 +106,14 @@ class _Child:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def exchange(self, name: str, data: bytes, seconds: float) -> Content | str:
-        self._pipe.send((name, seconds))
+    def exchange(self, job: child.Job[T], name: str, data: bytes, seconds: float) -> T | Unreadable:
+        self._pipe.send((job, name, seconds))
         self._pipe.send_bytes(data)
-        reply: Content | str = self._pipe.recv()
-        return reply
+        while True:
+            reply: T | Unreadable | child.Scanning = self._pipe.recv()
+            if not isinstance(reply, child.Scanning):
+                return reply
+            self.scanning = reply
 
     def memory(self) -> int:
         with suppress(psutil.Error):
@@ -105,6 +121,11 @@ class _Child:
         return 0
 
     def end(self) -> None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            process.suspend()  # so that it starts no other Tesseract meanwhile
+            for program in process.children():
+                program.kill()
         self._process.kill()
         self._process.join()
         self.messenger.shutdown()

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from psos.vault.library.readers import wrapping
 from psos.vault.library.readers.draft import as_body
-from psos.vault.library.readers.pdf.columns import Block
+from psos.vault.library.readers.pdf.columns import Block, blocks_of
+from psos.vault.library.readers.pdf.margins import Page, running_spans
 
 _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?=-$)")
@@ -33,7 +34,17 @@ class Line:
     tabular: bool
 
 
-def lines_of(blocks: Sequence[Block], page: int, page_width: float) -> Iterator[Line]:
+def lines_in(pages: Sequence[Page]) -> list[Line]:
+    running = running_spans(pages)
+    lines: list[Line] = []
+    for index, page in enumerate(pages):
+        rows = [kept for row in page.rows if (kept := [span for span in row if id(span) not in running])]
+        blocks = [*blocks_of(rows), *(Block([row], 0) for row in page.turned)]
+        lines += _lines_of(blocks, index, page.width)
+    return lines
+
+
+def _lines_of(blocks: Sequence[Block], page: int, page_width: float) -> Iterator[Line]:
     for number, block in enumerate(blocks):
         left = min(row[0].left for row in block.rows)
         rights = sorted(row[-1].right for row in block.rows)

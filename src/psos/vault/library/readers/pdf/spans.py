@@ -38,9 +38,10 @@ class Span:
 Row = list[Span]
 
 
-def spans_of(text_page: Any) -> list[Span]:
+def joined(words: Iterable[Span]) -> list[Span]:
+    """The first word of each span grows into it."""
     spans: list[Span] = []
-    for word in _words(text_page):
+    for word in words:
         last = spans[-1] if spans else None
         if last and _adjoins(last, word):
             if len(word.text) > len(last.text):  # so that a bullet or a raised mark does not set the size
@@ -72,7 +73,7 @@ def _adjoins(span: Span, word: Span) -> bool:
     return span.turn == word.turn and abs(span.y - word.y) < 0.5 * size and -size < gap < _WIDEST_SPACE * size
 
 
-def _words(text_page: Any) -> Iterator[Span]:
+def words_of(text_page: Any) -> Iterator[Span]:
     handle = text_page.raw
     # Asked one by one, because positions in the page's whole text drift from the indices of its characters.
     codes = (pdfium.FPDFText_GetUnicode(handle, at) for at in range(text_page.count_chars()))

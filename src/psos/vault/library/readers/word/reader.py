@@ -11,7 +11,7 @@ from docx.opc.part import Part
 from docx.oxml.parser import parse_xml
 
 from psos.vault.library.content import Content, Unreadable
-from psos.vault.library.readers import kinds
+from psos.vault.library.readers import credits, kinds
 from psos.vault.library.readers.characters import one_line
 from psos.vault.library.readers.draft import Draft, struck_out
 from psos.vault.library.readers.tables.cells import Cell, repeated
@@ -47,8 +47,8 @@ def read(name: str, data: bytes) -> Content:
     saved = document.core_properties.modified if has_properties else None
     content = draft.content(document.core_properties.title, saved.date() if saved else None)
     if not content.text and any(link.reltype == RELATION.IMAGE for link in document.part.rels.values()):
-        raise Unreadable(f"The document holds only pictures. {kinds.NO_OCR}")
-    return content
+        raise Unreadable(kinds.ONLY_PICTURES)
+    return content.but(authors=credits.authors_in([document.core_properties.author]))
 
 
 def _related(part: Part, relation: str) -> list[Element]:
