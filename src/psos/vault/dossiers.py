@@ -26,6 +26,7 @@ FIELDS = "kind, parent, made, state, title, rank, body"
 VALUES = ":kind, :parent, :made, :state, :title, :rank, :body"
 ADD = f"INSERT INTO dossier (id, {FIELDS}) VALUES (:id, {VALUES})"
 CHANGE = f"UPDATE dossier SET ({FIELDS}) = ({VALUES}) WHERE id = :id"
+LATEST = "SELECT max(made) FROM dossier WHERE parent = ? AND kind = ?"
 LINK = "INSERT INTO dossier_source (dossier, document) VALUES (?, ?) ON CONFLICT DO NOTHING"
 
 
@@ -33,6 +34,7 @@ class Dossier(Record):
     """Stored as JSON, so a field is never renamed or dropped."""
 
     kind: ClassVar[str]
+    is_sequel: ClassVar[bool] = False  # it must come after its elder kin, even if the clock was put back
     id: str = Field(default_factory=lambda: secrets.token_hex(5))
     domain: str = DEFAULT_DOMAIN  # where it is first put; when it is read, where it is now
     parent: str | None = None  # it lives beside its parent, and goes with it
@@ -141,6 +143,8 @@ class Dossiers(Generic[D]):
 
     def add(self, dossier: D) -> D:
         home = self._home(dossier.parent) if dossier.parent else self._vault.domain(dossier.domain)
+        if dossier.is_sequel and (last := home.store.rows(LATEST, dossier.parent, dossier.kind)[0][0]):
+            dossier = dossier.but(made=max(dossier.made, last + 0.001))
         return self._write(home, dossier, is_new=True)
 
     def save(self, dossier: D) -> D:

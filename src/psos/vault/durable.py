@@ -4,11 +4,13 @@ import os
 import sys
 from pathlib import Path
 
+from psos.errors import naming
+
 
 def replace_file(path: Path, data: bytes) -> None:
     fresh = path.with_name(f"{path.name}.new")
     try:
-        with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with naming(path), open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -3,7 +3,7 @@
 import json
 import shutil
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,11 @@ SQLITE_READONLY, SQLITE_IOERR, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_CANTOPEN, SQL
 )
 
 
+class Damaged(PsosError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"The vault file {path} is damaged. Nothing was changed; restore it from a backup.")
+
+
 def among(column: object, values: Iterable[str | int]) -> ColumnElement[bool]:
     """SQL's IN, for more values than a statement may have parameters."""
     return type_coerce(column, NullType).in_(
@@ -39,10 +44,8 @@ class Store:
 
     def __init__(self, path: Path, key: bytes, migrations: Sequence[str], new: bool = False) -> None:
         self.path, self._key = path, key
+        self.on_damaged: Callable[[], None] = lambda: None  # may raise a fuller message
         self._writing = threading.RLock()
-        self._require_file(new)
-        with self.connection() as connection:
-            self._migrate(connection, migrations)
         self._engine = create_engine(
             "sqlite://",
             module=sqlcipher3,
@@ -54,6 +57,9 @@ class Store:
         )
         # The driver begins no transaction for reads, so two of them could see different states.
         event.listen(self._engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+        self._require_file(new)
+        with self.connection() as connection:
+            self._migrate(connection, migrations)
 
     def _require_file(self, new: bool) -> None:
         if new:
@@ -142,15 +148,28 @@ class Store:
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
 
+    def is_whole(self, but_for: Collection[str]) -> bool:
+        """Every page of every table but these."""
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage"
+        try:
+            with closing(self._connect()) as connection:
+                return all(
+                    connection.execute(f"PRAGMA quick_check('{table}')").fetchone() == ("ok",)
+                    for (table,) in connection.execute(tables).fetchall()
+                    if table not in but_for
+                )
+        except sqlcipher3.DatabaseError:
+            return False
+
     def close(self) -> None:
         with self._writing:
             self._key = b""
             self._engine.dispose()
 
-    def _damaged(self) -> PsosError:
-        return PsosError(
-            f"The vault file {self.path} is damaged. Nothing was changed; restore it from a copy."
-        )
+    def _damaged(self) -> Damaged:
+        self._engine.dispose()  # a connection that has met a bad page fails at every later read
+        self.on_damaged()
+        return Damaged(self.path)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

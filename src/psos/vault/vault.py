@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import literal_column
@@ -14,14 +15,21 @@ from psos.errors import PsosError
 from psos.vault import keys as key_file
 from psos.vault import migrations
 from psos.vault.keys import Keys
+from psos.vault.reserve import make_room
 from psos.vault.rows import DomainRow
-from psos.vault.store import Store
+from psos.vault.store import Damaged, Store
 
 SYSTEM_FILE = "system.db"
 DEFAULT_DOMAIN = "personal"
 # By name, with whether each is a compartment. Shredding one of these leaves an empty one in its place.
 STANDARD_DOMAINS = {DEFAULT_DOMAIN: False, "work": False, "learning": False, "finance": False, "health": True}
 DOMAIN_NAME = re.compile(r"\w[\w -]{0,39}")
+# Each of their rows is one file's bytes, so damage there is in the way of nothing else.
+FILE_TABLES = ("body", "attachment")
+
+
+class SetAside(PsosError):
+    """A domain has just been found damaged, and from now on is left out."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +67,18 @@ def create(home: Path, passphrase: str) -> tuple[Keys, str]:
     return keys, recovery_key
 
 
+def _mark_of(store: Store) -> Path:
+    return store.path.with_suffix(".damaged")
+
+
 class Vault:
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
+        make_room(keys.home)
         self.system = Store(keys.home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM)
         self._folder = keys.home / "domains"
         self._open: dict[str, Domain] = {}
+        self._stores: dict[str, Store] = {}  # by the domain's id, with those that were set aside
         self.damaged: dict[str, str] = {}  # domains that did not open, with the reason
         for row in self._rows():
             if row.shredding:
@@ -122,13 +136,14 @@ class Vault:
         with self.system.writing() as session:
             session.merge(row)
         self.damaged.pop(name, None)
-        if domain := self._open.pop(name, None):
-            domain.store.close()
+        self._open.pop(name, None)
+        if store := self._stores.pop(row.id, None):
+            store.close()
         self._destroy(row)
         self._add_standard_domains()
 
     def close(self) -> None:
-        for store in (*(domain.store for domain in self.domains()), self.system):
+        for store in (*self._stores.values(), self.system):
             store.close()
         self._open = {}
 
@@ -138,8 +153,21 @@ class Vault:
 
     def _domain(self, row: DomainRow, new: bool = False) -> Domain:
         key = self.keys.domain_key(row.id)
-        store = Store(self._folder / f"{row.id}.db", key, migrations.DOMAIN, new)
+        self._stores[row.id] = store = Store(self._folder / f"{row.id}.db", key, migrations.DOMAIN, new)
+        if (mark := _mark_of(store)).exists():
+            if not store.is_whole(but_for=FILE_TABLES):
+                raise Damaged(store.path)
+            mark.unlink()  # a copy has been put back
+        store.on_damaged = partial(self._set_aside, row.name, store)
         return Domain(row.id, row.name, row.compartment, store, self.keys.digest_key(row.id))
+
+    def _set_aside(self, name: str, store: Store) -> None:
+        """One bad page would otherwise fail every search and list, of all domains, and the next unlock."""
+        if name in self._open and not store.is_whole(but_for=FILE_TABLES):
+            self.damaged[name] = f"The {name} domain cannot be opened. {Damaged(store.path)}"
+            self._open.pop(name, None)
+            _mark_of(store).touch(mode=0o600)
+            raise SetAside(f"{self.damaged[name]} The other domains still work, so try again.")
 
     def _add_standard_domains(self) -> None:
         for name, compartment in STANDARD_DOMAINS.items():

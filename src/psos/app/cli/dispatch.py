@@ -15,6 +15,7 @@ from psos.app.cli.commands import COMMANDS, GROUPS
 from psos.app.cli.commands.vault import PASSPHRASE_FILE, RECOVERY_KEY_FILE
 from psos.app.cli.terminal import Console
 from psos.app.host import Busy, Host
+from psos.app.opening import open_host
 from psos.app.places import Places
 from psos.errors import explain
 from psos.progress import Watch
@@ -101,7 +102,7 @@ def _with_vault(args: Namespace, places: Places, unlocked: Keys, console: Consol
     deadline = time.monotonic() + HANDOVER_SECONDS
     while True:
         try:
-            host = Host(places, unlocked)
+            host = open_host(places, unlocked)
             break
         except Busy:
             if (status := link.hand_over(unlocked, args, console)) is not None:

@@ -30,6 +30,7 @@ class Message(Dossier):
     """One that belongs to a task has it as its parent."""
 
     kind = "message"
+    is_sequel = True
     state: Fate = Fate.SENT
     type: Literal["note", "handoff", "result", "lesson"] = "note"
     sender: str

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from psos.core.effects.changes import Change, Kind, Version, has_name, version_of
 from psos.core.effects.workspace import Workspace
-from psos.errors import PsosError
+from psos.errors import PsosError, naming
 from psos.progress import Watch
 from psos.vault.dossiers import digest_of
 
@@ -115,7 +115,10 @@ class Journal:
         fresh, data = _fresh(place), self._copy_of(version.digest)
         at_first = 0o666 if mode is None else 0o600
         try:
-            with open(fresh, "xb", opener=lambda name, flags: os.open(name, flags, at_first)) as file:
+            with (
+                naming(place),
+                open(fresh, "xb", opener=lambda name, flags: os.open(name, flags, at_first)) as file,
+            ):
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

@@ -28,7 +28,7 @@ def _undisturbed(fit: Callable[[], Chain]) -> Chain:
 
 class Fits:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._lock, self._loaded = folder, threading.Lock(), dict[str, Chain]()
+        self.folder, self._lock, self._loaded = folder, threading.Lock(), dict[str, Chain]()
         self._matrices, self._fitting = dict[str, Matrix](), dict[str, threading.Lock]()
 
     def get(self, name: str, fit: Callable[[], Chain]) -> Chain:
@@ -43,7 +43,7 @@ class Fits:
         with self._fitting.setdefault(name, threading.Lock()):
             if name not in self._matrices:
                 try:
-                    self._matrices[name] = np.load(self._folder / f"{name}.npy")
+                    self._matrices[name] = np.load(self.folder / f"{name}.npy")
                 except (OSError, ValueError, EOFError):
                     self._matrices[name] = fit()
                     np.save(data := io.BytesIO(), self._matrices[name])
@@ -52,7 +52,7 @@ class Fits:
 
     def _read(self, name: str) -> Chain | None:
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            return Chain.from_bytes((self._folder / f"{name}.fit").read_bytes())
+            return Chain.from_bytes((self.folder / f"{name}.fit").read_bytes())
         return None
 
     def _keep(self, name: str, chain: Chain) -> Chain:
@@ -61,8 +61,8 @@ class Fits:
 
     def _write(self, name: str, data: bytes) -> None:
         with suppress(OSError):  # a full or read-only model folder costs only time
-            self._folder.mkdir(parents=True, exist_ok=True)
-            replace_file(file := self._folder / name, data)
-            alike = self._folder.glob(f"*{file.suffix}")
+            self.folder.mkdir(parents=True, exist_ok=True)
+            replace_file(file := self.folder / name, data)
+            alike = self.folder.glob(f"*{file.suffix}")
             for old in sorted(alike, key=lambda path: -path.stat().st_mtime)[KEPT:]:
                 old.unlink()

@@ -130,6 +130,10 @@ class Memories:
         return home.digest(memory.model_dump_json(include={"id", "text", "origin", "habit", "expires"}))
 
     def _expire(self) -> None:
-        for memory in self._store.all(Standing.BELIEVED):
-            if memory.expires <= time.time():
+        """One that expired by a clock that ran ahead is believed again, unless another has replaced it."""
+        for memory in self._store.all(Standing.BELIEVED, Standing.EXPIRED):
+            is_due = memory.expires <= time.time()
+            if is_due and memory.state is Standing.BELIEVED:
                 self.revise(memory.but(state=Standing.EXPIRED, seen=False), "scheduler")
+            elif not is_due and memory.state is Standing.EXPIRED and not self.rivals(memory):
+                self.revise(memory.but(state=Standing.BELIEVED, seen=True), "scheduler")

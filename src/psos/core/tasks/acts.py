@@ -98,6 +98,7 @@ class Act(Dossier):
     """Its parent is the task. While it waits, it is an approval."""
 
     kind = "approval"
+    is_sequel = True
     state: Stage = Stage.PROPOSED
     step: int
     tool: str
