@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,6 +11,9 @@ from filelock import FileLock, Timeout
 from psos import resources
 from psos.app.asking import Asking
 from psos.app.briefing import Briefing
+from psos.app.chatting.attachments import Attachments
+from psos.app.chatting.importing import ChatImport
+from psos.app.chatting.private import PrivateChat
 from psos.app.continuity import Continuity
 from psos.app.conversations import Conversations
 from psos.app.dashboards import Dashboards
@@ -211,6 +215,8 @@ class Host:
                 doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry
             )
             self.conversations = Conversations(vault, chats, library, custody, replying)
+            self.attachments, self.chat_import = Attachments(self.librarian, chats), ChatImport(doors, chats)
+            self.private_chat = partial(PrivateChat, replying, self.probation)
             self.calendars = Calendars(vault, self.audit)
             self.librarian.on_shredded.append(self.calendars.release)
             parts.callback(self.calendars.release)

@@ -22,6 +22,7 @@ from psos.app.cli.commands import (
     growth,
     health,
     imaging,
+    imports,
     installation,
     library,
     lineages,
@@ -48,7 +49,7 @@ from psos.app.cli.commands import (
 COMMANDS = {
     command.name: command
     for module in (
-        *(vault, models, library, finding, asking, chats, corrections, writing),
+        *(vault, models, library, finding, asking, chats, imports, corrections, writing),
         *(
             routing,
             tasks,
@@ -101,6 +102,7 @@ GROUPS = {
     "menu": "put psos in the desktop's application menu, or take it out",
     "calendar": "add ICS calendars, and list their events",
     "backups": "schedule, list, check and replace backups",
+    "import": "bring your history in from another assistant",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }
