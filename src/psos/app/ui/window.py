@@ -40,9 +40,9 @@ QUIT_KEYS = "Ctrl+Q"
 
 
 def _open_host(places: Places, unlocked: Keys) -> "Host":
-    from psos.app.host import Host
+    from psos.app.opening import open_host
 
-    return Host(places, unlocked)
+    return open_host(places, unlocked)
 
 
 class Window(QMainWindow):

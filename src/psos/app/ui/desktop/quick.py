@@ -60,7 +60,6 @@ class Quick(QWidget):
         head.setContentsMargins(16, 10, 10, 0)
         self._body = column(head, self._gate, spacing=0)
         self.setLayout(column(frame(self._body, "floating")))
-        QShortcut(QKeySequence("Esc"), self, self.close)
         QShortcut(QKeySequence("Ctrl+O"), self, self._hand_over)
         QShortcut(QKeySequence("Ctrl+L"), self, window.lock)
         window.attend(self._gate)
@@ -87,8 +86,10 @@ class Quick(QWidget):
         self._is_spent = bool(self._page and self._page.current and not self._page.is_answering)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # The workspace's own shortcut comes first, but works only while the window shows.
-        if QKeySequence(event.keyCombination()) == QKeySequence(STOP_KEYS):
+        """Not shortcuts, as the page and the window have their own for these keys, which come first."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+        elif QKeySequence(event.keyCombination()) == QKeySequence(STOP_KEYS):
             self.stop_wanted.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
