@@ -5,9 +5,9 @@ from psos.core.effects.workspace import Entry
 from psos.errors import Cancelled, Halted, PsosError
 from psos.text.plain import Plain, decoded
 
-DOCUMENTS = (".pdf", ".docx", ".xlsx", ".xlsm", ".eml")
+DOCUMENTS = (".pdf", ".docx", ".odt", ".pptx", ".epub", ".xlsx", ".xlsm", ".eml")
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
-PROSE = (".txt", ".md", ".markdown", ".rst", ".docx", ".pdf", ".html", ".htm", ".eml", "")
+PROSE = (".txt", ".md", ".markdown", ".rst", ".docx", ".odt", ".pdf", ".html", ".htm", ".eml", "")
 MOST_SEARCHED_BYTES = 50_000_000
 
 
