@@ -39,13 +39,14 @@ def restore(elsewhere, engine):
 
 @pytest.fixture
 def damage(host):
-    """Spoils a page in the middle of a domain's file, so that it still opens."""
+    """Spoils a page of a table in a domain's file, which still opens."""
 
-    def damage(name):
+    def damage(name, table="document"):
         store = host.vault.domain(name).store
         store.purge()
+        ((page,),) = store.rows("SELECT rootpage FROM sqlite_master WHERE name = ?", table)
         with store.path.open("r+b") as file:
-            file.seek(store.path.stat().st_size - 3000)
+            file.seek(page * 4096 - 1000)
             file.write(b"rot")
 
     return damage

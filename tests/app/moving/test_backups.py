@@ -238,10 +238,17 @@ def test_a_damaged_domain_is_named_and_never_costs_a_good_backup(host, add, back
         back_up()
     assert (drive / "vault.psosbackup").read_bytes() == good
     made = host.backups.make(drive / "rest", Watch())
-    assert "incomplete" in made.warning and made.left_out == ("work",)
+    assert "incomplete" in made.warning and made.damaged == ("work",)
     again = restore(made.backup.path)
     assert list(again.vault.damaged) == ["work"]
     assert found(again, "zebrafish")
+
+
+def test_a_domain_whose_only_damage_is_in_a_stored_file_is_backed_up_and_named(host, add, damage, drive):
+    add("a.txt", "zebrafish", "work")
+    damage("work", "body")
+    made = host.backups.make(drive, Watch())
+    assert "work" in made.domains and made.damaged == ("work",) and not made.backup.complete
 
 
 def test_shredding_says_that_backups_hold_the_domain_and_offers_to_replace_them(

@@ -27,13 +27,13 @@ class Arrival:
     keys: Keys
     made: datetime
     domains: list[str]
-    left_out: tuple[str, ...]
+    damaged: tuple[str, ...]
     absent_models: list[Installed]
 
     @property
     def warning(self) -> str:
-        lacking = f"This backup lacks what was damaged when it was made: {', '.join(self.left_out)}."
-        return f"{lacking} An earlier one may have it." if self.left_out else ""
+        lacking = f"This backup lacks what was damaged when it was made: {', '.join(self.damaged)}."
+        return f"{lacking} An earlier one may have it." if self.damaged else ""
 
 
 def restore(
@@ -49,7 +49,7 @@ def restore(
             absent = ModelFinder(Models(vault.system), places).relocate()
     contents = reading.contents
     return Arrival(
-        keys.lend(places.home), contents.made, list(contents.domains.values()), contents.left_out, absent
+        keys.lend(places.home), contents.made, list(contents.domains.values()), contents.damaged, absent
     )
 
 

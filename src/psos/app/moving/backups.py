@@ -58,7 +58,7 @@ class Known(Record):
             size=reading.size,
             sha256=reading.sha256,
             domains=tuple(reading.contents.domains),
-            complete=not reading.contents.left_out,
+            complete=not reading.contents.damaged,
             scheduled=scheduled,
         )
 
@@ -71,7 +71,7 @@ class _Partial(Record):
 class Made:
     backup: Known
     domains: list[str]
-    left_out: tuple[str, ...]
+    damaged: tuple[str, ...]
 
     def __str__(self) -> str:
         return (
@@ -81,7 +81,7 @@ class Made:
 
     @property
     def warning(self) -> str:
-        return incomplete(self.left_out) if self.left_out else ""
+        return incomplete(self.damaged) if self.damaged else ""
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,9 @@ class Replacement:
         return "\n".join(lines) or "No backup that this vault knows of holds a shredded domain."
 
 
-def incomplete(left_out: Collection[str]) -> str:
+def incomplete(damaged: Collection[str]) -> str:
     return (
-        f"The backup is incomplete: it lacks what is damaged in this vault ({', '.join(left_out)}). "
+        f"The backup is incomplete: it lacks what is damaged in this vault ({', '.join(damaged)}). "
         "Keep your earlier backups."
     )
 
@@ -163,9 +163,9 @@ class Backups:
             number = max((known.number for known in self.all()), default=0) + 1
             try:
                 with making.backing_up(self._vault, target, self._lasting_keys, watch) as reading:
-                    if replacing and (left_out := reading.contents.left_out):
+                    if replacing and (damaged := reading.contents.damaged):
                         raise PsosError(
-                            f"This vault has damage in: {', '.join(left_out)}. So {target} was not replaced. "
+                            f"This vault has damage in: {', '.join(damaged)}. So {target} was not replaced. "
                             "To back up the rest, name a new file."
                         )
                     # Before it is in place, so that a crash cannot leave a backup that we do not know of.
@@ -173,7 +173,7 @@ class Backups:
             finally:
                 with suppress(PsosError):
                     self._tidy()
-            return Made(known, list(reading.contents.domains.values()), reading.contents.left_out)
+            return Made(known, list(reading.contents.domains.values()), reading.contents.damaged)
 
     def problem_of(self, known: Known, watch: Watch) -> str:
         """Reads it all, to see that it is still the file which was verified when it was made."""
@@ -202,7 +202,7 @@ class Backups:
             for folder in dict.fromkeys(known.path.parent for known in reachable):
                 newest, *older = (known for known in reachable if known.path.parent == folder)
                 new = self.make(folder if newest.scheduled else newest.path, watch, newest.scheduled)
-                if new.left_out:
+                if new.damaged:
                     raise PsosError(f"{new.warning} None was removed from {folder}.")
                 made.append(new.backup)
                 for known in (newest, *older):

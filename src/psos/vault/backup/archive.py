@@ -60,7 +60,7 @@ class Opening:
 class Contents(Record):
     made: datetime
     domains: dict[Annotated[str, Field(pattern="^[0-9a-f]{16}$")], str]  # their names, by id
-    left_out: tuple[str, ...]  # the names of those that were damaged
+    damaged: tuple[str, ...]  # the names of those that were damaged
     audit_anchor: str | None
     heritage: Heritage
 

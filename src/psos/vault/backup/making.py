@@ -9,15 +9,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Contents, Header, Packer, Reading
-from psos.vault.backup.snapshot import Unsound, snapshot
+from psos.vault.backup.snapshot import copy, is_authentic, snapshot
 from psos.vault.durable import sync_folder
 from psos.vault.keys import Keys
-from psos.vault.vault import SYSTEM_FILE, Vault
+from psos.vault.store import Damaged
+from psos.vault.vault import FILE_TABLES, SYSTEM_FILE, Vault
 
 SCRATCH = "backing-up"  # in the data folder: one store at a time, under the backup's key
 AUDIT_ANCHOR = "audit.head"
@@ -74,29 +76,35 @@ def _mark(keys: Keys, backup: str) -> bytes:
 
 
 def _pack(vault: Vault, packer: Packer, key: bytes, purposes: Purposes, watch: Watch) -> None:
+    """A domain with a bad page goes in if that costs it only part of one file. Either way, it is named."""
     home, domains = vault.keys.home, {f"{domain.id}.db": domain for domain in vault.domains()}
     stores = {SYSTEM_FILE: vault.system} | {name: domain.store for name, domain in domains.items()}
     # Read first: the log may run ahead of its anchor, but never fall short of it.
     anchor = (home / AUDIT_ANCHOR).read_text("ascii", "replace") if (home / AUDIT_ANCHOR).exists() else None
-    packed, left_out, made = {}, list(vault.damaged), datetime.now(UTC)
+    packed, damaged, made = {}, list(vault.damaged), datetime.now(UTC)
     with snapshot(stores, watch) as moment:
-        listed = {name for (name,) in moment.rows(SYSTEM_FILE, "SELECT name FROM domain WHERE NOT shredding")}
-        if listed != {*left_out, *(domain.name for domain in domains.values())}:
+        if SYSTEM_FILE not in moment or not is_authentic(moment[SYSTEM_FILE]):
+            raise Damaged(vault.system.path)
+        listed = moment[SYSTEM_FILE].execute("SELECT name FROM domain WHERE NOT shredding").fetchall()
+        if {name for (name,) in listed} != {*damaged, *(domain.name for domain in domains.values())}:
             raise PsosError("A domain was added or shredded just as the backup began. Try again.")
-        for name in stores:
-            shutil.rmtree(home / SCRATCH, ignore_errors=True)
-            (home / SCRATCH).mkdir(mode=0o700)
-            try:
-                moment.copy(name, home / SCRATCH / name, key, watch)
-            except Unsound:
-                if name == SYSTEM_FILE:
-                    raise
-                left_out.append(domains[name].name)
-                continue
-            packer.add_store(name, home / SCRATCH / name)
-            if name in domains:
-                packed[domains[name].id] = domains[name].name
+        _add(packer, SYSTEM_FILE, moment[SYSTEM_FILE], home / SCRATCH, key, watch)
+        for name, domain in domains.items():
+            if name not in moment or not is_authentic(moment[name]):
+                damaged.append(domain.name)
+                if name not in moment or not domain.store.is_whole(but_for=FILE_TABLES):
+                    continue
+            _add(packer, name, moment[name], home / SCRATCH, key, watch)
+            packed[domain.id] = domain.name
     heritage = vault.keys.bequeath([MARKING, *purposes()], packed)
     packer.add_contents(
-        Contents(made=made, domains=packed, left_out=tuple(left_out), audit_anchor=anchor, heritage=heritage)
+        Contents(made=made, domains=packed, damaged=tuple(damaged), audit_anchor=anchor, heritage=heritage)
     )
+
+
+def _add(packer: Packer, name: str, connection: Any, scratch: Path, key: bytes, watch: Watch) -> None:
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(mode=0o700)
+    copy(connection, scratch / name, key, watch)
+    connection.rollback()  # before the slow drive, as forgetting waits for this store's readers
+    packer.add_store(name, scratch / name)

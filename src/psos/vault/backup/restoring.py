@@ -14,7 +14,7 @@ from psos.vault import migrations
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Reading
 from psos.vault.backup.making import AUDIT_ANCHOR
-from psos.vault.backup.snapshot import snapshot
+from psos.vault.backup.snapshot import copy
 from psos.vault.durable import replace_file, sync_folder
 from psos.vault.keys import KEY_FILE, Keys
 from psos.vault.store import Store
@@ -22,7 +22,7 @@ from psos.vault.vault import SYSTEM_FILE
 
 STAGE = "restoring"
 # What a window, a desktop or a new drive leaves in an empty folder.
-NO_DATA = (STAGE, "host.*", "window.*", "stop.request", ".*", "desktop.ini", "lost+found")
+NO_DATA = (STAGE, "host.*", "window.*", "stop.request", "reserve", ".*", "desktop.ini", "lost+found")
 
 
 def require_empty(home: Path) -> None:
@@ -79,8 +79,8 @@ def _rekey(unpacked: Path, key: bytes, keys: Keys, domains: list[str], watch: Wa
         moves.append((f"{domain}.db", migrations.DOMAIN, keys.home / "domains", keys.domain_key(domain)))
     for done, (name, history, folder, new_key) in enumerate(moves):
         watch.report("Restoring", done, len(moves))
-        with closing(Store(unpacked / name, key, history)) as store, snapshot({name: store}, watch) as moment:
-            moment.copy(name, folder / name, new_key, watch)
+        with closing(Store(unpacked / name, key, history)) as store, store.connection() as connection:
+            copy(connection, folder / name, new_key, watch)
         for file in unpacked.glob(f"{Path(name).stem}.*"):
             file.unlink()
 

@@ -37,7 +37,7 @@ def _prepare(host: Host, call: Call) -> None:
 
 def _tell_of(made: Made, call: Call) -> int:
     call.result(
-        _described(made.backup) | {"verified": True, "domains": made.domains, "left_out": made.left_out},
+        _described(made.backup) | {"verified": True, "domains": made.domains, "damaged": made.damaged},
         str(made),
     )
     if made.warning:
@@ -123,11 +123,11 @@ def verify(places: Places, call: Call) -> None:
     contents = archive.read(Path(call.args.file), _opening(call).key, call.watch).contents
     made, domains = moment(contents.made.timestamp()), list(contents.domains.values())
     call.result(
-        {"ok": True, "made": made, "domains": domains, "left_out": contents.left_out},
+        {"ok": True, "made": made, "domains": domains, "damaged": contents.damaged},
         f"It opens, and is whole. It was made on {made:%d %b %Y, %H:%M}, and holds: {', '.join(domains)}.",
     )
-    if contents.left_out:
-        call.console.err(incomplete(contents.left_out))
+    if contents.damaged:
+        call.console.err(incomplete(contents.damaged))
 
 
 def restore(places: Places, call: Call) -> None:
@@ -143,7 +143,7 @@ def restore(places: Places, call: Call) -> None:
             "path": str(places.home),
             "made": made,
             "domains": arrival.domains,
-            "left_out": arrival.left_out,
+            "damaged": arrival.damaged,
             "absent_models": absent,
         },
         f"Restored the backup of {made:%d %b %Y, %H:%M} into {places.home}: {', '.join(arrival.domains)}.",
