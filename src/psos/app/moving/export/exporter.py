@@ -20,9 +20,11 @@ from psos.core.learning.courses import Courses
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.text.counting import counted
+from psos.vault.backup.snapshot import is_authentic
 from psos.vault.chats import Chat
 from psos.vault.dossiers import Dossiers
 from psos.vault.library.library import IN_AN_EXAM
+from psos.vault.store import Damaged
 from psos.vault.vault import Domain, Vault
 
 NOT_ENCRYPTED = (
@@ -120,6 +122,9 @@ class Exporter:
                 done.counts["course"] += 1
         with done.attempting(f"the records of {domain.name}"):
             records.write_domain(domain.store, folder / "records")
+            with domain.store.connection() as connection:
+                if not is_authentic(connection):
+                    raise Damaged(domain.store.path)
 
     def _written(self, chats: list[Chat], folder: Folder, done: Exported, watch: Watch) -> Iterator[object]:
         """Writes each as Markdown, and gives it for the JSON."""
