@@ -109,7 +109,7 @@ class ScriptedEngine:
 
 def install_models(host):
     host.places.models.mkdir(exist_ok=True)
-    for role in Role:
+    for role in set(Role) - {Role.SEARCH}:
         path = host.places.models / f"scripted-{role}.gguf"
         path.write_text(role)
         host.doors.models.activate(Installed.of(path.stem, role, path))

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 
-from psos.agents.answering.self_test import self_test
+from psos.agents.answering.self_test import Result, self_test
 from psos.app.doors import Doors
 from psos.app.model_server import ServerSetup
 from psos.core.governance.audit import OWNER
@@ -55,6 +55,10 @@ class ModelSetup:
     def _add(self, source: str, role: Role, quantisation: str | None, watch: Watch) -> Installed:
         known = None if source in catalogue() else self._known(source)
         shelved = self._shelf.obtain(str(known.path) if known else source, watch, quantisation)
+        if shelved.role is Role.SEARCH or (role is Role.SEARCH and shelved.role is Role.EMBEDDING):
+            return self._want(
+                Installed.of(known.name if known else shelved.name, Role.SEARCH, shelved.path), watch
+            )
         if shelved.role is not role:
             raise PsosError(
                 f"{shelved.name} is a model for {shelved.role}, and cannot be used for {role}. "
@@ -62,11 +66,8 @@ class ModelSetup:
             )
         candidate = Installed.of(known.name if known else shelved.name, role, shelved.path)
         lineup = self._with_helpers(self.active() | {role: candidate}, watch)
-        if Role.CHAT not in lineup:
-            raise PsosError("Add a chat model first: the other models are tested together with it.")
-        result = self_test(self._doors.trial(lineup, watch))
-        if not result.passed:
-            raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
+        result = self._tested(candidate, lineup, watch)
+        self._keep_the_index_serving(lineup)
         lineup[Role.CHAT] = lineup[Role.CHAT].model_copy(update={"test": str(result)})
         self._doors.governance.audit.record(OWNER, "activate model", model=candidate.fingerprint)
         self._doors.releases.fit(
@@ -77,13 +78,39 @@ class ModelSetup:
         self.on_activated(watch)
         return lineup[role]
 
+    def _want(self, searcher: Installed, watch: Watch) -> Installed:
+        """It takes over only when the library has been indexed with it."""
+        self._tested(searcher, self.active() | {Role.EMBEDDING: searcher}, watch)
+        self._models.want_searcher(searcher)
+        return searcher
+
+    def _tested(self, candidate: Installed, lineup: Mapping[Role, Installed], watch: Watch) -> Result:
+        if Role.CHAT not in lineup:
+            raise PsosError("Add a chat model first: the other models are tested together with it.")
+        result = self_test(self._doors.trial(lineup, watch))
+        if not result.passed:
+            raise PsosError(f"{candidate.name} failed its test ({result}), so it is not used.")
+        return result
+
+    def _keep_the_index_serving(self, lineup: Mapping[Role, Installed]) -> None:
+        """A new embedder takes over the library last, when its own index is whole."""
+        if Role.SEARCH in lineup:
+            return
+        old, new = self.active().get(Role.EMBEDDING), lineup[Role.EMBEDDING]
+        if old and old.is_intact and old.fingerprint != new.fingerprint:
+            self._models.want_searcher(new)
+            self._models.activate(old.but(role=Role.SEARCH))
+        else:
+            self._models.search_with(None)  # if there was one, its file is gone
+
     def _known(self, name_or_path: str) -> Installed | None:
         return next((model for model in self.all() if name_or_path in (model.name, str(model.path))), None)
 
     def _with_helpers(self, chosen: Mapping[Role, Installed], watch: Watch) -> dict[Role, Installed]:
         lineup = {role: model for role, model in chosen.items() if model.is_intact}
         for entry in catalogue().values():
-            if entry.role is not Role.CHAT and entry.role not in lineup:
+            is_wanted = entry.role is not Role.SEARCH or entry.name in (m.name for m in chosen.values())
+            if entry.role is not Role.CHAT and entry.role not in lineup and is_wanted:
                 lineup[entry.role] = Installed.of(
                     entry.name, entry.role, self._shelf.obtain(entry.name, watch).path
                 )

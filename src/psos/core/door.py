@@ -81,7 +81,7 @@ class Door:
     def search(self, query: str, limit: int, within: Sequence[Source] = ()) -> Findings:
         domains = self._library.domains(self._scope)
         self._pass(Action.READ, domains, query=" ".join(domain.digest(query) for domain in domains))
-        embedder = replace(self._lineup.embedder(), embed=self.embed)
+        embedder = replace(self._lineup.searcher(), embed=self.embed_as_library)
         narrowed = {"documents": tuple(self._granted(source).id for source in within)} if within else {}
         results = self._library.search(
             query, self._scope.model_copy(update=narrowed), embedder, limit, self._withholds
@@ -121,6 +121,13 @@ class Door:
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         self._pass(Action.INFER, model=self._lineup.model(Role.EMBEDDING).fingerprint)
         return self._lineup.embedder().embed(texts)
+
+    def embed_as_library(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """By the embedder of the library's index, which may know more languages."""
+        if Role.SEARCH not in self._lineup.models:
+            return self.embed(texts)
+        self._pass(Action.INFER, model=self._lineup.model(Role.SEARCH).fingerprint)
+        return self._lineup.searcher().embed(texts)
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         self._pass(Action.INFER, model=self._lineup.model(Role.RERANKING).fingerprint)

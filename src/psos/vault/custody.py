@@ -64,14 +64,17 @@ class Custody:
         if name in self._vault.damaged:
             # Its list of documents is unreadable, so every answer from a document that is nowhere else goes.
             known = {document.id for document in self._library.documents()}
-            drawn_on = self._chats.all_sources() | self.derivatives.all_sources()
-            return replace(self._derived((), drawn_on - known), domain=name)
+            return replace(self._derived((), self.drawn_on() - known), domain=name)
         domain = self._vault.domain(name)
         documents = Documents(domain).all()
         chats = sum(chat.domain == domain.name for chat in self._chats.find())
         loss = self.loss_of(documents)
         dossiers = list(dict.fromkeys([*loss.dossiers, *self.derivatives.kept_in(domain)]))
         return replace(loss, domain=domain.name, chats=chats, dossiers=dossiers)
+
+    def drawn_on(self) -> set[str]:
+        """The documents that something derives from."""
+        return self._chats.all_sources() | self.derivatives.all_sources()
 
     def forget(self, shown: Loss) -> None:
         """Reckoned afresh, as documents may have moved, and answers been given, since the loss was shown.

@@ -12,6 +12,8 @@ from psos.errors import PsosError
 SECOND_SEGMENT_KEY = "psos.second_segment_offset"
 # llama.cpp has no head for pointing at spans, so a reader's is kept under this key, and applied by us.
 SPAN_HEAD_KEY = "psos.span_head"
+# How many tokens an embedder was trained to read at once, which may be fewer than it has positions for.
+WINDOW_KEY = "psos.window"
 
 
 def role_of(path: Path) -> Role:

@@ -17,6 +17,7 @@ class Role(StrEnum):
     EMBEDDING = "embedding"
     RERANKING = "reranking"
     READING = "reading"
+    SEARCH = "search"  # if there is one, it embeds the library. All else stays fitted to the usual embedder.
 
 
 class Priority(IntEnum):

@@ -70,6 +70,7 @@ class Models:
     def __init__(self, system: Store) -> None:
         self._installed = Entries(system, "model", Installed)
         self._active = Entries(system, "active model", _Active)
+        self._next = Entries(system, "next model", Installed)
         self._server = Entries(system, "model server", ModelServer)
 
     def all(self) -> list[Installed]:
@@ -82,6 +83,23 @@ class Models:
     def activate(self, model: Installed) -> None:
         self._installed.put(str(model.path), model)
         self._active.put(model.role, _Active(path=model.path))
+
+    def next_searcher(self) -> Installed | None:
+        """The embedder for which the library is being indexed anew."""
+        return self._next.get(Role.SEARCH)
+
+    def want_searcher(self, model: Installed | None) -> None:
+        if model:
+            self._next.put(Role.SEARCH, model)
+        else:
+            self._next.remove(Role.SEARCH)
+
+    def search_with(self, model: Installed | None) -> None:
+        """None is the usual embedder."""
+        if model and model.fingerprint != self.active()[Role.EMBEDDING].fingerprint:
+            self.activate(model.but(role=Role.SEARCH))
+        else:
+            self._active.remove(Role.SEARCH)
 
     def remove(self, model: Installed) -> None:
         if model in self.active().values():
@@ -130,13 +148,20 @@ class Lineup:
     def point(self, question: str, texts: tuple[str, ...]) -> list[Span]:
         return list(self._run(Point(self._file(Role.READING), question, texts)))
 
-    def embedder(self) -> Embedder:
-        name = self.model(Role.EMBEDDING).fingerprint
-        return Embedder(name, lambda texts: self._run(Embed(self._file(Role.EMBEDDING), tuple(texts))))
+    def embedder(self, role: Role = Role.EMBEDDING) -> Embedder:
+        name = self.model(role).fingerprint
+        return Embedder(name, lambda texts: self._run(Embed(self._file(role), tuple(texts))))
 
     def embedder_if_any(self) -> Embedder | None:
-        """Without one, the library is still searched by keyword."""
         return self.embedder() if Role.EMBEDDING in self.models else None
+
+    def searcher(self) -> Embedder:
+        """The embedder of the library's index."""
+        return self.embedder(Role.SEARCH if Role.SEARCH in self.models else Role.EMBEDDING)
+
+    def searcher_if_any(self) -> Embedder | None:
+        """Without one, the library is still searched by keyword."""
+        return self.searcher() if Role.EMBEDDING in self.models else None
 
     def _file(self, role: Role) -> ModelFile:
         model = self.model(role)

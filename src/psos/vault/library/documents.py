@@ -59,13 +59,10 @@ class Document:
     deleted: bool = False  # from its watched folder. It is kept for what derives from it, but not searched.
 
     @property
-    def byline(self) -> str:
-        """Only for what has been published: the author of a letter is no way to cite it."""
-        return papers.byline(self.authors, self.year) if self.authors and self.year else ""
-
-    @property
     def work(self) -> str:
-        return self.byline and f"{self.byline}, {self.title}"
+        """How it is cited, if it has been published. The author of a letter is no way to name it."""
+        is_published = self.authors and self.year
+        return f"{papers.surnames(self.authors)} {self.year}, {self.title}" if is_published else ""
 
     @property
     def name(self) -> str:
@@ -119,10 +116,9 @@ class Documents:
         with self._store.reading() as session:
             return list(session.exec(ids))
 
-    def at(self, path: str) -> DocumentRow | None:
-        with self._store.reading() as session:
-            location = session.get(LocationRow, path)
-            return session.get(DocumentRow, location.document) if location else None
+    def at(self, path: str) -> Document | None:
+        rows = self._store.rows(f"{LISTING} WHERE id = (SELECT document FROM location WHERE path = ?)", path)
+        return _listed(self._domain.name, rows[0]) if rows else None
 
     def with_digest(self, digest: str) -> str | None:
         with self._store.reading() as session:

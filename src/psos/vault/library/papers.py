@@ -48,11 +48,10 @@ class Paper:
         return clue.startswith("title") and bool(entry.doi) and self.credit.doi not in ("", entry.doi)
 
 
-def byline(authors: Sequence[str], year: int) -> str:
-    """As a paper is cited: "Curie and Joliot 1934", "Vaswani et al. 2017"."""
+def surnames(authors: Sequence[str]) -> str:
+    """As a paper is cited: "Curie and Joliot", "Vaswani et al."."""
     names = [_surname(author) for author in authors[:3]]
-    who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-    return f"{who} {year}"
+    return f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
 
 
 def list_entries(connection: Connection, bibliography: str, references: Iterable[Reference]) -> bool:

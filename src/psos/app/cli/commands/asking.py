@@ -10,7 +10,8 @@ from psos.errors import PsosError
 
 
 def _citation(cited: Citation) -> dict[str, object]:
-    return {"source": cited.source, "page": cited.page, "quote": cited.quote, "date": cited.dated}
+    work = {"work": cited.work} if cited.work else {}
+    return {"source": cited.source, "page": cited.page, "quote": cited.quote, "date": cited.dated} | work
 
 
 def as_json(question: str, answer: Answer) -> dict[str, object]:
@@ -34,7 +35,8 @@ def as_text(answer: Answer) -> str:
     lines = [f"(Understood as: {answer.understood_as})"] if answer.understood_as else []
     lines.append(answer.text)
     for number, citation in enumerate(answer.citations, 1):
-        lines.append(f"\n  [{number}] {place(citation.source, citation.page)}\n      “{citation.quote}”")
+        source = f"{place(citation.source, citation.page)}  {citation.work}".rstrip()
+        lines.append(f"\n  [{number}] {source}\n      “{citation.quote}”")
     footer = " ".join(
         filter(None, ["" if answer.status is Status.DECLINED else f"{standing(answer)}.", answer.note])
     )

@@ -4,14 +4,21 @@ import textwrap
 from pathlib import Path
 
 from psos.app.cli.command import DONE, FAILED, WRONG_USAGE, Call, Command, option, real_path
+from psos.app.cli.commands.backups import after_shredding
+from psos.app.cli.commands.models import name_or_path
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
+from psos.app.moving.backups import STILL_HELD
+from psos.app.reindexing import ENGLISH, MULTILINGUAL, Searching, download_size
 from psos.app.wording import place
+from psos.core.inference.jobs import Role
 from psos.errors import PsosError
 from psos.text.counting import counted
 from psos.vault.custody import Loss
 from psos.vault.library.documents import Document
 from psos.vault.library.intake import Outcome
+from psos.vault.library.library import is_under
+from psos.vault.library.search import Hit
 
 PATH = option("path", type=real_path, metavar="PATH")
 PATHS = option("paths", nargs="+", type=real_path, metavar="PATH")
@@ -22,42 +29,77 @@ def add(host: Host, call: Call) -> int:
     outcome = host.librarian.add(
         [Path(path) for path in args.paths], call.watch, args.domain, args.collection
     )
-    return _finish(host, call, outcome, embed=not args.keywords_only)
+    return conclude(host, call, outcome, embed=not args.keywords_only)
 
 
 def resume(host: Host, call: Call) -> int:
-    return _finish(host, call, host.librarian.intake.resume(call.watch), embed=True)
+    return conclude(host, call, host.librarian.intake.resume(call.watch), embed=True, everything=True)
 
 
-def _finish(host: Host, call: Call, outcome: Outcome, embed: bool) -> int:
+def conclude(host: Host, call: Call, outcome: Outcome, embed: bool, everything: bool = False) -> int:
+    librarian = host.librarian
     for problem in (*outcome.failed, *outcome.notes):
         call.console.err(f"{problem.path}: {problem.reason}")
     try:
-        if embed:
-            host.librarian.embed(call.watch, whole=call.args.command != "add")
-        if host.librarian.unfinished():
+        if everything:
+            librarian.finish(call.watch)
+        elif embed:
+            documents = librarian.library.at([*outcome.added, *outcome.unchanged])
+            librarian.embed(call.watch, whole=False, only=[document.id for document in documents])
+        if librarian.unfinished():
             call.console.err("Some indexing is left to the window, or to `psos library resume`.")
+        if outcome.added and (searching := librarian.reindexing.standing()).offer:
+            call.console.err(_offer(searching))
     finally:  # the files are in, even if embedding was stopped
         call.result(outcome, str(outcome))
     return FAILED if outcome.failed else DONE
+
+
+def _offer(searching: Searching) -> str:
+    return (
+        f"About {searching.foreign_share:.0%} of your library is not in English. To find it by meaning, run "
+        f"`psos library embedder {searching.offer}`, which downloads {download_size(searching.offer)}."
+    )
+
+
+def embedder(host: Host, call: Call) -> None:
+    reindexing = host.librarian.reindexing
+    if call.args.decline:
+        reindexing.decline()
+    if call.args.model:
+        host.models.add(call.args.model, call.watch, Role.SEARCH)
+        host.librarian.finish(call.watch)
+    searching = reindexing.standing()
+    lines = [
+        f"The library is searched {f'with {searching.model}' if searching.model else 'by keyword only'}."
+    ]
+    if searching.next:
+        left = counted(searching.passages_left, "passage")
+        lines.append(
+            f"{searching.next} takes over after {left} more. `psos library resume` goes on with them."
+        )
+    call.result(searching, "\n".join([*lines, *([_offer(searching)] if searching.offer else [])]))
 
 
 def search(host: Host, call: Call) -> None:
     scope = scope_of(host, call)
     for query in call.items(call.args.query):
         hits = host.librarian.search(query, scope, call.args.limit, call.watch)
-        found = [(hit.document.paths[0], hit.passage.page, hit.passage.text) for hit in hits]
         call.result(
-            [{"source": source, "page": page, "text": text} for source, page, text in found],
-            "\n\n".join(f"{place(s, page)}\n{textwrap.indent(text, '    ')}" for s, page, text in found)
-            or "Nothing found.",
+            [{"source": h.document.paths[0], "page": h.passage.page, "text": h.passage.text} for h in hits],
+            "\n\n".join(map(_found, hits)) or "Nothing found.",
         )
+
+
+def _found(hit: Hit) -> str:
+    source = f"{place(hit.document.paths[0], hit.passage.page)}  {hit.document.work}".rstrip()
+    return f"{source}\n{textwrap.indent(hit.passage.text, '    ')}"
 
 
 def forget(host: Host, call: Call) -> int:
     args, librarian = call.args, host.librarian
+    domains = [args.domain] if args.domain else [domain.name for domain in host.vault.domains()]
     if args.paths:
-        domains = [args.domain] if args.domain else [domain.name for domain in host.vault.domains()]
         dismissed = librarian.intake.under(args.paths)
         # A path that only waits or failed has no document. One that is quite unknown must still be refused.
         roots = [
@@ -69,14 +111,18 @@ def forget(host: Host, call: Call) -> int:
     elif args.domain:
         dismissed, loss = [], librarian.custody.loss_of_domain(args.domain)
         if not (args.yes or args.dry_run):
-            raise PsosError(f"This would destroy for good: {loss}. Add --yes to do it.")
+            raise PsosError(f"This would destroy for good: {loss}. {STILL_HELD} Add --yes to do it.")
     else:
         call.console.err("Name a file, a folder, or a --domain.")
         return WRONG_USAGE
     if not args.dry_run:
         librarian.intake.dismiss(dismissed)
         librarian.forget(loss)
-    call.result(_lost(loss, dismissed, args.dry_run), _lost_in_words(loss, args.dry_run))
+        for folder in librarian.watching.mirror.folders():
+            if folder.domain.name in domains and any(is_under(folder.path, root) for root in args.paths):
+                librarian.watching.unwatch(folder.path)
+    held = after_shredding(host, call, not args.dry_run) if loss.domain else {}
+    call.result(_lost(loss, dismissed, args.dry_run) | held, _lost_in_words(loss, args.dry_run))
     return DONE
 
 
@@ -115,10 +161,15 @@ def list_documents(host: Host, call: Call) -> None:
                 "date": d.dated,
             }
             | {"pages": len(d.pages) or None, "collections": d.collections, "warning": d.warning}
+            | {"authors": d.authors, "year": d.year}
             for d in documents
         ],
-        "\n".join(f"{d.domain:<10} {d.dated}  {d.paths[0]}" for d in documents) or "No documents.",
+        "\n".join(map(_listed, documents)) or "No documents.",
     )
+
+
+def _listed(document: Document) -> str:
+    return f"{document.domain:<10} {document.dated}  {document.paths[0]}  {document.work}".rstrip()
 
 
 def list_failures(host: Host, call: Call) -> None:
@@ -220,6 +271,15 @@ COMMANDS = (
             option("--domain", action="append", default=[], help="take them from this domain"),
         ),
         move,
+    ),
+    Command(
+        "library embedder",
+        "see or change the model that finds passages by their meaning",
+        (
+            option("model", nargs="?", type=name_or_path, help=f"{MULTILINGUAL}, {ENGLISH}, or your own"),
+            option("--decline", action="store_true", help="do not offer the multilingual one again"),
+        ),
+        embedder,
     ),
     Command("library failures", "list the files that could not be read", on_host=list_failures),
     Command("library resume", "finish indexing that was cut short", on_host=resume),

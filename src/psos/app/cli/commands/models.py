@@ -14,7 +14,7 @@ from psos.core.inference.models import Installed
 from psos.errors import PsosError
 
 
-def _name_or_path(typed: str) -> str:
+def name_or_path(typed: str) -> str:
     return real_path(typed) if typed not in catalogue() and Path(typed).expanduser().exists() else typed
 
 
@@ -24,8 +24,11 @@ def _described(model: Installed, active: bool) -> dict[str, object]:
 
 def add(host: Host, call: Call) -> None:
     model = host.models.add(call.args.source, call.watch, Role(call.args.role), call.args.quantise)
+    if model.role is Role.SEARCH:
+        host.librarian.finish(call.watch)
     call.result(_described(model, True), f"{model.name} is now the {model.role} model. {model.test}".strip())
     host.librarian.embed(call.watch, whole=False)
+    host.librarian.reindexing.carry_on(call.watch)
 
 
 def test(host: Host, call: Call) -> None:
@@ -73,7 +76,7 @@ def show_catalogue(places: Places, call: Call) -> None:
     entries = catalogue().values()
     call.result(
         [entry.model_dump(exclude={"files"}) | {"download_bytes": entry.download_bytes} for entry in entries],
-        "\n".join(f"{e.name:<18}{e.role:<11}{e.download_bytes / 1e9:4.1f} GB  {e.note}" for e in entries),
+        "\n".join(f"{e.name:<23}{e.role:<11}{e.download_bytes / 1e9:4.1f} GB  {e.note}" for e in entries),
     )
 
 
@@ -82,9 +85,7 @@ COMMANDS = (
         "model add",
         "fetch or import a model, test it, and make it active",
         (
-            option(
-                "source", type=_name_or_path, help="a catalogue name, a GGUF file or a safetensors folder"
-            ),
+            option("source", type=name_or_path, help="a catalogue name, a GGUF file or a safetensors folder"),
             option("--role", choices=[role.value for role in Role], default=Role.CHAT.value),
             option(
                 "--quantise", type=str.upper, choices=BITS_PER_WEIGHT, help="for a safetensors checkpoint"
@@ -111,5 +112,5 @@ COMMANDS = (
     Command("model list", "list this vault's models; * marks the active ones", on_host=list_models),
     Command("model catalogue", "list the models that can be fetched by name", alone=show_catalogue),
     Command("model test", "test the active models again", on_host=test),
-    Command("model remove", "take a model off the list", (option("name", type=_name_or_path),), remove),
+    Command("model remove", "take a model off the list", (option("name", type=name_or_path),), remove),
 )

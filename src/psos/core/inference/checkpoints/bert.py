@@ -6,9 +6,9 @@ from functools import partial
 import gguf
 import numpy as np
 
-from psos.core.inference.checkpoints import byte_pairs
+from psos.core.inference.checkpoints import byte_pairs, unigram
 from psos.core.inference.checkpoints.checkpoint import Checkpoint, Tensor, Weights
-from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY, SPAN_HEAD_KEY
+from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY, SPAN_HEAD_KEY, WINDOW_KEY
 from psos.errors import PsosError
 
 RANKING_HEAD = {"pooler.dense": "cls", "classifier": "cls.output"}
@@ -38,7 +38,12 @@ def describe(checkpoint: Checkpoint, writer: gguf.GGUFWriter) -> list[Tensor]:
         _describe_reader(checkpoint, writer)
     else:
         writer.add_pooling_type(gguf.PoolingType.RANK if ranks else _pooling(checkpoint))
-        _describe_word_pieces(checkpoint, writer, second_segment=ranks)
+        if checkpoint.tokenizer["model"].get("type") == "Unigram" and not ranks:
+            unigram.describe(checkpoint, writer)
+        else:
+            _describe_word_pieces(checkpoint, writer, second_segment=ranks)
+        if window := checkpoint.json("sentence_bert_config.json", optional=True).get("max_seq_length"):
+            writer.add_uint32(WINDOW_KEY, window)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
     tensors = []
@@ -88,7 +93,7 @@ def _both_segments(checkpoint: Checkpoint, source: str) -> Weights:
 def _describe_word_pieces(checkpoint: Checkpoint, writer: gguf.GGUFWriter, second_segment: bool) -> None:
     model, normalizer = checkpoint.tokenizer["model"], checkpoint.tokenizer.get("normalizer") or {}
     if model.get("type", "WordPiece") != "WordPiece" or not normalizer.get("lowercase"):
-        raise PsosError("Only BERT checkpoints with an uncased WordPiece tokenizer can be imported.")
+        raise PsosError("A BERT checkpoint needs an uncased WordPiece tokenizer or, to embed, a Unigram one.")
     special = {added["content"] for added in checkpoint.tokenizer["added_tokens"]}
     words = {number: word for word, number in model["vocab"].items()}
     size, kinds = checkpoint.config["vocab_size"], gguf.TokenType

@@ -8,7 +8,7 @@ import llama_cpp as lc
 import numpy as np
 from numpy.typing import NDArray
 
-from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY
+from psos.core.inference.gguf_file import SECOND_SEGMENT_KEY, WINDOW_KEY
 from psos.core.inference.jobs import ModelFile
 from psos.core.inference.worker.native import Run
 from psos.core.inference.worker.tuning import load_quickest
@@ -36,10 +36,11 @@ class Encoder:
         separator = lc.llama_vocab_sep(vocabulary.handle)
         self._end = separator if separator >= 0 else lc.llama_vocab_eos(vocabulary.handle)
         self._second_segment = int(self.model.metadata(SECOND_SEGMENT_KEY) or 0)
+        self._window = min(WINDOW, int(self.model.metadata(WINDOW_KEY) or WINDOW))
 
     def embed(self, texts: Sequence[str]) -> Generator[None, None, Vectors]:
         """A unit vector for each text. A text longer than the window gets the mean over its windows."""
-        owners, windows = self._windows(texts, WINDOW - 2)
+        owners, windows = self._windows(texts, self._window - 2)
         width = lc.llama_model_n_embd(self.model.handle)
         pooled = yield from self._run([[self._start, *window, self._end] for window in windows], width)
         vectors = np.zeros((len(texts), width), np.float32)

@@ -37,6 +37,7 @@ ROLES = {
     Rerank: Role.RERANKING,
     Point: Role.READING,
 }
+Slot = Role | Path  # each embedder has its own, as one serves while the next one indexes
 Loaded = ChatModel | Encoder | Reader
 
 
@@ -51,7 +52,7 @@ class Running:
 class Worker:
     def __init__(self, host: Connection, folder: Path) -> None:
         self._host, self._folder = host, folder
-        self._loaded: dict[Role, tuple[ModelFile, Loaded]] = {}
+        self._loaded: dict[Slot, tuple[ModelFile, Loaded]] = {}
         self._jobs: dict[int, Running] = {}  # oldest first
         self._arrived: list[Order] = []  # in the middle of a batch
         self._last_urgent, self._last_look = -GRACE_SECONDS, 0.0
@@ -146,19 +147,20 @@ class Worker:
 
     def _model(self, job: Job) -> Loaded:
         role = ROLES[type(job)]
-        if role in self._loaded and self._loaded[role][0] != job.model:
-            self._unload(role, "The model was changed meanwhile. Please try again.")
-        if role not in self._loaded:
-            self._loaded[role] = (job.model, self._load(role, job.model))
-        return self._loaded[role][1]
+        slot = job.model.path if role is Role.EMBEDDING else role
+        if slot in self._loaded and self._loaded[slot][0] != job.model:
+            self._unload(slot, "The model was changed meanwhile. Please try again.")
+        if slot not in self._loaded:
+            self._loaded[slot] = (job.model, self._load(role, job.model))
+        return self._loaded[slot][1]
 
     def _load(self, role: Role, file: ModelFile) -> Loaded:
         if role is Role.CHAT:
             return ChatModel(file, self._folder)
         return Reader(file, self._folder) if role is Role.READING else Encoder(file, self._folder)
 
-    def _unload(self, role: Role, why: str) -> None:
-        file, loaded = self._loaded.pop(role)
+    def _unload(self, slot: Slot, why: str) -> None:
+        file, loaded = self._loaded.pop(slot)
         for order in [job.order for job in self._jobs.values()]:
             if order.job and order.job.model == file:
                 self._finish(Report(order.number, "failure", why))
