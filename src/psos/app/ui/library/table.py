@@ -8,15 +8,21 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from psos.app.ui.widgets import icon, tooltip
 from psos.vault.library.documents import Document
+from psos.vault.library.papers import surnames
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 COLUMNS: dict[str, Callable[[Document], str]] = {
-    "Name": lambda document: document.name,
+    "Name": lambda document: f"{document.name} (file deleted)" if document.deleted else document.name,
     "Domain": lambda document: document.domain,
     "Collections": lambda document: ", ".join(document.collections),
     "Date": lambda document: str(document.dated),
+    "Title": lambda document: document.title if document.authors or document.year else "",
+    "Authors": lambda document: surnames(document.authors),
+    "Year": lambda document: str(document.year or ""),
 }
+OF_PAPERS = TITLE, AUTHORS, _ = range(4, 7)  # shown after the name, if there are any
+AUTHORS_WIDTH = 170
 
 
 class _Documents(QAbstractTableModel):
@@ -42,6 +48,8 @@ class _Documents(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return list(COLUMNS.values())[index.column()](document)
         if role == Qt.ItemDataRole.ToolTipRole:
+            if index.column() in OF_PAPERS:
+                return tooltip(" · ".join(filter(None, (document.title, ", ".join(document.authors)))))
             return tooltip(f"{', '.join(document.paths)} {document.warning}")
         if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:
             return self._icons[
@@ -66,6 +74,11 @@ class DocumentTable(QTableView):
         header.setResizeContentsPrecision(0)  # by the rows in sight, and not by a thousand
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(TITLE, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(AUTHORS, QHeaderView.ResizeMode.Interactive)
+        header.resizeSection(AUTHORS, AUTHORS_WIDTH)
+        for place, column in enumerate(OF_PAPERS, 1):
+            header.moveSection(column, place)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(lambda: self.fill(self._model.documents))
@@ -79,6 +92,9 @@ class DocumentTable(QTableView):
             documents, key=lambda document: key(document).casefold(), reverse=backwards
         )
         self._model.endResetModel()
+        has_papers = any(document.authors or document.year for document in documents)
+        for column in OF_PAPERS:
+            self.setColumnHidden(column, not has_papers)
         flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
         for index, document in enumerate(self._model.documents):
             if document.id in chosen:
