@@ -34,6 +34,9 @@ class ReaderInThisProcess:
     def read(self, name, data, watch):
         return formats.read(name, data)
 
+    def run(self, job, name, data, watch):
+        return job(name, data)
+
     def close(self):
         pass
 

@@ -19,8 +19,10 @@ from psos.app.conversations import Conversations
 from psos.app.dashboards import Dashboards
 from psos.app.dispatch import Dispatch
 from psos.app.doors import Doors
+from psos.app.facsimiles import Facsimiles
 from psos.app.family import Family
 from psos.app.finding.finder import Finder
+from psos.app.follower import Follower
 from psos.app.improving.background import BackgroundPractice
 from psos.app.improving.corrections import Corrections
 from psos.app.improving.evolving import Evolving
@@ -184,6 +186,11 @@ class Host:
             self.librarian = Librarian(
                 vault, library, Intake(vault, library, custody, reader.read), custody, doors
             )
+            self.follower = Follower(self.librarian, self.stop, self.working)
+            self.follower.listeners.append(lambda changes: self.on_changed())
+            parts.callback(self.follower.close)
+            self.facsimiles = Facsimiles(library, drawer := ReaderProcess(), self.audit)
+            parts.callback(drawer.close)
             self.asking, self.tasks, self.rulebook = (
                 Asking(doors, self.probation),
                 Tasks(

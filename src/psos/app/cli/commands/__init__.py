@@ -17,6 +17,7 @@ from psos.app.cli.commands import (
     desktop,
     exporting,
     finding,
+    folders,
     foundry,
     goals,
     growth,
@@ -29,6 +30,7 @@ from psos.app.cli.commands import (
     marking,
     memories,
     models,
+    pages,
     practice,
     releases,
     reviews,
@@ -49,7 +51,7 @@ from psos.app.cli.commands import (
 COMMANDS = {
     command.name: command
     for module in (
-        *(vault, models, library, finding, asking, chats, imports, corrections, writing),
+        *(vault, models, library, folders, pages, finding, asking, chats, imports, corrections, writing),
         *(
             routing,
             tasks,
@@ -103,6 +105,7 @@ GROUPS = {
     "calendar": "add ICS calendars, and list their events",
     "backups": "schedule, list, check and replace backups",
     "import": "bring your history in from another assistant",
+    "folder": "watch folders, and catch up on their changes",
     "audit": "read and verify the audit log",
     "bench": "measure quality and speed",
 }

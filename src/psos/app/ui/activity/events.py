@@ -34,6 +34,7 @@ DEEDS = {
     "export": "Exported a document",
     "forget memory": "Deleted a memory",
     "lease": "Borrowed a credential",
+    "import chats": "Imported chats",
     "leave keyring": "Took the key out of the keyring",
     "lower level": "Lowered its own level",
     "made": "Carried out an act",
