@@ -13,7 +13,8 @@ from psos.progress import Watch
 from psos.vault.library.content import NoWords, Unreadable
 from psos.vault.library.readers import limits, picture, process
 from psos.vault.library.readers.formats import read
-from psos.vault.library.readers.ocr import tesseract
+from psos.vault.library.readers.ocr import layout, tesseract
+from psos.vault.library.readers.ocr.scans import read_pages
 from psos.vault.library.readers.process import ReaderProcess
 from tests import files, scans
 from tests.files import draw_lines, draw_scan, saved
@@ -161,3 +162,25 @@ def test_a_scan_earns_time_by_the_page_and_stopping_ends_tesseract(program, tmp_
         while running.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             time.sleep(0.02)
+
+
+def test_the_wide_spaces_of_a_typewriter_make_no_columns():
+    def draw(canvas):
+        draw_lines(
+            canvas,
+            ["The rent is due monthly. It is paid", "to the owner of the mill, in cash."],
+            20,
+            75,
+            font="Courier",
+        )
+
+    [scan] = read_pages([1], lambda _: scans.picture(draw)).values()
+    assert [len(row) for row in layout.page_of(scan).rows] == [1, 1]
+
+
+@pytest.mark.skipif("spa" not in tesseract.languages(), reason="needs Tesseract's Spanish")
+def test_a_page_is_read_in_its_own_language(monkeypatch):
+    monkeypatch.setenv("PSOS_OCR_LANGUAGES", "eng+spa")
+    text = "Para la niña de la casa, el tamaño del jardín era más difícil cada año, según el señor."
+    page = scans.picture(lambda canvas: draw_lines(canvas, textwrap.wrap(text, 48), 20, 75, font="Courier"))
+    assert read("a.png", saved(page, format="PNG")).text == text

@@ -8,6 +8,7 @@ from psos.vault.library.content import Content, Unreadable
 from psos.vault.library.readers import kinds, limits
 
 SUFFIXES = frozenset(kinds.FORMATS)
+_TOO_DEEP = "The file's parts are nested too deeply."
 
 
 def read(name: str, data: bytes) -> Content:
@@ -33,8 +34,10 @@ def naming_faults() -> Iterator[None]:
     except MemoryError:
         raise Unreadable("There is not enough memory to read the file.") from None
     except RecursionError:
-        raise Unreadable("The file's parts are nested too deeply.") from None
+        raise Unreadable(_TOO_DEEP) from None
     except Exception as error:
+        if "Excessive depth" in str(error):  # lxml's words
+            raise Unreadable(_TOO_DEEP) from None
         # Parsers raise anything at damaged input, and their messages can quote the owner's text.
         raise Unreadable(
             f"The file is damaged ({type(error).__name__}). Download or save it again."

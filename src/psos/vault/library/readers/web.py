@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -37,12 +38,13 @@ _BLOCKS = {
     *("header", "hr", "main", "ol", "p", "section", "table", "ul"),
 }
 _LINES = {"caption", "center", "dd", "div", "dt", "figcaption", "legend", "li", "summary", "tr"}
+_CONTAINERS = re.compile(rf"<(/?)(?:{'|'.join(_BLOCKS - {'p', 'hr'})}|div|center)\b", re.IGNORECASE)
 _STRUCK = {"del", "s", "strike"}
 _WIDEST_SPAN = 1000  # as in the HTML standard
 
 
 def read(name: str, data: bytes) -> Content:
-    page = LexborHTMLParser(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
+    page = _parsed(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
     title, published = page.css_first("head > title"), page.css_first(_PUBLISHED)
     title_text = title.text() if title else ""
     written = parse_date(published.attrs.sget("content")) if published else None
@@ -52,7 +54,14 @@ def read(name: str, data: bytes) -> Content:
 
 
 def write(draft: Draft, markup: str) -> None:
-    _write(draft, LexborHTMLParser(markup))
+    _write(draft, _parsed(markup))
+
+
+def _parsed(markup: str) -> LexborHTMLParser:
+    """The parser's time grows with the square of the depth, so a far too deep page must not reach it."""
+    depths = accumulate(-1 if end else 1 for end in _CONTAINERS.findall(markup))
+    _check_nesting(max(depths, default=0) // 10)  # a rough count, as a parent's end also closes them
+    return LexborHTMLParser(markup)
 
 
 def _write(draft: Draft, page: LexborHTMLParser) -> None:

@@ -9,6 +9,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
+from zipfile import ZipFile
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
@@ -34,6 +35,7 @@ class _Format(NamedTuple):
 
 
 def read(name: str, data: bytes) -> Content:
+    limits.check_cells(_cell_count(data))
     draft, uncalculated = Draft(), []
     with warnings.catch_warnings(action="ignore"), closing(_open(data, formulas=True)) as book:
         sheets: dict[str, _Sheet] = {sheet.title: {} for sheet in book.worksheets}
@@ -62,6 +64,17 @@ def read(name: str, data: bytes) -> Content:
             draft.heading(title, 1)
         draft.table(_grid(sheet), title, spreadsheet=True)
     return draft.content(book.properties.title or "", warning=_warning(uncalculated))
+
+
+def _cell_count(data: bytes) -> int:
+    """Never too high, and many times quicker than parsing."""
+    count = 0
+    with ZipFile(io.BytesIO(data)) as archive:
+        for member in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            with archive.open(member) as sheet:
+                while part := sheet.read(limits.MIB):
+                    count += part.count(b"<c ") + part.count(b"<c>")
+    return count
 
 
 def _open(data: bytes, *, formulas: bool) -> Any:

@@ -10,6 +10,7 @@ from psos.vault.library.readers.pdf.spans import Span, joined, rows_of
 
 BODY_SIZE = 10.0
 _LETTERS_PER_SIZE = 0.92  # how much of a font's size its letters span
+_WIDEST_SPACE = 1.5  # in font sizes: boxes hug the ink, and a typewriter's full stop has little
 
 
 def page_of(scan: Scan, body_size: float = BODY_SIZE) -> Page:
@@ -46,7 +47,7 @@ def page_of(scan: Scan, body_size: float = BODY_SIZE) -> Page:
             if abs(words[0].left - margin) < 0.7 * size:
                 words[0] = replace(words[0], left=margin)
             margin = words[0].left
-            spans += joined(words)
+            spans += joined(words, _WIDEST_SPACE)
     return Page(rows_of(spans), 0, scan.size[1] * scale, scan.size[0] * scale, [])
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -18,6 +19,7 @@ MOST_PIXELS = 12_000_000  # a little more than a page at 300 dpi
 _SURE, _NOISE = 80, 45  # Tesseract's confidence
 _UPRIGHT, _CLEAR = 0.6, 0.7  # the share of the letters that are in sure words
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7af]")  # in China, Japan and Korea, one sign may be a word
+_ACCENT, _OTHER_SCRIPT = re.compile(r"[À-ÖØ-öø-ɏ]"), re.compile(r"[\u0370-\u1dff\u3040-\ud7af]")
 _SMALLEST_SIDE = 24
 # Signs, date stamps and cameras' watermarks make no document.
 _WORDS_IN_A_SCENE = 8
@@ -70,7 +72,10 @@ def _read(picture: Image.Image, languages: Sequence[str], turn: int) -> Scan:
         if len(glance.words) < _WORDS_ON_A_PAGE and _sure_words(glance) < fewest / 2:
             return Scan()
         turn = glance.turn
-    scan = _upright(_ink(grey), languages, turn, fewest)
+    scan = _upright(ink := _ink(grey), languages, turn, fewest)
+    # Given several languages, Tesseract drifts between them, and reads "año" as the English "afio".
+    if 0 < len(spoken := _accented_languages(scan)) < len(languages):
+        scan = _upright(ink, spoken, scan.turn, fewest)
     kept = [line for line in scan.lines if not _is_speckle(line)]
     # A page of figures has no words.
     if kept and (_sure_words(scan) >= fewest or (is_paper and _legibility(scan) > _UPRIGHT)):
@@ -92,6 +97,15 @@ def _upright(ink: Image.Image, languages: Sequence[str], first_turn: int, fewest
             break
         best = max(best, attempt(first_turn + turn), key=_sure_letters)
     return best
+
+
+def _accented_languages(scan: Scan) -> list[str]:
+    """Those that read the words with accents, if these are more than a few names in an English text."""
+    sure = [word for word in scan.words if word.confidence >= _SURE]
+    votes = Counter(word.language for word in sure if _ACCENT.search(word.text))
+    if votes.total() < max(2, len(sure) / 40) or any(_OTHER_SCRIPT.search(word.text) for word in sure):
+        return []
+    return [language for language, count in votes.most_common() if count >= votes.total() / 3]
 
 
 def _is_speckle(line: Line) -> bool:

@@ -39,6 +39,7 @@ class Word:
     text: str
     box: Box
     confidence: float  # from 0 to 100
+    language: str
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def _run(arguments: list[str], given: bytes = b"") -> bytes:
 def _lines(page: etree._Element) -> Iterator[Line]:
     for number, paragraph in enumerate(page.iterfind(".//*[@class='ocr_par']")):
         for line in paragraph:
-            if words := [word for word in map(_word, line) if word.text]:
+            if words := [word for each in line if (word := _word(each, paragraph.get("lang", ""))).text]:
                 facts = _facts(line)
                 (left, top, right, bottom), size = facts["bbox"], max(facts["x_size"][0], 1)
                 level = "textangle" not in facts and bottom - top < 1.5 * size + 0.3 * (right - left)
@@ -110,11 +111,14 @@ def _lines(page: etree._Element) -> Iterator[Line]:
                 yield Line(words, left, bottom + rise, slope, size, number, level)
 
 
-def _word(element: etree._Element) -> Word:
+def _word(element: etree._Element, language: str) -> Word:
     facts = _facts(element)
     left, top, right, bottom = facts["bbox"]
     return Word(
-        "".join(map(str, element.itertext())).strip(), (left, top, right, bottom), facts["x_wconf"][0]
+        "".join(map(str, element.itertext())).strip(),
+        (left, top, right, bottom),
+        facts["x_wconf"][0],
+        element.get("lang", language),
     )
 
 

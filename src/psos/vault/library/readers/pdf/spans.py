@@ -38,12 +38,12 @@ class Span:
 Row = list[Span]
 
 
-def joined(words: Iterable[Span]) -> list[Span]:
+def joined(words: Iterable[Span], widest_space: float = _WIDEST_SPACE) -> list[Span]:
     """The first word of each span grows into it."""
     spans: list[Span] = []
     for word in words:
         last = spans[-1] if spans else None
-        if last and _adjoins(last, word):
+        if last and _adjoins(last, word, widest_space):
             if len(word.text) > len(last.text):  # so that a bullet or a raised mark does not set the size
                 last.y, last.size = word.y, word.size
             last.text += f" {word.text}"
@@ -67,10 +67,10 @@ def rows_of(spans: Iterable[Span]) -> list[Row]:
     return [sorted(row, key=lambda span: span.left) for row in rows]
 
 
-def _adjoins(span: Span, word: Span) -> bool:
+def _adjoins(span: Span, word: Span, widest_space: float) -> bool:
     size = max(span.size, word.size)
     gap = max(word.left - span.right, span.left - word.right)
-    return span.turn == word.turn and abs(span.y - word.y) < 0.5 * size and -size < gap < _WIDEST_SPACE * size
+    return span.turn == word.turn and abs(span.y - word.y) < 0.5 * size and -size < gap < widest_space * size
 
 
 def words_of(text_page: Any) -> Iterator[Span]:
