@@ -170,3 +170,16 @@ def test_the_text_inside_some_files_is_not_the_text_files(do, write, folder):
         3,
     )
     assert (folder / "a.txt").exists() and (folder / "Invoices/x.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "create the folder Taxes, then create the folder Bills",
+        "Make a folder called Taxes and make a folder called Bills",
+        "Make a folder called Taxes and another folder called Bills",
+    ],
+)
+def test_every_folder_that_is_ordered_is_made(do, folder, request_):
+    assert do(request_).state == "done"
+    assert {path.name for path in folder.iterdir() if path.is_dir()} == {"Taxes", "Bills"}

@@ -20,6 +20,7 @@ NAMELESS_FOLDER = re.compile(r"(?i)\b(a|new|own) (sub-?)?(folder|directory)$")
 TELLING = {
     "move": {"to", "files"},
     "copy": {"to", "files"},
+    "folder": {"to"},
     "replace": {"old", "new"},
     "append": {"text", "files"},
     "set": {"key", "new"},
@@ -154,6 +155,8 @@ class Grouping:
         if group.tool == "git":
             is_preparation = re.search(r"(?i)\binit|branch|repo", group.text) and "commit" not in group.text
             return bool(is_preparation) and "commit" in clause.span.text
+        if group.tool == "folder" and not self.tools["folder"].cues.search(clause.span.text.lower()):
+            return False  # it goes on with a list of names, or says what to call the folder
         slots = (*TELLING.get(group.tool, ()), "files", "into")
         before, after = (
             {mark.slot: mark.text for mark in self.parser.marks(text, group.tool, slots)}
