@@ -18,7 +18,7 @@ class Handed(Record):
 
     question: str = Field(max_length=MOST_ANSWER_CHARS)
     reference: str = Field(max_length=MOST_ANSWER_CHARS)
-    answer: str
+    answer: str = Field(max_length=MOST_ANSWER_CHARS)
     language: str = ""
     choices: tuple[str, ...] = Field((), max_length=8)
     tests: str = ""

@@ -75,7 +75,9 @@ class Package:
 
     def digests(self, watch: Watch) -> dict[str, str]:
         """Of the media, by name. This reads them all, so damage is found before anything is stored."""
-        found, total = {}, 0
+        if sum(self._archive.getinfo(member).file_size for member in self._media.values()) > MOST_MEDIA_BYTES:
+            raise _too_large("media", MOST_MEDIA_BYTES)
+        found, total = {}, 0  # zstd may hide more inside the members
         for done, name in enumerate(self._media):
             watch.report("Checking media", done, len(self._media))
             data = self.file(name)

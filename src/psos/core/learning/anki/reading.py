@@ -67,10 +67,9 @@ def _collection(db: sqlite3.Connection, watch: Watch) -> Collection:
 
 
 def _rows(db: sqlite3.Connection, table: str, columns: str, most: int, noun: str) -> list[Any]:
-    rows = db.execute(f"SELECT {columns} FROM {table} ORDER BY id").fetchmany(most + 1)
-    if len(rows) > most:
+    if db.execute(f"SELECT 1 FROM {table} LIMIT 1 OFFSET {most}").fetchone():
         raise Refused(f"holds more than the limit of {most:,} {noun}. Export it deck by deck.")
-    return rows
+    return db.execute(f"SELECT {columns} FROM {table} ORDER BY id").fetchall()
 
 
 def _logs(db: sqlite3.Connection, watch: Watch) -> dict[int, list[Entry]]:
