@@ -24,7 +24,7 @@ class Prefix:
         # Some libraries hold the path of their data, such as cursors and time zones. They get the system's.
         run(
             *("micromamba", "create", "--yes", "--no-pyc", "--override-channels", "--channel=conda-forge"),
-            *("--prefix", folder, "--relocate-prefix", "/usr", *wanted),
+            *("--prefix", str(folder), "--relocate-prefix", "/usr", *wanted),
         )
         self.folder = folder.resolve()
         self._taken: set[str] = set()

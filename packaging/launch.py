@@ -33,8 +33,8 @@ def main(arguments: "list[str]") -> NoReturn:
         run_tests(environment, arguments[1:])
     if not arguments:
         system_packages.provide(system_packages.missing_for_window)
-        if not environment.python.exists():  # Only once, or each start would try again and complain.
-            system_packages.offer(system_packages.missing_for_scans, "Scans and photos will not be read.")
+    if not environment.python.exists():  # Only once, or each start would try again and complain.
+        system_packages.offer(system_packages.missing_for_scans, "Scans and photos will not be read.")
     environment.prepare()
     # A desktop entry then starts the launcher too, and so still works after the checkout is updated.
     os.environ["PSOS_LAUNCHER"] = shlex.join([str(base_python()), str(Path(__file__).resolve())])

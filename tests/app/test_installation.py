@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from psos.app import desktop_entry
+from psos.app import desktop_entry, doctor
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="desktop entries and these shells are Linux's"
@@ -92,3 +92,22 @@ def test_tab_completes_commands_options_choices_and_files(psos, tmp_path, shell,
     subprocess.run([*shell, "-i"], **streams, cwd=tmp_path, env=variables, timeout=60, start_new_session=True)
     os.close(keyboard), os.close(terminal)
     assert (tmp_path / "completed").read_text().splitlines() == list(TYPED.values())
+
+
+@pytest.mark.parametrize(
+    ("program", "status", "told"),
+    [
+        ("printf 'Languages:\\ndeu\\neng\\nosd'", 0, "ocr languages: deu, eng\n"),
+        ("", 0, "install tesseract-ocr"),
+        ("exit 1", 1, "problems: The OCR program Tesseract failed"),
+    ],
+    ids=["installed", "absent", "broken"],
+)
+def test_the_doctor_says_whether_scans_can_be_read(psos, tmp_path, monkeypatch, program, status, told):
+    monkeypatch.setattr(doctor, "PROBE", "print('False AVX2')")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    if program:
+        (tmp_path / "tesseract").write_text(f"#!/bin/sh\n{program}\n")
+        (tmp_path / "tesseract").chmod(0o755)
+    run = psos("doctor")
+    assert (run.status, told in run.output[0]) == (status, True)

@@ -17,10 +17,12 @@ from psos.core.inference.catalogue import fitting, memory_gb
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault import keys, system_keyring
+from psos.vault.library.readers.ocr import tesseract
 from psos.vault.vault import Vault
 
 # In a process of its own, since a build for another processor dies as it loads.
 PROBE = "import llama_cpp as l; print(l.llama_supports_gpu_offload(), l.llama_print_system_info().decode())"
+NO_OCR = "Scans and photos need Tesseract (on Debian and Ubuntu: sudo apt-get install tesseract-ocr)."
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Checkup:
     keyring: str | None
     sandbox: str | None
     sandbox_unavailable: str | None  # Not among the problems, since all else works without it.
+    ocr_languages: list[str]
     problems: list[str]
 
     def lines(self) -> list[str]:
@@ -52,6 +55,7 @@ class Checkup:
         facts = facts.pop("hardware") | facts
         if reason := facts.pop("sandbox_unavailable"):
             facts["sandbox"] = f"none. {reason}"
+        facts["ocr_languages"] = self.ocr_languages or f"none. {NO_OCR}"
         shown = {
             name: ", ".join(value) if isinstance(value, list) else value for name, value in facts.items()
         }
@@ -75,7 +79,7 @@ def version() -> str:
 
 def examine(places: Places) -> Checkup:
     probe = subprocess.run(
-        [sys.executable, "-c", PROBE], capture_output=True, text=True, timeout=60, check=False
+        [sys.executable, "-P", "-c", PROBE], capture_output=True, text=True, timeout=60, check=False
     )
     gpu, _, features = probe.stdout.strip().partition(" ")
     hardware = Hardware(
@@ -90,6 +94,11 @@ def examine(places: Places) -> Checkup:
     problems = []
     if probe.returncode:
         problems.append("llama-cpp-python does not run on this machine. Install it again, to build it here.")
+    languages = []
+    try:
+        languages = tesseract.languages()
+    except tesseract.Failed as error:
+        problems.append(str(error))
     keyring, no_sandbox = system_keyring.backend(), sandbox.unavailable()
     return Checkup(
         version=version(),
@@ -101,6 +110,7 @@ def examine(places: Places) -> Checkup:
         keyring=keyring.name if keyring else None,
         sandbox=None if no_sandbox else shutil.which("bwrap"),
         sandbox_unavailable=no_sandbox,
+        ocr_languages=languages,
         problems=problems,
     )
 
