@@ -149,7 +149,7 @@ class Chats:
 
     def forks(self, chat: str) -> dict[str, tuple[str, ...]]:
         """The turns, oldest first, that follow each turn which has more than one."""
-        query = """SELECT parent, group_concat(id, ' ' ORDER BY asked) FROM turn WHERE chat = ?
+        query = """SELECT parent, group_concat(id, ' ' ORDER BY asked, rowid) FROM turn WHERE chat = ?
             GROUP BY parent HAVING count(*) > 1"""
         return {parent: tuple(ids.split()) for parent, ids in self._home(chat).store.rows(query, chat)}
 

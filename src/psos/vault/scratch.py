@@ -42,6 +42,7 @@ class ScratchVault(Vault):
     def __init__(self, like: Vault) -> None:
         self.system, self.damaged = MemoryStore(migrations.SYSTEM), {}
         self._open = {domain.name: _empty(domain) for domain in like.domains()}
+        self._stores = {domain.id: domain.store for domain in self.domains()}
 
 
 def _empty(like: Domain) -> Domain:

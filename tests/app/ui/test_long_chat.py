@@ -39,7 +39,7 @@ def test_a_long_chat_opens_at_its_end_and_scrolls_to_its_start_with_few_views(ow
     (stock := Stock(host)).documents(1, Watch())
     chat = stock.chat(24, host.librarian.library.documents()[0], Setup(general=True))
     turns, shown = host.conversations.turns(chat), page.transcript
-    page.chats.refresh(None)
+    page.chats.refresh()
     owner.wait(page.chats.list.count)
     page.chats.list.setCurrentRow(0)
     owner.sees(turns[-1].question)

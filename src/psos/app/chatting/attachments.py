@@ -1,5 +1,6 @@
 """Files that are attached to a chat, so that its questions are answered from them."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,9 +38,9 @@ def require_files(paths: Sequence[Path]) -> None:
 def attached(library: Library, setup: Setup, outcomes: Sequence[Outcome]) -> Attached:
     read = {path for outcome in outcomes for path in (*outcome.added, *outcome.unchanged)}
     failed = [problem for outcome in outcomes for problem in outcome.failed]
-    documents = library.documents()
-    if new := [document for document in documents if not read.isdisjoint(document.paths)]:
-        scope = library.scope_of([d for d in documents if d in new or d.id in setup.scope.documents])
+    if new := library.at(read):
+        earlier = [library.document(document) for document in library.homes(setup.scope.documents)]
+        scope = library.scope_of({document.id: document for document in (*earlier, *new)}.values())
         home_for("chat", library.domains(scope))  # refuses two compartments
         setup = setup.but(scope=scope, general=False)
     return Attached(setup, new, failed, [note for outcome in outcomes for note in outcome.notes])
@@ -56,8 +57,9 @@ class Attachments:
         """A new file goes to the chat's domain. One that the library holds stays where it is."""
         require_files(paths)
         library, domain = self.librarian.library, self._domain(chat, setup)
-        held = {path for document in library.documents() for path in document.paths}
-        known = [path for path in paths if str(path.resolve()) in held]
+        real = {path: os.path.realpath(path) for path in paths}
+        held = {path for document in library.at(real.values()) for path in document.paths}
+        known = [path for path in paths if real[path] in held]
         groups = ((known, None, ""), ([path for path in paths if path not in known], domain, COLLECTION))
         outcomes = [self.librarian.add(files, watch, home, name) for files, home, name in groups if files]
         result = attached(library, setup, outcomes)

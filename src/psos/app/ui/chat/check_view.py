@@ -78,5 +78,7 @@ class CheckView(QFrame):
             parts.append(Label(f"It could be: {one.rival}", selectable=True))
         for cited in one.citations:
             show = partial(self._desk.view_wanted.emit, cited.document, cited.start, cited.quote)
-            parts.append(QuoteCard(cited.source, cited.page, cited.dated, f"“{cited.quote}”", show))
+            parts.append(
+                QuoteCard(cited.source, cited.page, cited.dated, f"“{cited.quote}”", show, work=cited.work)
+            )
         return frame(column(*parts, spacing=6))

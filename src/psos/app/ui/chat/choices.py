@@ -13,9 +13,11 @@ from psos.app.ui.dialogs import pick
 from psos.app.ui.widgets import MenuButton, add_action, literal, row, tooltip
 from psos.app.wording import MODES
 from psos.text.counting import counted
+from psos.vault.library.documents import Document
 from psos.vault.library.library import Scope
 
 NAME_WIDTH = 200
+MOST_FILES_LISTED = 10
 ANY_AGENT = "Any agent"
 
 
@@ -47,6 +49,7 @@ class Choices(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self.setup = desk, Setup()
+        self._attached: dict[str, str] = {}  # their names, which the library may not know
         self._scope = _Chip("What to ask", self._offer_scopes, "quiet", "books")
         self._folder = _Chip("Folder to work in", self._offer_folders, "quiet", "folder")
         self._mode = _Chip("Way of working", self._offer_modes, "quiet")
@@ -67,6 +70,17 @@ class Choices(QWidget):
         )
         self.changed.emit()
 
+    def ask_only(self, scope: Scope, attached: list[Document]) -> None:
+        self._attached |= {document.id: document.name for document in attached}
+        self.choose(self.setup.but(scope=scope, general=False))
+
+    def set_private(self, private: bool) -> None:
+        """A private chat has no tasks."""
+        self._attached = {}
+        self._folder.setVisible(not private)
+        self._mode.setVisible(not private)
+        self.choose(self.setup)
+
     def work_in(self, folder: Path | None) -> None:
         self.choose(self.setup.but(workspace=str(folder or "")))
 
@@ -82,7 +96,7 @@ class Choices(QWidget):
         if setup.general:
             return "General chat, unverified"
         if scope.documents:
-            names = [d.name for d in self._desk.overview.documents if d.id in scope.documents]
+            names = list(self._files(scope).values())
             return f"Only {self._elided(names[0] if len(names) == 1 else counted(len(names), 'file'))}"
         if scope.collection:
             return f"Collection: {scope.collection}"
@@ -90,7 +104,18 @@ class Choices(QWidget):
             return f"All documents, with {scope.domains[-1]}"
         return f"Only {scope.domains[0]}" if scope.domains else "All documents"
 
+    def _files(self, scope: Scope) -> dict[str, str]:
+        names = self._attached | {document.id: document.name for document in self._desk.overview.documents}
+        return {document: names[document] for document in scope.documents if document in names}
+
+    def _leave_out(self, document: str) -> None:
+        rest = tuple(other for other in self.setup.scope.documents if other != document)
+        self.choose(self.setup.but(scope=self.setup.scope.but(documents=rest) if rest else Scope()))
+
     def _offer_scopes(self, menu: QMenu) -> None:
+        for document, name in list(self._files(self.setup.scope).items())[:MOST_FILES_LISTED]:
+            add_action(menu, f"Leave out {self._elided(name)}", partial(self._leave_out, document))
+        menu.addSeparator()
         overview, plain = self._desk.overview, self.setup.but(scope=Scope(), general=False)
         usual = tuple(domain.name for domain in overview.domains if not domain.compartment)
         wider = [Scope(domains=(*usual, domain.name)) for domain in overview.domains if domain.compartment]

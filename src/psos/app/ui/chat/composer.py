@@ -4,12 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QFileDialog, QFrame, QPlainTextEdit
 
+from psos.app.conversations import Turn
+from psos.app.ui.chat.attaching import Attaching
 from psos.app.ui.chat.choices import Choices
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing
+from psos.app.ui.dialogs import Form, closing, pick
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
 
 MOST_LINES = 8
@@ -37,26 +39,41 @@ class _Input(QPlainTextEdit):
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
 
 
+def local_paths(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
+
+
 def _one_folder(dragged: QMimeData) -> Path | None:
-    paths = [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
+    paths = local_paths(dragged)
     return paths[0] if len(paths) == 1 and paths[0].is_dir() else None
 
 
 class Composer(QFrame):
     submitted = Signal()
     stop_wanted = Signal()
+    files_picked = Signal(object)
 
     def __init__(self, desk: Desk, add_to_library: Callable[[list[Path]], None]) -> None:
         super().__init__()
         self.setProperty("kind", "card")
         self.setAcceptDrops(True)
         self._add_to_library = add_to_library
-        self.input, self.choices = _Input(), Choices(desk)
+        self.edited: Turn | None = None  # the sent message that the box holds
+        self._draft, self._is_private = "", False  # the draft is what the box held before that
+        self.input, self.choices, self.attaching = _Input(), Choices(desk), Attaching(desk)
+        says = Label("Editing a message. Sending it starts a new branch, and the original stays.", "small")
+        self._editing = frame(
+            led_by(says, Button("Cancel", self._end_edit, "quiet", name="Cancel the edit"), margin=4)
+        )
+        self._editing.hide()
+        attach = Button("", self._pick_files, "quiet", "paperclip", "Attach files")
         self.input.entered.connect(self.submitted)
         self.choices.changed.connect(self._invite)
         self._send = Button("Send", self.submitted.emit, "primary")
         self._stop = Button("Stop", self.stop_wanted.emit, picture="stop", name="Stop the answer or task")
-        self.setLayout(column(self.input, led_by(self.choices, self._stop, self._send), spacing=4, margin=10))
+        bottom = led_by(self.choices, attach, self._stop, self._send, spacing=4)
+        self.setLayout(column(self.attaching, self._editing, self.input, bottom, spacing=4, margin=10))
+        QShortcut(QKeySequence("Esc"), self._editing, self._end_edit)
         self.setFocusProxy(self.input)
         self.set_busy(False)
         self.choices.choose(self.choices.setup)
@@ -65,8 +82,40 @@ class Composer(QFrame):
         self._send.setVisible(not busy)
         self._stop.setVisible(busy)
 
+    def set_private(self, private: bool) -> None:
+        self._is_private = private
+        self.setAcceptDrops(not private)  # of a folder to work in
+        self.choices.set_private(private)
+
+    def edit(self, turn: Turn) -> None:
+        if not self.edited:
+            self._draft = self.input.toPlainText()
+        self.edited = turn
+        self._editing.show()
+        self._fill(turn.question)
+        self.input.setFocus()
+
+    def sent(self) -> None:
+        self.attaching.drop()
+        self.input.clear()
+        self._end_edit()
+
+    def restore(self, words: str, edited: Turn | None) -> None:
+        """Of a message that was refused."""
+        if edited:
+            self.edit(edited)
+        if edited or not self.input.toPlainText():
+            self._fill(words)
+
+    def leave(self, keep_words: bool) -> None:
+        """For another chat."""
+        self.attaching.drop()
+        self._end_edit()
+        if not keep_words:
+            self.input.clear()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _one_folder(event.mimeData()):  # anything else goes on to the window, for the library
+        if _one_folder(event.mimeData()):  # anything else goes on to the page
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
@@ -75,6 +124,19 @@ class Composer(QFrame):
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete it
             event.accept()
             self._offer(folder)
+
+    def _end_edit(self) -> None:
+        if self.edited:
+            self._fill(self._draft)
+            self.edited, self._draft = None, ""
+            self._editing.hide()
+
+    def _fill(self, words: str) -> None:
+        self.input.setPlainText(words)
+        self.input.moveCursor(QTextCursor.MoveOperation.End)
+
+    def _pick_files(self) -> None:
+        pick(self.window(), "Attach files", QFileDialog.FileMode.ExistingFiles, self.files_picked.emit)
 
     def _offer(self, folder: Path) -> None:
         def add_instead() -> None:
@@ -88,4 +150,5 @@ class Composer(QFrame):
 
     def _invite(self) -> None:
         asked = "the model anything" if self.choices.setup.general else "a question"
-        self.input.setPlaceholderText(f"Ask {asked}, or tell me what to do")
+        rest = ", in private" if self._is_private else ", or tell me what to do"
+        self.input.setPlaceholderText(f"Ask {asked}{rest}")

@@ -58,6 +58,11 @@ class Strip(QScrollArea):
     def follow_the_end(self) -> None:
         self._anchor = None
 
+    def hold(self, view: QWidget) -> None:
+        """At the top, as far as there is enough below it."""
+        self._anchor = view, MARGIN
+        self._place()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._is_placing = True
         super().resizeEvent(event)

@@ -3,15 +3,13 @@
 Only the turns around those in sight have views. Each pass of the event loop makes or drops one.
 """
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from psos.app.conversations import Turn
 from psos.app.ui.chat.strip import Strip
-from psos.app.ui.chat.turn_view import TurnView
+from psos.app.ui.chat.turn_view import Actions, TurnView
 from psos.app.ui.desk import Desk
 from psos.app.ui.tabs import order_tab_stops
 from psos.app.ui.widgets import Button, column, frame, row
@@ -23,9 +21,9 @@ SCREENS_READY = 1  # above and below what is in sight
 class Transcript(QWidget):
     earlier_wanted = Signal()  # the first of its turns has a view
 
-    def __init__(self, desk: Desk, retry: Callable[[bool], None], give: Callable[[str, str], None]) -> None:
+    def __init__(self, desk: Desk, actions: Actions) -> None:
         super().__init__()
-        self._desk, self._retry, self._give = desk, retry, give
+        self._desk, self._actions = desk, actions
         self.turns: list[Turn] = []  # as far back as has been read, and up to the last
         self._first = 0  # the place among them of the first view
         self._views: list[TurnView] = []
@@ -65,12 +63,15 @@ class Transcript(QWidget):
         self._steps.start()
 
     def present(self, turn: Turn) -> None:
-        """A turn as it now is, or a new one."""
+        """A turn as it now is, or a new one, which may branch off before the end."""
         if turn.id in (ids := [known.id for known in self.turns]):
             self.turns[ids.index(turn.id)] = turn
             if view := self.views.get(turn.id):
                 view.present(turn)
                 self._strip.settle()
+        elif turn.versions and turn.parent in (parents := [known.parent for known in self.turns]):
+            self.turns = [*self.turns[: parents.index(turn.parent)], turn]
+            self._restart()
         elif self._views and self._is_at_end:
             self.turns.append(turn)
             self._views[-1].set_last(False)
@@ -83,6 +84,15 @@ class Transcript(QWidget):
             if view.turn.answer.task == turn.answer.task and view.turn.id != turn.id:
                 view.give_way()
 
+    def reveal(self, turn: str) -> None:
+        if turn in (ids := [known.id for known in self.turns]):
+            self._restart(ids.index(turn))
+            self._strip.hold(self._views[0])
+
+    def report(self, turn: str, activity: str) -> None:
+        if view := self.views.get(turn):
+            view.report(activity)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._steps.start()
 
@@ -94,10 +104,10 @@ class Transcript(QWidget):
     def _is_at_end(self) -> bool:
         return self._first + len(self._views) == len(self.turns)
 
-    def _restart(self) -> None:
+    def _restart(self, at: int | None = None) -> None:
         while self._views:
             self._drop(-1)
-        self._first = max(0, len(self.turns) - 1)
+        self._first = max(0, len(self.turns) - 1) if at is None else at
         if self.turns:
             self._add(0)
         self._note_end()
@@ -132,7 +142,7 @@ class Transcript(QWidget):
 
     def _add(self, place: int) -> None:
         turn, *later = self.turns[self._first + place :]
-        self._views.insert(place, view := TurnView(self._desk, turn, self._retry, self._give, not later))
+        self._views.insert(place, view := TurnView(self._desk, turn, self._actions, not later))
         self._strip.insert(place, view)
         if turn.answer.task and any(other.answer.task == turn.answer.task for other in later):
             view.give_way()

@@ -1,6 +1,7 @@
 """One question and its answer."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 
@@ -15,6 +16,7 @@ from psos.app.improving.corrections import CORRECTABLE
 from psos.app.ui.chat.byline import Byline
 from psos.app.ui.chat.check_view import CheckView
 from psos.app.ui.chat.markdown import MarkdownView
+from psos.app.ui.chat.question_view import QuestionView
 from psos.app.ui.correcting import correct_answer
 from psos.app.ui.desk import Desk
 from psos.app.ui.quote_card import QuoteCard
@@ -26,9 +28,19 @@ from psos.core.links import Link
 from psos.core.release.release import versions_in
 from psos.core.sources import Citation
 
-BUBBLE_WIDTH = 560
 LINK_CHARS = 44
 MOST_LINKS = 6  # more would push the answer out of sight
+NOT_IN_THE_LIBRARY = (
+    "A file that is attached to a private chat is not in the library. Open it from its folder."
+)
+
+
+@dataclass(frozen=True)
+class Actions:
+    retry: Callable[[bool], None]  # whether to leave the documents out
+    give: Callable[[str, str], None]  # the message, and its new agent
+    edit: Callable[[Turn], None]
+    switch: Callable[[str], None]  # to the branch of this turn
 
 
 def goes_on(draft: Answer, later: Answer) -> bool:
@@ -45,28 +57,14 @@ def _tone(answer: Answer) -> str:
 
 
 class TurnView(QWidget):
-    def __init__(
-        self,
-        desk: Desk,
-        turn: Turn,
-        retry: Callable[[bool], None],
-        give: Callable[[str, str], None],
-        is_last: bool,
-    ) -> None:
-        """`retry` is told whether to leave the documents out, and `give` the message and its new agent."""
+    def __init__(self, desk: Desk, turn: Turn, actions: Actions, is_last: bool) -> None:
         super().__init__()
         self._desk, self.turn = desk, turn
         self._cited: tuple[Citation, ...] = ()
         self._linked: tuple[Link, ...] = ()
         self._card: TaskCard | None = None
-        question = Label(turn.question, "question", selectable=True)
-        question.ensurePolished()
-        width = question.fontMetrics().size(0, turn.question).width() + 40
-        question.setMaximumWidth(min(width, BUBBLE_WIDTH))
-        bubble = row(None, question)
-        bubble.setStretch(1, 1000)
-
-        self._byline = Byline(desk, partial(give, turn.question))
+        self._question, retry = QuestionView(turn, actions.edit, actions.switch), actions.retry
+        self._byline = Byline(desk, partial(actions.give, turn.question))
         self._understood, self._note = Label(kind="small"), Label(kind="small", selectable=True)
         self._reasoning = Label(kind="muted", selectable=True)
         self._unfold = Button("Reasoning", self._present, "quiet", "caret-right")
@@ -98,11 +96,13 @@ class TurnView(QWidget):
         self._links = column(spacing=0)
         below = (self._note, self._quotes, self._links, self._footer, self._noted, self._checked)
         self._answer = frame(column(*parts, *below))
-        self._layout = column(bubble, self._byline, self._answer)
+        self._layout = column(self._question, self._byline, self._answer)
         self.setLayout(self._layout)
         self._present()
 
     def present(self, turn: Turn) -> None:
+        if turn.versions != self.turn.versions:
+            self._question.present(turn)
         was, self.turn = self.turn.answer, turn
         if turn.answer == was:
             return
@@ -148,8 +148,8 @@ class TurnView(QWidget):
         self._without.setVisible(
             self._is_last and answer.status is Status.DECLINED and answer.agent != HEALTH
         )
-        self._check.setVisible(answer.status in CHECKABLE and bool(answer.text))
-        self._wrong.setVisible(answer.status in CORRECTABLE)
+        self._check.setVisible(answer.status in CHECKABLE and bool(answer.text) and not self.turn.is_private)
+        self._wrong.setVisible(answer.status in CORRECTABLE and not self.turn.is_private)
         self._release.setVisible(bool(answer.release))
         self._release.setToolTip(tooltip(f"Made by release {answer.release}"))
         return self._link(answer.links)
@@ -188,7 +188,7 @@ class TurnView(QWidget):
         self._cited = citations
         clear(self._quotes)
         for number, cited in enumerate(citations, 1):
-            show = partial(self._desk.view_wanted.emit, cited.document, cited.start, cited.quote)
+            show = partial(self._view, cited)
             mark = (
                 f"[{number}] "
                 if len(citations) > 1
@@ -197,8 +197,16 @@ class TurnView(QWidget):
                 else ""
             )
             self._quotes.addWidget(
-                QuoteCard(cited.source, cited.page, cited.dated, f"“{cited.quote}”", show, mark)
+                QuoteCard(
+                    cited.source, cited.page, cited.dated, f"“{cited.quote}”", show, mark, work=cited.work
+                )
             )
+
+    def _view(self, cited: Citation) -> None:
+        if self.turn.is_private and all(held.id != cited.document for held in self._desk.overview.documents):
+            self._desk.background.complain(NOT_IN_THE_LIBRARY)
+        else:
+            self._desk.view_wanted.emit(cited.document, cited.start, cited.quote)
 
     def _copy_answer(self) -> None:
         answer = self.turn.answer
