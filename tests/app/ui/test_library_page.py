@@ -1,9 +1,15 @@
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
+from psos.app import follower, model_setup, reindexing
 from psos.app.ui.quote_card import QuoteCard
+from psos.core.inference.jobs import Role
+from psos.core.inference.shelf import Shelf, Shelved
+from psos.vault.library import mirror
 
 
 @pytest.fixture
@@ -86,3 +92,38 @@ def test_shredding_a_domain_needs_its_name(owner, table):
     owner.click("Shred")
     owner.wait(lambda: not table.model().rowCount())
     assert owner.window.host.librarian.library.documents() == []
+
+
+def test_a_watched_folder_is_followed_and_a_missing_one_is_named(owner, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(mirror, "SETTLE_SECONDS", 0)
+    monkeypatch.setattr(follower, "POLL_SECONDS", 0.05)
+    folder = write("lease.txt", "The rent is 940 euros.").parent
+    owner.click("Library")
+    owner.workspace.indexing.offer([folder])
+    owner.click("Watch this folder")
+    owner.click("Add")
+    owner.sees("1 file added")
+    write("garden.txt", "The garden is shared.")
+    owner.sees("2 documents")
+    folder.rename(tmp_path / "aside")
+    owner.sees("looks unplugged")
+    owner.click("Show folders")
+    owner.click("Stop watching")
+    owner.sees("No folder is watched")
+    assert owner.workspace.library.table.model().rowCount() == 2
+
+
+def test_the_multilingual_embedder_is_offered_and_takes_over(owner, write, monkeypatch):
+    host = owner.window.host
+    (path := host.places.models / "many.gguf").write_text("many")
+    monkeypatch.setattr(reindexing, "ENGLISH", "scripted-embedding")
+    monkeypatch.setattr(Shelf, "obtain", lambda _, name, *rest: Shelved(name, Role.SEARCH, path))
+    monkeypatch.setattr(model_setup, "self_test", lambda door: SimpleNamespace(passed=True))
+    owner.add(
+        write("piso.txt", "El piso está en la segunda planta y el alquiler se paga antes del día cinco.")
+    )
+    owner.click("Library")
+    owner.sees("not in English")
+    owner.click("Search in many languages")
+    owner.wait(lambda: Role.SEARCH in host.models.active())
+    assert "not in English" not in owner.screen()

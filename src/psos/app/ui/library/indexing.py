@@ -1,15 +1,20 @@
 """Adds files from anywhere in the window, and shows the progress under every page."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
+import shiboken6
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFrame
 
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, listing, pick
 from psos.app.ui.widgets import Button, EmptyState, Label, ProgressRow, column, field, frame, led_by
+from psos.core.inference.jobs import Role
+from psos.errors import Cancelled
 from psos.progress import Progress, Watch
 from psos.text.counting import counted
 from psos.vault.library.intake import Outcome
@@ -26,7 +31,8 @@ class Indexing(QFrame):
         self._desk, self._librarian = desk, desk.host.librarian
         self._requests: deque[Callable[[Watch], Outcome]] = deque()
         self._running: Watch | None = None
-        self._embedding = False
+        self._called_off: Watch | None = None  # by the owner, and not by Stop or by sealing
+        self._embedding = self.is_fetching = False
         self._outcome, self._refreshed = Outcome(), 0.0
         self.domain = DEFAULT_DOMAIN  # offered first
         self._progress, self.summary = ProgressRow(self._cancel), Label()
@@ -41,28 +47,29 @@ class Indexing(QFrame):
         self.hide()
 
     def buttons(self) -> tuple[Button, Button]:
-        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
-        modes = QFileDialog.FileMode
         return (
-            Button(
-                "Add files",
-                lambda: pick(self, "Add files", modes.ExistingFiles, self.offer, kinds),
-                picture="file-plus",
-            ),
-            Button(
-                "Add a folder",
-                lambda: pick(self, "Add a folder", modes.Directory, self.offer),
-                "primary",
-                "folder-plus",
-            ),
+            Button("Add files", self.pick_files, picture="file-plus"),
+            Button("Add a folder", self.pick_folder, "primary", "folder-plus"),
         )
 
+    def pick_files(self) -> None:
+        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
+        pick(self, "Add files", QFileDialog.FileMode.ExistingFiles, self.offer, kinds)
+
+    def pick_folder(self) -> None:
+        pick(self, "Add a folder", QFileDialog.FileMode.Directory, self.offer)
+
+    def watch_folder(self) -> None:
+        pick(self, "Watch a folder", QFileDialog.FileMode.Directory, partial(self.offer, watched=True))
+
     def invitation(self) -> EmptyState:
-        advice = "Drop a folder or files here: PDF, Word, Markdown, text, web pages, e-mail, CSV or Excel."
+        advice = (
+            "Drop a folder or files here: PDFs, scans, Office files, notes, e-books, web pages or e-mail."
+        )
         return EmptyState("folder-open", "Add your documents", advice, *self.buttons())
 
-    def offer(self, paths: list[Path], usual: str = "") -> None:
-        """Ask where these belong, then add them."""
+    def offer(self, paths: list[Path], usual: str = "", watched: bool = False) -> None:
+        """Ask where these belong, then add them. Watching is never assumed, as it also follows deletions."""
         domains, collection = QComboBox(), field("Collection (optional)")
         domains.setAccessibleName("Domain")
         for domain in self._desk.overview.domains:
@@ -71,6 +78,8 @@ class Indexing(QFrame):
                 domain.name,
             )
         domains.setCurrentIndex(max(0, domains.findData(usual or self.domain)))
+        watching = QCheckBox("Watch this folder: follow its edits, renames and deletions")
+        watching.setChecked(watched)
 
         def add() -> None:
             # The default leaves files that are already in the library where they are.
@@ -81,14 +90,47 @@ class Indexing(QFrame):
                 collection.text().strip(),
             )
             self._report(Progress("Looking for documents"))
-            self._queue(lambda watch: self._librarian.add(paths, watch, domain, name))
+            if watching.isChecked():
+                self._queue(partial(self._watch, paths[0], domain, name))
+            else:
+                self._queue(lambda watch: self._librarian.add(paths, watch, domain, name))
 
         what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "item")
         advice = Label("An encrypted copy is kept in the domain that you choose.", "muted")
-        Form(self.window(), f"Add {what}", [advice, domains, collection], "Add", closing(add))
+        form = Form(
+            self.window(), f"Add {what}", [advice, domains, collection, watching], "Add", closing(add)
+        )
+        watching.setVisible(watched)
+        if len(paths) == 1:
+            self._desk.background.run(
+                lambda _: paths[0].is_dir(),
+                lambda is_dir: shiboken6.isValid(form) and watching.setVisible(is_dir),
+            )
 
     def resume(self) -> None:
         self._queue(self._librarian.intake.resume)
+        self._desk.host.follower.start()
+
+    def search_with(self, model: str) -> None:
+        def fetch(watch: Watch) -> Outcome:
+            try:
+                self._desk.host.models.add(model, watch, Role.SEARCH)
+            finally:
+                self.is_fetching = False
+            return Outcome()
+
+        self.is_fetching = True
+        self._report(Progress("Starting"))
+        self._queue(fetch)
+
+    def _watch(self, folder: Path, domain: str | None, collection: str, watch: Watch) -> Outcome:
+        """Off the UI thread. Cancel ends the watching too, or the reading would only go on unseen."""
+        try:
+            return self._librarian.watching.watch(folder, watch, domain, collection)
+        except Cancelled:
+            if watch is self._called_off:
+                self._librarian.watching.unwatch(os.path.realpath(folder))
+            raise
 
     def _queue(self, request: Callable[[Watch], Outcome]) -> None:
         self._requests.append(request)
@@ -104,7 +146,7 @@ class Indexing(QFrame):
             self._running = run(self._requests.popleft(), self._read, self._interrupted, self._report)
         else:
             self._running = run(
-                self._librarian.embed, lambda _: self._ended(), self._interrupted, self._report
+                self._librarian.finish, lambda _: self._ended(), self._interrupted, self._report
             )
 
     def _report(self, progress: Progress) -> None:
@@ -116,8 +158,8 @@ class Indexing(QFrame):
             self._desk.refresh()
 
     def _read(self, outcome: Outcome) -> None:
-        for name, files in vars(outcome).items():
-            getattr(self._outcome, name).extend(files)
+        for name, files in vars(self._outcome).items():
+            files.extend(getattr(outcome, name))
         self._desk.refresh()
         self._next()
 
@@ -131,6 +173,7 @@ class Indexing(QFrame):
         if self._embedding and self._requests:
             return self._next()
         self._requests.clear()
+        self.is_fetching = False
         self._desk.refresh()
         return self._rest(
             problem or "Indexing is paused. What was read so far is found by its words.", paused=True
@@ -146,6 +189,7 @@ class Indexing(QFrame):
         self.setVisible(bool(summary))
 
     def _cancel(self) -> None:
+        self._called_off = self._running
         if self._running:
             self._running.cancel()
 

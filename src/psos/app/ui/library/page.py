@@ -4,17 +4,31 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from psos.app.ui.background import Latest
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, listing
 from psos.app.ui.library.actions import DocumentActions
+from psos.app.ui.library.folders import WatchedFolders
 from psos.app.ui.library.indexing import Indexing
+from psos.app.ui.library.notices import Notices
 from psos.app.ui.library.table import DocumentTable
 from psos.app.ui.quote_card import QuoteCard
-from psos.app.ui.widgets import Button, Label, clear, column, field, frame, led_by, row, scrolling
+from psos.app.ui.widgets import (
+    Button,
+    Label,
+    MenuButton,
+    add_action,
+    clear,
+    column,
+    field,
+    frame,
+    led_by,
+    row,
+    scrolling,
+)
 from psos.text.counting import counted
 from psos.text.sentences import HEADING, sentences
 from psos.text.terms import terms
@@ -63,11 +77,12 @@ class LibraryPage(QWidget):
         for view in (self._empty, self._listed, self._found):
             self._views.addWidget(view)
         self._adding, self._finding = frame(row(*indexing.buttons())), frame(led_by(self.search, self.filter))
-        header = row(
-            column(Label("Library", "title", wrap=False), self._count, spacing=2), None, self._adding
-        )
-        layout = column(header, self._failures, self._finding, self._views, spacing=14, margin=24)
-        layout.setStretch(3, 1)
+        self._notices = Notices(self, desk, indexing, self.show_folders)
+        title = column(Label("Library", "title", wrap=False), self._count, spacing=2)
+        header = row(title, None, MenuButton("Options", self._offer_options, "quiet"), self._adding)
+        parts = (header, self._notices, self._failures, self._finding, self._views)
+        layout = column(*parts, spacing=14, margin=24)
+        layout.setStretch(4, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.search)
 
@@ -81,6 +96,20 @@ class LibraryPage(QWidget):
             QKeySequence("Del"), self.table, self._actions.remove, context=Qt.ShortcutContext.WidgetShortcut
         )
         desk.changed.connect(self._refresh)
+
+    def watch_folder(self) -> None:
+        self._indexing.watch_folder()
+
+    def show_folders(self) -> None:
+        WatchedFolders(self, self._desk, self._indexing)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._notices.feed.refresh()
+
+    def _offer_options(self, menu: QMenu) -> None:
+        add_action(menu, "Watch a folder…", self.watch_folder)
+        add_action(menu, "Watched folders…", self.show_folders)
+        self._notices.offer_languages(menu.addMenu("Search by meaning in"))
 
     def _refresh(self) -> None:
         overview, chosen = self._desk.overview, self._scope()
@@ -130,10 +159,9 @@ class LibraryPage(QWidget):
         for hit in hits:
             document, passage = hit.document, hit.passage
             show = partial(self._desk.view_wanted.emit, document.id, passage.start, passage.text)
+            quote = _preview(passage.text, query)
             self._results.addWidget(
-                QuoteCard(
-                    document.paths[0], passage.page, document.dated, _preview(passage.text, query), show
-                )
+                QuoteCard(document.paths[0], passage.page, document.dated, quote, show, work=document.work)
             )
         if not hits:
             advice = (
