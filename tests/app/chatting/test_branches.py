@@ -81,7 +81,8 @@ def test_commands_edit_list_and_switch(host, say, psos):
     chat = say(say(None, "One").chat, "Two").chat
     host.close()
     assert psos("chat", "edit", chat, "Eins", "--turn", 3).status == 1
-    assert len(psos("chat", "edit", chat, "Eins", "--turn", 1, "--general", "--json").json["versions"]) == 2
+    edit = psos("chat", "edit", chat, "Eins", "--turn", 1, "--json").json
+    assert (edit["status"], len(edit["versions"])) == ("unverified", 2)
     old, new = psos("chat", "branches", chat, "--json").json
     assert [(b["question"], b["turns"], b["in_sight"]) for b in (old, new)] == [
         ("One", 2, False),

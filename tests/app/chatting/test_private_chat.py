@@ -42,7 +42,8 @@ def test_whatever_is_said_no_store_changes_but_for_bare_audit_records(
     add("lease.txt", "The monthly rent is 940 euros.")
     offer = write("offer.txt", "The monthly rent is 777 euros.")
     engine.spans, engine.replies["chat"] = ["940 euros", "777 euros"], "Hello."
-    host.introspection.abilities("daily")  # the first look at them signs the shipped versions
+    for agent in ("daily", "learning"):  # the first look at an agent signs its shipped versions
+        host.introspection.abilities(agent)
     before, setup = contents(host), Setup(workspace=str(folder))
     first = private.say(None, RENT, setup, Watch())
 

@@ -124,6 +124,8 @@ def edit(host: Host, call: Call) -> int:
     if not turns or (number is not None and not 1 <= number <= count):
         raise PsosError(f"This chat's messages are numbered from 1 to {count}.")
     setup, edited = _setup(host, call, chat, host.attachments), turns[(number or 0) - 1]
+    if edited.answer.status is Status.UNVERIFIED and not call.args.attach and scope_of(host, call) == Scope():
+        setup = setup.but(general=True)  # as the original was
     return _report(host, call, talk.say(chat, call.args.message, setup, call.watch, instead_of=edited.id))
 
 

@@ -17,12 +17,13 @@ MOST_NAMED = 3
 
 class Attaching(QWidget):
     attached = Signal(object)
+    given_up = Signal()  # it was stopped, or not every file could be read
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
         self._watch: Watch | None = None
-        self._progress, self._told = ProgressRow(self.drop), Label(kind="small")
+        self._progress, self._told = ProgressRow(lambda: self._give_up("")), Label(kind="small")
         self._problems = Label(kind="error", selectable=True)
         self.setLayout(column(self._progress, self._told, self._problems, spacing=4, margin=4))
         self.hide()
@@ -40,6 +41,8 @@ class Attaching(QWidget):
             self._desk.refresh()
             if self._watch is watch:
                 self._rest(_told(result, is_private), _problems(result))
+                if result.failed:
+                    self.given_up.emit()
                 self.attached.emit(result)
 
         self._rest("", "")
@@ -48,7 +51,7 @@ class Attaching(QWidget):
         self._watch = watch = self._desk.background.run(
             attach,
             done,
-            lambda problem: self._rest("", problem) if self._watch is watch else None,
+            lambda problem: self._give_up(problem) if self._watch is watch else None,
             lambda progress: self._progress.report(progress) if self._watch is watch else None,
         )
 
@@ -56,6 +59,11 @@ class Attaching(QWidget):
         if self._watch:
             self._watch.cancel()
         self._rest("", "")
+
+    def _give_up(self, problem: str) -> None:
+        self.drop()
+        self._rest("", problem)
+        self.given_up.emit()
 
     def _rest(self, told: str, problems: str) -> None:
         self._watch = None

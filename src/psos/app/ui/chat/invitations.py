@@ -33,7 +33,7 @@ class Invitations(QStackedWidget):
         )
         self._private = EmptyState(
             "eye-slash",
-            "Ask without a trace of your words",
+            "Ask in private",
             "Ask your documents, an attached file or the model alone. I keep no message, file or memory "
             "from here, so I also start no task.",
         )

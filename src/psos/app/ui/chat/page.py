@@ -155,6 +155,7 @@ class ChatPage(QWidget):
         composer.stop_wanted.connect(self._stop)
         composer.files_picked.connect(self.attach)
         composer.attaching.attached.connect(self._attached)
+        composer.attaching.given_up.connect(self._hold_back)
         self._answering.drafted.connect(self._present)
         self._answering.reported.connect(self.transcript.report)
         self._answering.ended.connect(self._rest)
@@ -245,8 +246,12 @@ class ChatPage(QWidget):
     def _attached(self, result: Attached) -> None:
         if result.documents:
             self.composer.choices.ask_only(result.setup.scope, result.documents)
-        if self._waiting and not result.failed:
+        if self._waiting:
             self._send()
+
+    def _hold_back(self) -> None:
+        """A message that waited for its files is not sent without them."""
+        self._waiting = False
 
     def _send(self) -> None:
         composer, talk, chat = self.composer, self._talk, self._chat

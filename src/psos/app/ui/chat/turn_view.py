@@ -150,7 +150,7 @@ class TurnView(QWidget):
         )
         self._check.setVisible(answer.status in CHECKABLE and bool(answer.text) and not self.turn.is_private)
         self._wrong.setVisible(answer.status in CORRECTABLE and not self.turn.is_private)
-        self._release.setVisible(bool(answer.release))
+        self._release.setVisible(bool(answer.release) and not self.turn.is_private)
         self._release.setToolTip(tooltip(f"Made by release {answer.release}"))
         return self._link(answer.links)
 
