@@ -171,10 +171,10 @@ class Keys:
             )
             self._update(heritage=self._with_locks(stretching=file.stretching, passphrase=lock_of(stretched)))
 
-    def bequeath(self, purposes: Iterable[str], domains: Iterable[str]) -> Heritage:
+    def bequeath(self, purposes: Iterable[str], domains: Iterable[str]) -> dict[str, bytes]:
+        """The derived keys for a `Heritage`."""
         derived = {purpose: self.derived(purpose) for purpose in purposes}
-        derived |= {_digests_of(domain): self.digest_key(domain) for domain in domains}
-        return Heritage(locks=self.locks, derived=derived)
+        return derived | {_digests_of(domain): self.digest_key(domain) for domain in domains}
 
     @property
     def uses_keyring(self) -> bool:

@@ -3,11 +3,17 @@ import json
 import os
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+import sqlcipher3
 
 from psos.app.host import Host, restore_vault
 from psos.core.identity.signing import Signer
+from psos.core.inference.jobs import Role
+from psos.core.inference.models import Installed
+from psos.core.inference.shelf import Shelf, Shelved
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault import keys as key_file
@@ -54,14 +60,6 @@ def test_a_restored_vault_is_whole_and_all_that_was_signed_still_holds(
     assert again.vault.domain("personal").digest("x") == host.vault.domain("personal").digest("x")
 
 
-def test_a_backup_of_a_restored_vault_restores_too(host, back_up, restore, elsewhere, tmp_path):
-    second = restore(file := back_up())
-    second.backups.make(file, Watch())
-    third = restore(file, places=replace(elsewhere, home=tmp_path / "third"))
-    assert third.audit.verify().ok
-    assert signing_keys(third) == signing_keys(host)
-
-
 def test_a_backup_holds_no_key_of_the_vault_that_made_it_or_of_one_restored_from_it(host, back_up, restore):
     again = restore(file := back_up())
     key = archive.header_of(file).opened_by(PASSPHRASE).key
@@ -76,6 +74,9 @@ def test_a_backup_holds_no_key_of_the_vault_that_made_it_or_of_one_restored_from
         live += [vault.keys.domain_key(domain.id) for domain in vault.domains()]
     assert len(set(live)) == len(live)
     assert not inside & set(live)
+    again.backups.make(file, Watch())
+    heirs = archive.read(file, archive.header_of(file).opened_by(PASSPHRASE).key, Watch()).contents.heritage
+    assert set(heirs.derived.values()) <= inside  # so the next restore signs as the first vault did
 
 
 def test_both_secrets_open_a_backup_made_by_keyring_and_the_vault_restored_from_it(
@@ -182,25 +183,25 @@ def test_a_restore_that_dies_before_its_key_file_moves_in_can_be_run_again(
     assert restore(file).audit.verify().ok
 
 
-@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), Cancelled()])
-def test_a_backup_that_fails_leaves_the_one_before(host, back_up, drive, monkeypatch, failure):
-    def fail(self):
-        raise failure
-
+def test_a_backup_that_fails_or_does_not_read_back_leaves_the_one_before(host, back_up, drive, monkeypatch):
     before = back_up().read_bytes()
-    monkeypatch.setattr(archive._Encrypting, "finish", fail)
-    with pytest.raises(PsosError, match=r"No space left|Stopped"):
-        back_up()
-    assert [path.read_bytes() for path in drive.iterdir()] == [before]
+    for failure, told in (
+        (OSError(errno.ENOSPC, "No space left on device"), "No space left"),
+        (Cancelled(), "Stopped"),
+        (None, "cut short"),
+    ):
+        monkeypatch.setattr(archive._Encrypting, "finish", Mock(side_effect=failure))
+        with pytest.raises(PsosError, match=told):
+            back_up()
+        assert [path.read_bytes() for path in drive.iterdir()] == [before]
     assert "backing-up" not in files_in(host.places.home)
     assert len(host.backups.all()) == 1
 
 
-def test_a_backup_that_does_not_read_back_is_not_kept(back_up, drive, monkeypatch):
-    monkeypatch.setattr(archive._Encrypting, "finish", lambda self: None)
-    with pytest.raises(PsosError, match="cut short"):
-        back_up()
-    assert not files_in(drive)
+def test_a_full_disk_under_the_working_copy_is_named(tmp_path):
+    source = Mock(backup=Mock(side_effect=sqlcipher3.OperationalError("database or disk is full")))
+    with pytest.raises(PsosError, match="Is that disk full"):
+        snapshot.copy(source, tmp_path / "copy.db", bytes(32), Watch())
 
 
 def test_a_backup_replaces_only_an_earlier_one_of_this_vault(host, back_up, drive, psos, places):
@@ -286,6 +287,23 @@ def test_on_a_new_computer_the_same_models_are_found_and_nothing_is_indexed_agai
         again.model_finder.fetch(Watch(), again.models.add)
         assert {model.path.parent for model in again.models.all()} == {places.models}
         assert not again.librarian.unfinished()
+
+
+def test_a_model_from_the_catalogue_is_fetched_as_it_was_quantised(host, monkeypatch):
+    file, asked = host.places.models / "smollm2-135m-q4_0.gguf", []
+    file.write_text("weights")
+    model = Installed.of("smollm2-135m", Role.CHAT, file).but(test="It passed.")
+    host.doors.models.activate(model.but(path=Path("/the dead laptop") / file.name))
+    file.unlink()
+
+    def obtain(shelf, name, watch, quantisation):
+        asked.append((name, quantisation))
+        file.write_text("weights")
+        return Shelved(name, Role.CHAT, file)
+
+    monkeypatch.setattr(Shelf, "obtain", obtain)
+    host.model_finder.fetch(Watch(), host.models.add)
+    assert asked == [("smollm2-135m", "Q4_0")] and host.models.active()[Role.CHAT] == model
 
 
 def test_the_commands_back_up_verify_and_restore_by_recovery_key(made, psos, places, drive, tmp_path):

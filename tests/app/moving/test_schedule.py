@@ -33,6 +33,8 @@ def test_one_is_made_each_day_and_after_sleep_and_only_the_last_are_kept(host, l
     _, second = later(hours=2)
     assert later(days=30)[0] == second
     assert len(later(seconds=10)) == 2
+    host.security.change_passphrase("a newer passphrase")
+    assert archive.header_of(later(seconds=10)[-1]).opened_by("a newer passphrase")
     assert by_hand.exists()
     assert host.today.look().problems == []
 

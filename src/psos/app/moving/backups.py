@@ -23,6 +23,7 @@ from psos.vault.backup.archive import BLOCK_BYTES, Reading
 from psos.vault.entries import Entries
 from psos.vault.store import Store
 from psos.vault.vault import Vault
+from psos.vault.ways import Locks
 
 SUFFIX = ".psosbackup"
 STILL_HELD = (
@@ -39,6 +40,7 @@ class Known(Record):
     size: int
     sha256: str
     domains: tuple[str, ...]  # by id, so that the name of a shredded one is not kept
+    opened_by: str  # differs once the passphrase or the recovery key does
     complete: bool
     scheduled: bool
 
@@ -58,6 +60,7 @@ class Known(Record):
             size=reading.size,
             sha256=reading.sha256,
             domains=tuple(reading.contents.domains),
+            opened_by=_fingerprint(reading.contents.heritage.locks),
             complete=not reading.contents.damaged,
             scheduled=scheduled,
         )
@@ -146,6 +149,10 @@ class Backups:
 
     def is_there(self, known: Known) -> bool:
         return making.own_id(self._vault.keys, known.path) == known.id
+
+    def opens_today(self, known: Known) -> bool:
+        """With the present passphrase, and with the present recovery key."""
+        return known.opened_by == _fingerprint(self._vault.keys.locks)
 
     def stale(self) -> list[Known]:
         """Those that hold a domain which has since been shredded."""
@@ -261,6 +268,10 @@ class Backups:
                     gone = _is_mounted(known.path.parent)
                 if gone:
                     self._known.remove(known.id)
+
+
+def _fingerprint(locks: Locks) -> str:
+    return hashlib.sha256(locks.model_dump_json().encode()).hexdigest()[:16]
 
 
 def _is_mounted(folder: Path) -> bool:

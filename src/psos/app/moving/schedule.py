@@ -90,9 +90,10 @@ class BackupSchedule:
     def is_due(self, now: datetime) -> bool:
         if not (plan := self.plan):
             return False
+        if not (last := next(iter(self._made(plan)), None)) or not self._backups.opens_today(last):
+            return True
         # One that lies ahead was made before the clock was put back.
-        last = next(iter(self._made(plan)), None)
-        return not last or not last.made <= now < last.made + timedelta(days=plan.every_days)
+        return not last.made <= now < last.made + timedelta(days=plan.every_days)
 
     def run(self, watch: Watch) -> Made:
         """Make one now. Only a complete backup pushes out a complete one."""

@@ -17,9 +17,10 @@ from psos.vault.backup import archive
 from psos.vault.backup.archive import Contents, Header, Packer, Reading
 from psos.vault.backup.snapshot import copy, is_authentic, snapshot
 from psos.vault.durable import sync_folder
-from psos.vault.keys import Keys
+from psos.vault.keys import Heritage, Keys
 from psos.vault.store import Damaged
 from psos.vault.vault import FILE_TABLES, SYSTEM_FILE, Vault
+from psos.vault.ways import Locks
 
 SCRATCH = "backing-up"  # in the data folder: one store at a time, under the backup's key
 AUDIT_ANCHOR = "audit.head"
@@ -43,7 +44,7 @@ def own_id(keys: Keys, path: Path) -> str | None:
 def backing_up(vault: Vault, target: Path, purposes: Purposes, watch: Watch) -> Iterator[Reading]:
     """Gives the verified backup, which takes the target's place if the block ends well."""
     key, partial, backup = secrets.token_bytes(32), partial_of(target), secrets.token_hex(8)
-    header = Header.around(key, vault.keys.locks, id=backup, mark=_mark(vault.keys, backup))
+    header = Header.around(key, locks := vault.keys.locks, id=backup, mark=_mark(vault.keys, backup))
     size = sum(
         store.path.stat().st_size
         for store in (vault.system, *(d.store for d in vault.domains()))
@@ -53,7 +54,7 @@ def backing_up(vault: Vault, target: Path, purposes: Purposes, watch: Watch) -> 
         partial.unlink(missing_ok=True)
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             with archive.writing(file, header, key, watch, size) as packer:
-                _pack(vault, packer, archive.stores_key(key), purposes, watch)
+                _pack(vault, packer, archive.stores_key(key), locks, purposes, watch)
             file.flush()
             os.fsync(file.fileno())
             if sys.platform == "linux":  # or it would be read back from memory, and not from the drive
@@ -75,7 +76,7 @@ def _mark(keys: Keys, backup: str) -> bytes:
     return hmac.digest(keys.derived(MARKING), backup.encode(), "sha256")
 
 
-def _pack(vault: Vault, packer: Packer, key: bytes, purposes: Purposes, watch: Watch) -> None:
+def _pack(vault: Vault, packer: Packer, key: bytes, locks: Locks, purposes: Purposes, watch: Watch) -> None:
     """A domain with a bad page goes in if that costs it only part of one file. Either way, it is named."""
     home, domains = vault.keys.home, {f"{domain.id}.db": domain for domain in vault.domains()}
     stores = {SYSTEM_FILE: vault.system} | {name: domain.store for name, domain in domains.items()}
@@ -96,7 +97,7 @@ def _pack(vault: Vault, packer: Packer, key: bytes, purposes: Purposes, watch: W
                     continue
             _add(packer, name, moment[name], home / SCRATCH, key, watch)
             packed[domain.id] = domain.name
-    heritage = vault.keys.bequeath([MARKING, *purposes()], packed)
+    heritage = Heritage(locks=locks, derived=vault.keys.bequeath([MARKING, *purposes()], packed))
     packer.add_contents(
         Contents(made=made, domains=packed, damaged=tuple(damaged), audit_anchor=anchor, heritage=heritage)
     )

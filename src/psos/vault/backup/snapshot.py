@@ -5,6 +5,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import sqlcipher3
+
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault.store import Store
@@ -38,7 +40,7 @@ def copy(source: Any, target: Path, key: bytes, watch: Watch) -> None:
             source.backup(connection, pages=PAGES_AT_ONCE, progress=lambda *_: watch.check())
     except Cancelled:
         raise
-    except PsosError as error:
+    except (PsosError, sqlcipher3.OperationalError) as error:  # `backup` gives its errors no code
         raise PsosError(
             f"A working copy could not be made in {target.parent}. Is that disk full, or read-only?"
         ) from error

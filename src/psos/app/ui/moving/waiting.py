@@ -37,7 +37,7 @@ def work_in_sight(parent: QWidget, desk: Desk, title: str, work: Callable[[Watch
         work,
         lambda said: end(said, ""),
         lambda problem: end(problem, "error"),
-        lambda report: shiboken6.isValid(progress) and progress.report(report),
+        lambda report: progress.report(report) if shiboken6.isValid(progress) else None,
     )
 
 
