@@ -27,9 +27,9 @@ def test_a_key_is_read_as_people_write_it(psos, typed, key):
     assert psos("quick-key", "--json").json == {"key": key, "held": False, "problem": ""}
 
 
-@pytest.mark.parametrize("typed", ["K", "Shift+K", "Ctrl+", "Ctrl+Alt", "Hyper+K", "Ctrl+é", "F25"])
+@pytest.mark.parametrize("typed", ["K", "Shift+K", "Ctrl+", "Ctrl+Alt", "Hyper+K", "Ctrl+é", "F25", "Ctrl+C"])
 def test_a_key_that_is_needed_for_typing_or_is_unknown_is_refused(psos, places, typed):
-    assert "Choose a function key" in psos("quick-key", typed).errors[0]
+    assert psos("quick-key", typed).errors[0].startswith(("Choose a function key", "Other programs need"))
     assert habits.read(places.home).key == "Ctrl+Alt+Space"
 
 

@@ -30,6 +30,8 @@ class Chord:
                 "Choose a function key, or Ctrl, Alt or Super with a letter, a digit or Space, "
                 "such as Ctrl+Alt+Space."
             )
+        if set(held) == {"Ctrl"} and len(key) == 1:
+            raise PsosError(f"Other programs need Ctrl+{key}. Add Alt or Shift to it.")
         return cls(tuple(name for name in MODIFIERS if name in held), key)
 
     def __str__(self) -> str:

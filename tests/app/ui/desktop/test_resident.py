@@ -3,12 +3,13 @@ from datetime import timedelta
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QFrame, QKeySequenceEdit, QLineEdit, QPlainTextEdit, QSystemTrayIcon
+from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QLineEdit, QPlainTextEdit, QSystemTrayIcon
 
 from psos.app.desktop import autostart, habits
 from psos.app.desktop.bell import Wish
 from psos.app.tasks import Brief
 from psos.app.ui.desktop.notices import Notice
+from psos.app.ui.quote_card import QuoteCard
 from psos.core.schedule.scheduler import local_now
 from psos.progress import Watch
 
@@ -94,7 +95,7 @@ def test_a_quick_question_from_the_gate_to_the_window(start, at_quick, write):
     quick.click("Copy the answer")
     assert not owner.window.isVisible()
 
-    quick.click("Open the source", QFrame)
+    quick.click("Open the source", QuoteCard)
     owner.sees("What is the monthly rent?")
     owner.wait(owner.workspace.viewer.isVisible)
     assert not quick.window.isVisible()

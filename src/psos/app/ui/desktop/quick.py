@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from psos.app.ui.chat.page import ChatPage
     from psos.app.ui.workspace import Workspace
 
-WIDTH, FULL_HEIGHT = 700, 540
+WIDTH, FULL_HEIGHT = 760, 520
 FROM_THE_TOP = 0.14  # of the screen
 FLOATING = Qt.WindowType.Window | Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 
