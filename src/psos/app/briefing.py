@@ -67,7 +67,7 @@ class Briefing:
 
     def _problems(self, day: Day) -> Iterator[Line]:
         yield Line("problems", int(day.stopped), "All agents are stopped.")
-        yield Line("problems", count := len(day.problems), f"Upkeep found {counted(count, 'problem')}.")
+        yield from (Line("problems", 1, problem) for problem in day.problems)
         for calendar in self._calendars.all():
             if calendar.problem:
                 yield Line("problems", 1, f"Calendar {_named([calendar.name])}: {calendar.problem}")
@@ -89,7 +89,7 @@ class Briefing:
     def _documents(self, now: datetime) -> Iterator[Line]:
         """Not those in a compartment, which show only when they are asked for."""
         since = now.timestamp() - DAY_SECONDS
-        new = [document.name for document in self._library.documents(Scope()) if document.added >= since]
+        new = [one.name for one in self._library.documents(Scope()) if one.added >= since and not one.deleted]
         yield Line("documents", len(new), f"{counted(len(new), 'new document')}: {_named(new)}.")
 
 

@@ -35,7 +35,7 @@ def look_up(
     domains: Sequence[Domain], sought: Sought, wanted: Callable[[Document], bool], watch: Watch
 ) -> Iterator[Sighting]:
     """Each document once. The domains take turns, as their scores cannot be compared."""
-    listed = [document for domain in domains for document in Documents(domain).all() if wanted(document)]
+    listed = [one for domain in domains for one in Documents(domain).all() if not one.deleted and wanted(one)]
     left = {}
     for document in sorted(listed, key=lambda document: document.dated, reverse=True):
         if sought.is_in(f"{document.name} {document.title}"):

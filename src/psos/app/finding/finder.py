@@ -16,7 +16,7 @@ from psos.core.schedule.scheduler import local_now
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.text.sought import Sought
-from psos.vault import sifting
+from psos.vault import imported, sifting
 from psos.vault.dossiers import Dossiers
 from psos.vault.library.documents import Document
 from psos.vault.library.library import IN_AN_EXAM
@@ -79,7 +79,9 @@ class Finder:
     def _documents(self, search: _Search) -> Iterator[Hit]:
         def wanted(document: Document) -> bool:
             """An imported chat is a document too, and is found as a chat."""
-            return document.id not in search.documents and not document.paths[0].startswith("ChatGPT/")
+            return document.id not in search.documents and not document.paths[0].startswith(
+                f"{imported.COLLECTION}/"
+            )
 
         for seen in look_up(search.domains, search.sought, wanted, search.watch):
             document, quote = seen.document, search.sought.line_of(seen.text)
@@ -122,7 +124,8 @@ class Finder:
                 is_long = len(one.title) > TITLE_CHARS
                 excerpt = sought.excerpt(text or one.title * is_long)
                 title = shortened(one.title, TITLE_CHARS)
-                yield Hit(kind, one.id, title, excerpt, whole.domain, one.at, one.parent or "")
+                at = None if kind is Kind.ITEM else one.at  # which would be taken for when it is due
+                yield Hit(kind, one.id, title, excerpt, whole.domain, at, one.parent or "")
 
     def _events(self, search: _Search) -> Iterator[Hit]:
         """Each at its next time, or else its last. Those to come are first, and the nearest before others."""

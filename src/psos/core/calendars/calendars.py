@@ -162,7 +162,8 @@ class Calendars:
         stamp = _stamp(path := Path(calendar.path))
         try:
             if stamp != calendar.stamp:
-                calendar, data = calendar.but(stamp=stamp, problem=""), _contents(path)
+                calendar = calendar.but(stamp=stamp, problem="")
+                data = _contents(path)
             elif abs(today - calendar.read_on) >= BEHIND and (data := self.original(calendar)):
                 calendar = calendar.but(read_on=today)
             else:

@@ -83,8 +83,7 @@ def programme_of(data: bytes, first: date, last: date) -> Programme:
 def _parse(data: bytes) -> list[Component]:
     # Some programs fold a line in the middle of a character. That is never so in UTF-16, which has zeros.
     text = decode(data if b"\0" in data[:64] else FOLD.sub(b"", data)).strip()
-    text = re.sub(r"\n[ \t]", "", text)
-    text = re.sub(r"(?im)^((?:BEGIN|END):\S+)[ \t]+$", r"\1", text)
+    text = "\n".join(line.rstrip() for line in re.sub(r"\n[ \t]", "", text).split("\n"))
     capitals = text.upper()
     if not capitals.startswith("BEGIN:VCALENDAR"):
         raise Unreadable(NOT_A_CALENDAR)
@@ -98,9 +97,7 @@ def _parse(data: bytes) -> list[Component]:
         calendars = icalendar.Calendar.from_ical(
             OUTLOOK_EPOCH.sub("DTSTART:1969", text).encode(), multiple=True
         )
-        for calendar in calendars:
-            calendar.walk()
-    except Exception:  # as above; also a nesting too deep
+    except Exception:  # as above
         raise Unreadable("It is damaged, and cannot be read as a calendar. Export it again.") from None
     return [calendar for calendar in calendars if calendar.name == "VCALENDAR"]
 
@@ -136,13 +133,15 @@ def _times(
         raise _Runaway
     for one in filter(_stands, found):
         start, end = one["DTSTART"].dt, one["DTEND"].dt
+        if _text(one, "X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE":  # given as two midnights in a zone
+            start, end = (date(day.year, day.month, day.day) for day in (start, end))
         event = Event(
             title=_title(one),
             place=_text(one, "LOCATION"),
             notes=_text(one, "DESCRIPTION", MOST_NOTE_CHARS),
             all_day=not isinstance(start, datetime),
         )
-        yield event, (_plain(start), min(_plain(end), _plain(LATEST).replace(tzinfo=_plain(end).tzinfo)))
+        yield event, (_bounded(start), _bounded(end))
 
 
 @contextmanager
@@ -166,6 +165,13 @@ def _plain(moment: date) -> datetime:
     if not isinstance(moment, datetime):
         return datetime.combine(moment, time.min)
     return moment.astimezone(UTC) if moment.tzinfo else moment
+
+
+def _bounded(moment: date) -> datetime:
+    """So that no change of zone can take it off the calendar."""
+    plain = _plain(moment)
+    earliest, latest = (datetime.combine(day, time.min, plain.tzinfo) for day in (EARLIEST, LATEST))
+    return max(earliest, min(plain, latest))
 
 
 def _unknown_zones(event: Component) -> set[str]:
