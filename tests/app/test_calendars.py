@@ -33,7 +33,8 @@ def test_the_copy_follows_its_file_and_outlasts_one_that_is_spoilt_or_away(host,
     assert titles(host) == ["Choir practice"]
     assert "cut short" in host.calendars.get("home").problem
     file.unlink()
-    assert titles(host := reopen()) == ["Choir practice"]
+    host = reopen()
+    assert titles(host) == ["Choir practice"]
     assert host.calendars.get("home").notes == ["Its file is away, so the last copy is shown."]
     write("home.ics", WEEKLY)
     assert titles(host) == ["Zumba"]
@@ -43,7 +44,8 @@ def test_the_copy_follows_its_file_and_outlasts_one_that_is_spoilt_or_away(host,
 
 def test_a_series_goes_on_past_the_days_that_were_worked_out(host, kept, write):
     write("home.ics", "").unlink()
-    assert titles(host, later := DAY + timedelta(weeks=300)) == ["Zumba"]
+    later = DAY + timedelta(weeks=300)
+    assert titles(host, later) == ["Zumba"]
     assert host.calendars.refresh(later, Watch())
     assert host.calendars.programme(host.calendars.get("home")).first < later
 
@@ -72,7 +74,8 @@ def test_the_brief_tells_only_what_the_records_hold(host, kept, write, add, do):
     assert lines(datetime(2030, 3, 4, 7, tzinfo=ZONE)) == ["1 event today. Next: “Zumba” at 18:00."]
     assert lines(datetime(2030, 3, 4, 20, tzinfo=ZONE)) == ["1 event today."]
     host.calendars.remove(kept)
-    assert lines(now := local_now()) == []
+    now = local_now()
+    assert lines(now) == []
     add("lease.txt", "The rent is due.")
     add("labs.txt", "Ferritin is low.", "health")
     host.today.add("todo", "buy milk")

@@ -38,7 +38,7 @@ def look_up(
     listed = [one for domain in domains for one in Documents(domain).all() if not one.deleted and wanted(one)]
     left = {}
     for document in sorted(listed, key=lambda document: document.dated, reverse=True):
-        if sought.is_in(f"{document.name} {document.title}"):
+        if sought.is_in(" ".join((document.name, document.title, *document.authors))):
             yield Sighting(document)
         else:
             left[document.id] = document

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel
 
 from psos.app.ui import theme
+from psos.app.ui.learn.keys import keycap
 from psos.app.ui.tasks.stopping import STOP_NAME
 from psos.app.ui.widgets import Button, Label, column, row
 
@@ -23,12 +24,20 @@ PICTURES = {
     "Activity": "clock-counter-clockwise",
     "Settings": "gear-six",
 }
-LOCK_KEYS = "Ctrl+L"
+NUMBERED = [page for page in PICTURES if page != "Specialists"]
+PAGE_KEYS = {page: f"Ctrl+{number % 10}" for number, page in enumerate(NUMBERED, 1)} | {
+    "Specialists": "Ctrl+E"
+}
+SEARCH_KEYS, LOCK_KEYS = "Ctrl+K", "Ctrl+L"
 
 
 class Sidebar(QFrame):
     def __init__(
-        self, turn_to: Callable[[str], None], stop: Callable[[], None], lock: Callable[[], None]
+        self,
+        turn_to: Callable[[str], None],
+        search: Callable[[], object],
+        stop: Callable[[], None],
+        lock: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setProperty("kind", "sidebar")
@@ -46,14 +55,19 @@ class Sidebar(QFrame):
         self._tabs["Today"].setLayout(row(None, self._count, margin=8))
         logo = QLabel()
         logo.setPixmap(theme.logo().pixmap(28, 28))
+        finder = Button("Search", search, "page", "magnifying-glass", f"Search and commands ({SEARCH_KEYS})")
+        keys = keycap(SEARCH_KEYS)
+        keys.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        finder.setLayout(row(None, keys, margin=3))
         parts = (
             row(logo, Label("Singularity", "heading", wrap=False), None, margin=8),
+            finder,
             *self._tabs.values(),
             None,
             Button("Stop", stop, "page", "stop-circle", STOP_NAME),
             Button("Lock", lock, "page", "lock-simple", f"Lock ({LOCK_KEYS})"),
         )
-        self.setLayout(column(*parts, spacing=4, margin=10))
+        self.setLayout(column(*parts, spacing=0, margin=10))
 
     def mark(self, page: str) -> None:
         self._tabs[page].setChecked(True)

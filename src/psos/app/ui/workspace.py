@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from psos.app.host import Host
 from psos.app.today import Day
 from psos.app.ui.activity.page import ActivityPage
-from psos.app.ui.chat.page import ChatPage
+from psos.app.ui.chat.page import PRIVATE_KEYS, ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
 from psos.app.ui.improve.page import ImprovePage
@@ -21,14 +21,16 @@ from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.library.page import LibraryPage
 from psos.app.ui.settings.page import SettingsPage
-from psos.app.ui.sidebar import LOCK_KEYS, PICTURES, Sidebar
+from psos.app.ui.sidebar import LOCK_KEYS, PAGE_KEYS, PICTURES, SEARCH_KEYS, Sidebar
 from psos.app.ui.tabs import Later, Revealing
 from psos.app.ui.tasks.stopping import STOP_KEYS, StoppedBanner
+from psos.app.ui.today.calendars import offer_calendars
 from psos.app.ui.today.page import TodayPage, wanting
 from psos.app.ui.viewer import Viewer
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
 from psos.app.ui.write.page import WritePage
 from psos.app.wording import shortened
+from psos.core.calendars.calendars import is_calendar
 from psos.core.links import Link
 from psos.core.schedule.agenda import Item
 from psos.progress import Watch
@@ -79,6 +81,7 @@ class Workspace(QWidget):
     def __init__(self, host: Host, lock: Callable[[bool], None], first_page: str = "Chat") -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self.lock = lock  # or, with True, seal
         self.desk = desk = Desk(self, host)
         self.indexing, self.viewer = Indexing(desk), Viewer(desk)
         self.chat, self.library = ChatPage(desk, self.indexing), LibraryPage(desk, self.indexing)
@@ -92,7 +95,10 @@ class Workspace(QWidget):
         self.classroom = classroom = Classroom(desk)
         self.learn = Entrance(classroom)
         self.today, self.activity = TodayPage(desk, classroom), ActivityPage(desk)
-        self._pages, self._sidebar = QStackedWidget(), Sidebar(self.turn_to, desk.halt, lambda: lock(False))
+        self._pages, self._sidebar = (
+            QStackedWidget(),
+            Sidebar(self.turn_to, self.search, desk.halt, lambda: lock(False)),
+        )
         self._opening = first_page if first_page in PICTURES else "Chat"  # until the day is known
         daily = (self.today, self.chat, self.library, self.learn, self.write, self.specialists)
         pages = (*daily, self.agents, self.improve, self.constitution, self.activity, self.settings)
@@ -109,11 +115,11 @@ class Workspace(QWidget):
         splitter.addWidget(self._pages)
         splitter.addWidget(self.viewer)
         splitter.setSizes([600, 460])
-        banner = StoppedBanner(self._resume)
+        banner = StoppedBanner(self.resume)
         main = column(banner, self._notice, splitter, self.indexing, spacing=0)
         main.setStretch(2, 1)
         self.setLayout(row(self._sidebar, main, spacing=0))
-        self._bind_keys(lambda: lock(False))
+        self._bind_keys()
 
         desk.background.complaint.connect(self.notify)
         desk.adding_wanted.connect(self.indexing.offer)
@@ -143,6 +149,26 @@ class Workspace(QWidget):
         self.setFocus()
         self.turned.emit(page)
 
+    def on(self, page: str, then: Callable[[], object]) -> Callable[[], None]:
+        """An action that first turns to its page."""
+
+        def act() -> None:
+            self.turn_to(page)
+            then()
+
+        return act
+
+    def search(self) -> None:
+        from psos.app.ui.palette.dialog import Palette
+        from psos.app.ui.palette.offered import offered
+        from psos.app.ui.palette.opening import reveal
+
+        Palette(self.window(), self.desk, offered(self), partial(reveal, self))
+
+    def resume(self) -> None:
+        self._dismiss()  # it may hold a refusal that came from the stop
+        self.desk.change(self.desk.host.stop.resume)
+
     def notify(self, message: str) -> None:
         self._announcing = False
         self._message.say(message)
@@ -166,13 +192,25 @@ class Workspace(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.indexing.offer(_local_paths(event.mimeData()))
+        paths = _local_paths(event.mimeData())
+        if [path.suffix.lower() for path in paths] == [".zip"]:
+            self.turn_to("Chat")
+            self.chat.importing.offer(paths.pop())
+        if calendars := [path for path in paths if is_calendar(path)]:
+            offer_calendars(self, self.desk, calendars)
+        if documents := [path for path in paths if not is_calendar(path)]:
+            self.indexing.offer(documents)
 
-    def _bind_keys(self, lock: Callable[[], None]) -> None:
-        for index, page in enumerate(page for page in PICTURES if page != "Specialists"):
-            QShortcut(QKeySequence(f"Ctrl+{(index + 1) % 10}"), self, partial(self.turn_to, page))
-        QShortcut(QKeySequence("Ctrl+E"), self, partial(self.turn_to, "Specialists"))
-        QShortcut(QKeySequence(LOCK_KEYS), self, lock)
+    def _bind_keys(self) -> None:
+        for page, keys in PAGE_KEYS.items():
+            QShortcut(QKeySequence(keys), self, partial(self.turn_to, page))
+        # Some pages have these keys themselves, and Qt would run neither of two that clash.
+        new = QShortcut(QKeySequence.StandardKey.New, self, self.on("Chat", self.chat.begin))
+        private = QShortcut(QKeySequence(PRIVATE_KEYS), self, self.on("Chat", self.chat.begin_private))
+        self.turned.connect(lambda page: new.setEnabled(page not in ("Chat", "Write", "Learn")))
+        self.turned.connect(lambda page: private.setEnabled(page != "Chat"))
+        QShortcut(QKeySequence(SEARCH_KEYS), self, self.search)
+        QShortcut(QKeySequence(LOCK_KEYS), self, partial(self.lock, False))
         QShortcut(
             QKeySequence(STOP_KEYS), self, self.desk.halt, context=Qt.ShortcutContext.ApplicationShortcut
         )
@@ -205,10 +243,6 @@ class Workspace(QWidget):
     def _ask_about(self, scope: Scope) -> None:
         self.turn_to("Chat")
         self.chat.begin(scope)
-
-    def _resume(self) -> None:
-        self._dismiss()  # it may hold a refusal that came from the stop
-        self.desk.change(self.desk.host.stop.resume)
 
     def _dismiss(self) -> None:
         self._notice.hide()

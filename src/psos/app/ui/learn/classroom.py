@@ -17,6 +17,7 @@ from psos.core.links import Link
 class Classroom(QObject):
     page_wanted = Signal()
     course_wanted = Signal(str, str)  # its id, or "" for the list; and something to say there
+    goals_wanted = Signal()
     sitting_wanted = Signal(object, object)  # a course and a step
     report_wanted = Signal(object)
     lesson_wanted = Signal(object, object)  # a course and a unit
@@ -29,6 +30,10 @@ class Classroom(QObject):
         self.desk, self.school, self.preparing = desk, desk.host.school, Preparing(desk)
         self._closed, self._closures = set[str](), Latest(desk.background)
         desk.changed.connect(self._look_for_exams)
+
+    def show_course(self, course: str) -> None:
+        self.page_wanted.emit()
+        self.course_wanted.emit(course, "")
 
     def sit(self, course: Course, step: Step) -> None:
         self.page_wanted.emit()

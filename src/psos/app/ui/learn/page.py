@@ -36,9 +36,10 @@ class LearnPage(Usher):
         self._classroom, desk = classroom, classroom.desk
         self._list, self._course = CourseList(classroom), column()
         self._courses = frame(column(self._list, self._course, spacing=0))
+        self._goals = GoalsTab(desk)
         growth: dict[str, QWidget] = {
             "Abilities": AbilitiesTab(desk),
-            "Goals": GoalsTab(desk),
+            "Goals": self._goals,
             "Progress": ProgressTab(desk),
         }
         self._tabs, bar = (
@@ -57,6 +58,7 @@ class LearnPage(Usher):
         bar.present()
         self.first = self._home
         classroom.course_wanted.connect(self._open)
+        classroom.goals_wanted.connect(self._show_goals)
         classroom.sitting_wanted.connect(self._offer_sitting)
         classroom.report_wanted.connect(self._show_report)
         classroom.lesson_wanted.connect(self._show_lesson)
@@ -72,6 +74,10 @@ class LearnPage(Usher):
         self._turn_to(self._home)
         view.show()
         view.take_focus()
+
+    def _show_goals(self) -> None:
+        self._tabs.turn_to(self._goals)
+        self._turn_to(self._home)
 
     def _offer_sitting(self, course: Course, step: Step) -> None:
         def offer(warning: str) -> None:

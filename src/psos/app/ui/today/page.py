@@ -1,6 +1,7 @@
 """The Today page: what waits for the owner, what is due, and what has changed."""
 
 from datetime import datetime
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -9,11 +10,25 @@ from PySide6.QtWidgets import QFrame, QWidget
 from psos.app.today import Day
 from psos.app.ui.desk import Desk
 from psos.app.ui.learn.classroom import Classroom
+from psos.app.ui.moving.cards import MovingNotices
 from psos.app.ui.tasks.card import TaskCard
 from psos.app.ui.tasks.parts import Entry
+from psos.app.ui.today.brief import BriefView
+from psos.app.ui.today.calendars import pick_calendars
 from psos.app.ui.today.learning import Learning
 from psos.app.ui.today.sections import Sections
-from psos.app.ui.widgets import Button, EmptyState, Label, centred, clear, column, frame, scrolling, set_kind
+from psos.app.ui.widgets import (
+    Button,
+    EmptyState,
+    Label,
+    centred,
+    clear,
+    column,
+    frame,
+    led_by,
+    scrolling,
+    set_kind,
+)
 from psos.core.links import Link
 from psos.core.schedule.agenda import Item
 from psos.core.tasks.task import State
@@ -34,6 +49,7 @@ class TodayPage(QWidget):
         super().__init__()
         self._desk, self._sections = desk, Sections(desk)
         self._learning, self._is_clear = Learning(classroom), False
+        self.brief = BriefView(desk)
         self._cards: dict[str, TaskCard] = {}
         self._listed: object = None  # what the lists were last made from
         self._wanted = ""  # the record that a link points to
@@ -46,14 +62,30 @@ class TodayPage(QWidget):
         self._empty = EmptyState(
             "sun",
             "Nothing waits for you",
-            "Approvals, reminders, to-dos and finished work show up here. "
-            "Add a to-do above, or give me some work.",
+            "Your day's events, approvals, reminders, to-dos and finished work show up here. "
+            "Add a to-do or a calendar above, or give me some work.",
             Button("Go to Chat", lambda: desk.page_wanted.emit("Chat")),
         )
         self._empty.setMinimumHeight(340)
-        top = column(Label("Today", "title"), self._date, spacing=2)
-        listed = (self._queue, self._learning, self._lists)
-        parts = (top, self._entry, self._refusal, self._problems, *listed, self._empty)
+        add_calendar = Button(
+            "Calendar…",
+            partial(pick_calendars, self, desk),
+            "",
+            "calendar-plus",
+            "Choose a calendar file to add",
+        )
+        top = led_by(column(Label("Today", "title"), self._date, spacing=2), add_calendar)
+        listed = (self.brief, self._queue, self._learning, self._lists)
+        parts = (
+            top,
+            self._entry,
+            self._refusal,
+            self._problems,
+            MovingNotices(desk),
+            *listed,
+            self._empty,
+            self.brief.calendars,
+        )
         self._area = scrolling(column(centred(frame(column(*parts, spacing=16)), WIDTH), None, margin=24))
         self._area.setAccessibleName("Today")
         self.setLayout(column(self._area))
@@ -62,6 +94,7 @@ class TodayPage(QWidget):
         self.setFocusProxy(self._entry)
         desk.day_changed.connect(self._present)
         self._learning.presented.connect(self._show_if_clear)
+        self.brief.presented.connect(self._show_if_clear)
 
     def reveal(self, link: Link) -> None:
         self._wanted, self._listed = link.id, None
@@ -105,7 +138,7 @@ class TodayPage(QWidget):
         self._show_if_clear()
 
     def _show_if_clear(self) -> None:
-        self._empty.setVisible(self._is_clear and self._learning.is_clear)
+        self._empty.setVisible(self._is_clear and self._learning.is_clear and self.brief.is_clear)
 
     def _point_out(self, section: QFrame) -> None:
         if self._wanted and (line := section.findChild(QFrame, self._wanted)):

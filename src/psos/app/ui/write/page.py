@@ -66,7 +66,7 @@ class WritePage(QWidget):
         writing, tools = self._writing, self.tools
         self.brief.returnPressed.connect(self._draft)
         self.editor.textChanged.connect(self._allow)
-        self.drafts.opened.connect(self._open)
+        self.drafts.opened.connect(self.open)
         self.sheet.saved.connect(self._reload)
         self._desk.changed.connect(self._reload)
         tools.rewrite_wanted.connect(
@@ -82,7 +82,7 @@ class WritePage(QWidget):
         tools.export_wanted.connect(self._export)
         QShortcut(QKeySequence.StandardKey.New, self, self.begin)
 
-    def _open(self, draft: str) -> None:
+    def open(self, draft: str) -> None:
         leaving = self.sheet.saver
 
         def load(_: Watch) -> Draft:

@@ -1,0 +1,1 @@
+"""The command palette: pages, actions and search, by keyboard."""
