@@ -162,14 +162,17 @@ class Keys:
     def locks(self) -> Locks:
         return self._heritage().locks
 
-    def make_lock(self, passphrase: str) -> None:
-        """Raises if the passphrase is wrong."""
+    def confirm(self, passphrase: str) -> None:
+        """Raises if it is wrong. A vault that has no lock for it yet gets one."""
         with self._writing:
             file = _read(self.home)
             unwrap(
                 stretched := file.stretching.key(passphrase), file.by_passphrase, "That passphrase is wrong."
             )
-            self._update(heritage=self._with_locks(stretching=file.stretching, passphrase=lock_of(stretched)))
+            if not self.locks.passphrase:
+                self._update(
+                    heritage=self._with_locks(stretching=file.stretching, passphrase=lock_of(stretched))
+                )
 
     def bequeath(self, purposes: Iterable[str], domains: Iterable[str]) -> dict[str, bytes]:
         """The derived keys for a `Heritage`."""

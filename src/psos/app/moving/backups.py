@@ -140,9 +140,6 @@ class Backups:
     def is_busy(self) -> bool:
         return bool(self._at_work)
 
-    def confirm(self, passphrase: str) -> None:
-        self._vault.keys.make_lock(passphrase)
-
     def all(self) -> list[Known]:
         """Newest first."""
         return sorted(self._known.all().values(), key=lambda known: -known.number)

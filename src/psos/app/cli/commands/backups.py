@@ -32,7 +32,7 @@ def _described(known: Known) -> dict[str, object]:
 
 def _prepare(host: Host, call: Call) -> None:
     if host.backups.needs_passphrase:
-        host.backups.confirm(call.console.secret("passphrase", PASSPHRASE_FILE, False))
+        host.security.confirm(call.console.secret("passphrase", PASSPHRASE_FILE, False))
 
 
 def _tell_of(made: Made, call: Call) -> int:

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
 from psos.app.moving.backups import SUFFIX, Known, Made, dated_name
 from psos.app.moving.export.exporter import NOT_ENCRYPTED
 from psos.app.moving.schedule import Plan
+from psos.app.ui.confirming import with_passphrase
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, listing, pick
-from psos.app.ui.moving.waiting import with_passphrase, work_in_sight
+from psos.app.ui.moving.waiting import work_in_sight
 from psos.app.ui.widgets import Label, frame, led_by
 from psos.errors import PsosError
 from psos.progress import Watch

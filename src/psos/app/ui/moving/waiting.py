@@ -1,17 +1,14 @@
 """A dialog for long work on the whole vault: its progress, and then its result."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import shiboken6
 from PySide6.QtWidgets import QWidget
 
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form
-from psos.app.ui.widgets import Label, ProgressRow, field, set_kind
+from psos.app.ui.widgets import Label, ProgressRow, set_kind
 from psos.progress import Progress, Watch
-
-T = TypeVar("T")
 
 
 def work_in_sight(parent: QWidget, desk: Desk, title: str, work: Callable[[Watch], str]) -> None:
@@ -39,34 +36,3 @@ def work_in_sight(parent: QWidget, desk: Desk, title: str, work: Callable[[Watch
         lambda problem: end(problem, "error"),
         lambda report: progress.report(report) if shiboken6.isValid(progress) else None,
     )
-
-
-def with_passphrase(
-    parent: QWidget,
-    desk: Desk,
-    title: str,
-    parts: list[QWidget],
-    verb: str,
-    prepare: Callable[[], Callable[[], T]],
-    then: Callable[[T], object],
-) -> Form:
-    """`prepare` reads the form on the UI thread, and returns what to do off it, given the passphrase."""
-    passphrase = field("Passphrase", secret=True)
-
-    def submit(form: Form) -> None:
-        typed, work = passphrase.text(), prepare()
-
-        def confirm_and_work(_: Watch) -> T:
-            desk.host.backups.confirm(typed)
-            return work()
-
-        def done(result: T) -> None:
-            form.finish()
-            then(result)
-
-        form.agree.setEnabled(False)
-        desk.background.run(confirm_and_work, done, form.complain)
-
-    form = Form(parent, title, [*parts, passphrase], verb, submit)
-    passphrase.setFocus()
-    return form

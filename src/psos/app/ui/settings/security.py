@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from psos.app.ui.confirming import with_passphrase
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form
 from psos.app.ui.secrets import NewPassphrase, RecoveryKey
-from psos.app.ui.widgets import Button, Label, column, field, led_by, row
+from psos.app.ui.widgets import Button, Label, column, led_by, row
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ class SecuritySettings(QWidget):
             typed = new.first.text()
             return lambda: self._security.change_passphrase(typed)
 
-        self._confirmed("Change the passphrase", [new], prepare, check=new.problem)
+        self._confirmed("Change the passphrase", [], prepare, new=new)
 
     def _renew(self) -> None:
         def show(key: str) -> None:
@@ -63,30 +64,10 @@ class SecuritySettings(QWidget):
         parts: list[QWidget],
         prepare: Callable[[], Callable[[], T]],
         then: Callable[[T], object] = lambda result: None,
-        check: Callable[[], str] = str,
+        new: NewPassphrase | None = None,
     ) -> None:
-        """Whoever sits at an open window must know the passphrase to change the ways in.
+        def done(result: T) -> None:
+            self._refresh()
+            then(result)
 
-        `prepare` reads the form on the UI thread, and returns the work to do off it.
-        """
-        current = field("Current passphrase", secret=True)
-
-        def submit(form: Form) -> None:
-            if problem := check():
-                return form.complain(problem)
-            typed, work = current.text(), prepare()
-
-            def confirm_and_work(_: object) -> T:
-                self._security.confirm(typed)
-                return work()
-
-            def done(result: T) -> None:
-                form.finish()
-                self._refresh()
-                then(result)
-
-            form.agree.setEnabled(False)
-            self._desk.background.run(confirm_and_work, done, form.complain)
-            return None
-
-        Form(self, title, [current, *parts], title, submit)
+        with_passphrase(self, self._desk, title, parts, title, prepare, done, new)
