@@ -84,7 +84,10 @@ class ModelFinder:
     def relocate(self) -> list[Installed]:
         """Take up those that are in this computer's model folder. Returns the others."""
         for model in self.absent():
-            self._adopt(model, self._places.models / PureWindowsPath(model.path).name)
+            self._adopt(model, self._here(model))
+        if (wanted := self._models.next_searcher()) and not wanted.is_intact:
+            moved = wanted.but(path=self._here(wanted))
+            self._models.want_searcher(moved if moved.is_intact else None)  # the old index still serves
         return self.absent()
 
     def fetch(self, watch: Watch, add: Callable[[str, Watch, Role], object]) -> None:
@@ -101,6 +104,9 @@ class ModelFinder:
                 f"These were files of your own, and cannot be fetched: {own}. "
                 f"Put them in {self._places.models} and try again, or choose another model."
             )
+
+    def _here(self, model: Installed) -> Path:
+        return self._places.models / PureWindowsPath(model.path).name  # which reads any system's paths
 
     def _adopt(self, model: Installed, path: Path) -> bool:
         if found := (moved := model.but(path=path)).is_intact:
