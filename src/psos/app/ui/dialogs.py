@@ -35,6 +35,8 @@ class Form(QDialog):
         (cancel if danger else self.agree).setDefault(True)
         buttons = row(None, *([cancel] if cancellable else []), self.agree)
         self.setLayout(column(Label(title, "heading"), *parts, self._problem, buttons, spacing=14, margin=22))
+        width = max(self.minimumWidth(), self.sizeHint().width())
+        self.resize(width, self.heightForWidth(width))  # Qt would take the height of a narrower form
         self.open()
 
     def complain(self, problem: str) -> None:
