@@ -10,7 +10,7 @@ from psos.app.desktop.bell import Wish
 from psos.app.tasks import Brief
 from psos.app.ui.desktop.notices import Notice
 from psos.app.ui.quote_card import QuoteCard
-from psos.core.schedule.scheduler import local_now
+from psos.core.schedule.scheduler import Run, local_now
 from psos.progress import Watch
 
 # The offscreen platform has no tray, and says so.
@@ -47,6 +47,9 @@ def test_closed_to_the_tray_it_works_on_and_tells_of_it_in_fixed_words(start, sa
     host.tasks.decide(host.tasks.status(task.id).approvals[0].id, True, Watch())
     owner.wait(lambda: len(said) == 4)
     assert said[1:] == [Notice.REMINDER, Notice.WAITING, Notice.DONE]
+    host.today.scheduler.runs.put("ours", Run(at=local_now(), problem="A file is damaged."))
+    host.on_changed()
+    owner.wait(lambda: said[4:] == [Notice.PROBLEM])
 
     owner.resident.notices.clicked.emit(Notice.REMINDER)
     assert workspace.today.isVisible()

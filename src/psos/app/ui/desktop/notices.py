@@ -18,6 +18,7 @@ class Notice(StrEnum):
     WAITING = "A task is waiting for you."
     DONE = "A task is done."
     UNFINISHED = "A task has ended without getting done."
+    PROBLEM = "A backup or a check has met a problem."
     STOPPED = "All agents are stopped until you resume."
     NOT_STOPPED = "The agents could not be stopped. Quit to end all work."
     IN_THE_TRAY = "Still here in the tray, so reminders and backups go on. To end it, choose Quit there."

@@ -13,6 +13,7 @@ from psos.app.desktop.bell import PATIENCE_SECONDS, Wish
 from psos.app.places import Places
 from psos.app.ui import theme
 from psos.app.ui.background import Background
+from psos.app.ui.desktop.lookout import ON_TODAY, Lookout
 from psos.app.ui.desktop.notices import TITLE, Notice, Notices
 from psos.app.ui.desktop.quick import Quick
 from psos.app.ui.desktop.remembering import Remembering
@@ -24,21 +25,10 @@ from psos.vault import keys
 
 if TYPE_CHECKING:
     from psos.app.ui.desktop.x11 import X11
-    from psos.app.ui.workspace import Workspace
-    from psos.core.schedule.agenda import Item
-    from psos.core.tasks.task import Task
 
 SETTLING_MS = 10_000  # at login, the tray and the keyring may come later than we do
 MAPPING_MS = 50  # a window can be given the focus only once the window manager has it
-TASK_NOTICES = {
-    "waiting": Notice.WAITING,
-    "done": Notice.DONE,
-    "blocked": Notice.UNFINISHED,
-    "failed": Notice.UNFINISHED,
-}
-PAGES = dict.fromkeys((Notice.REMINDER, Notice.SCHEDULED, *TASK_NOTICES.values()), "Today") | {
-    Notice.NO_KEY: "Settings"
-}
+PAGES = dict.fromkeys(ON_TODAY, "Today") | {Notice.NO_KEY: "Settings"}
 
 
 class Resident(QObject):
@@ -48,7 +38,6 @@ class Resident(QObject):
         self._remembering = Remembering(window, places.home, self._background)
         self._quick: Quick | None = None
         self._x11: X11 | None = None
-        self._at_work: set[str] = set()
         self.tray, self.menu = QSystemTrayIcon(theme.logo(), self), QMenu()
         window.destroyed.connect(self.menu.deleteLater)
         add_action(self.menu, "Open", self.open)
@@ -63,11 +52,10 @@ class Resident(QObject):
         self.tray.activated.connect(self._tray_clicked)
         self.notices = Notices(self.tray, self._background)
         self.notices.clicked.connect(lambda notice: self.open(PAGES.get(notice, "")))
+        Lookout(window, self._tell)
         window.has_a_tray = lambda: QSystemTrayIcon.isSystemTrayAvailable() and keys.exists(places.home)
         window.put_away.connect(self._mention_the_tray)
         window.changed.connect(self._show_standing)
-        window.furnished.connect(self._watch_tasks)
-        window.rang.connect(self._tell_of_items)
         window.ended.connect(self._leave)
         self._show_standing()
 
@@ -184,21 +172,6 @@ class Resident(QObject):
         if not self._remembering.habits.knows_the_tray:
             self._remembering.note(knows_the_tray=True)
             self.notices.say(Notice.IN_THE_TRAY)
-
-    def _watch_tasks(self, workspace: "Workspace") -> None:
-        workspace.desk.task_changed.connect(self._tell_of_task)
-
-    def _tell_of_task(self, task: "Task") -> None:
-        """When work on it comes to rest. A part that was handed over shows in its primary's task."""
-        if task.state == "working":
-            self._at_work.add(task.id)
-        elif task.id in self._at_work:
-            self._at_work.remove(task.id)
-            if not task.primary and task.state in TASK_NOTICES:
-                self._tell(TASK_NOTICES[task.state])
-
-    def _tell_of_items(self, items: "list[Item]") -> None:
-        self._tell(Notice.SCHEDULED if all(item.what == "task" for item in items) else Notice.REMINDER)
 
     def _tell(self, notice: Notice) -> None:
         front = QApplication.activeWindow()
