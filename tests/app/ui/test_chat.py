@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 from psos.app.conversations import Setup
 from psos.app.ui.chat.markdown import blocks
 from psos.app.ui.quote_card import QuoteCard
-from psos.app.ui.viewer import PART_CHARS
+from psos.app.ui.viewer.text import PART_CHARS
 from psos.core.inference.ahead import Ahead
 from tests import files
 
@@ -36,6 +36,8 @@ def test_a_click_on_the_citation_shows_it_highlighted(owner, write, name, conten
     owner.click("Open the source", QuoteCard)
     viewer = owner.workspace.viewer
     owner.wait(lambda: viewer.isVisible() and viewer.text.textCursor().position())
+    if name.endswith(".pdf"):
+        owner.click("Show text")
     assert highlighted(viewer) == RENT
     owner.wait(lambda: viewer.text.viewport().rect().contains(viewer.text.cursorRect()))
     viewer.setFixedWidth(viewer.width() + 250)

@@ -1,53 +1,24 @@
-"""Shows a document's text, with a quote highlighted."""
+"""A document's text, with a quote highlighted."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QKeySequence,
-    QShortcut,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit, QWidget
 
+from psos.app.facsimiles import Quoted
 from psos.app.ui import theme
-from psos.app.ui.background import Latest
-from psos.app.ui.desk import Desk
-from psos.app.ui.widgets import Button, Label, column, frame, led_by, row, tooltip
+from psos.app.ui.widgets import Button, column, frame, row
 from psos.text.sentences import HEADING, LINE
-from psos.vault.library.documents import Document
 
 PART_CHARS = 60_000  # laid out at a time, so that a huge document opens at once
 
 
-@dataclass(frozen=True)
-class _Opened:
-    document: Document
-    text: str
-    marked: range
-
-
-class Viewer(QFrame):
-    shown = Signal(bool)
-
-    def __init__(self, desk: Desk) -> None:
+class TextView(QWidget):
+    def __init__(self) -> None:
         super().__init__()
-        self.setProperty("kind", "viewer")
-        self.setMinimumWidth(300)
-        self._desk, self._loads = desk, Latest(desk.background)
-        self._opened: _Opened | None = None
+        self._opened: Quoted | None = None
         self._start = 0
         self._pinned = False
-        self._title, self._facts, self._warning = (
-            Label(kind="heading"),
-            Label(kind="small"),
-            Label(kind="wary"),
-        )
         self.text = QTextEdit(readOnly=True, undoRedoEnabled=False)
         self.text.setAccessibleName("Document text")
         self.text.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
@@ -59,44 +30,15 @@ class Viewer(QFrame):
             "Later part", lambda: self._lay_out(self._start + PART_CHARS), "quiet", "caret-right"
         )
         self._paging = frame(row(self._earlier, None, self._later))
-        close = Button("", self.dismiss, "quiet", "x", "Close the document (Esc)")
-        header = led_by(column(self._title, self._facts, spacing=2), close)
-        self.setLayout(column(header, self._warning, self.text, self._paging, spacing=12, margin=18))
-        QShortcut(QKeySequence("Esc"), self, self.dismiss)
-        desk.view_wanted.connect(self._open)
-        desk.changed.connect(self._close_if_gone)
-        self.hide()
+        self.setLayout(column(self.text, self._paging, spacing=12))
 
-    def dismiss(self) -> None:
-        self._loads.drop()
+    def present(self, opened: Quoted) -> None:
+        self._opened = opened
+        self._lay_out(opened.marked.start - PART_CHARS // 2 if opened.marked.stop > PART_CHARS else 0)
+
+    def clear(self) -> None:
         self._opened = None
         self.text.clear()
-        self.hide()
-        self.shown.emit(False)
-
-    def _open(self, document_id: str, start: int, quote: str) -> None:
-        library = self._desk.host.librarian.library
-
-        def load(_: object) -> tuple[_Opened, bool]:
-            document = library.document(document_id)
-            text = library.opened(document).text(document_id)
-            at = start if text.startswith(quote, start) else text.find(quote)  # it may have been edited since
-            return _Opened(document, text, range(at, at + len(quote)) if at >= 0 else range(0)), at < 0
-
-        self._loads.run(load, lambda loaded: self._show(*loaded))
-
-    def _show(self, opened: _Opened, quote_gone: bool) -> None:
-        self._opened, document = opened, opened.document
-        page = f"page {max(1, bisect_right(document.pages, opened.marked.start))} of {len(document.pages)} · "
-        self._title.say(document.name)
-        self._title.setToolTip(tooltip(document.paths[0]))
-        self._facts.say(f"{page if document.pages else ''}{document.dated} · {document.domain}")
-        self._warning.say(
-            "The document has changed, and no longer holds this quote." if quote_gone else document.warning
-        )
-        self.show()
-        self.shown.emit(True)
-        self._lay_out(opened.marked.start - PART_CHARS // 2 if opened.marked.stop > PART_CHARS else 0)
 
     def _lay_out(self, start: int) -> None:
         if not (opened := self._opened):
@@ -123,13 +65,9 @@ class Viewer(QFrame):
     def _unpin(self) -> None:
         self._pinned = False
 
-    def _close_if_gone(self) -> None:
-        if self._opened and all(d.id != self._opened.document.id for d in self._desk.overview.documents):
-            self.dismiss()
-
 
 class _Typesetter:
-    def __init__(self, cursor: QTextCursor, opened: _Opened) -> None:
+    def __init__(self, cursor: QTextCursor, opened: Quoted) -> None:
         self._cursor, self._opened = cursor, opened
         self._mark: int | None = None
 
