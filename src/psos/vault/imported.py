@@ -4,16 +4,19 @@ Each has a transcript in the library, by which it is searched and asked about. I
 that, so they follow it into a compartment, and are erased when it is forgotten.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import Connection
+from sqlmodel import Session
 
 from psos.vault import branches
 from psos.vault.chats import Chat
 from psos.vault.vault import Domain
 
 COLLECTION = "ChatGPT"
+CACHE_KIB = 65_536
 CHAT = """INSERT INTO chat (id, title, updated, setup) VALUES (?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET updated = max(updated, excluded.updated)"""
 TURN = """INSERT INTO turn (chat, id, parent, asked, question, reply, details, imported, aside)
@@ -50,6 +53,24 @@ def transcript_in(domain: Domain, chat: str) -> tuple[str, str] | None:
 def turns_in(domain: Domain, chat: str) -> list[Kept]:
     query = f"SELECT {', '.join(Kept._fields)} FROM turn WHERE chat = ? ORDER BY asked, rowid"
     return [Kept(*row) for row in domain.store.rows(query, chat)]
+
+
+@contextmanager
+def writing(domain: Domain) -> Iterator[Session]:
+    """With room for all the pages that it changes, or each would be encrypted and written many times."""
+    with domain.store.writing() as session:
+        run = session.connection().exec_driver_sql
+        usual = run("PRAGMA cache_size").scalar_one()
+        run(f"PRAGMA cache_size = -{CACHE_KIB}")
+        try:
+            yield session
+        finally:
+            run(f"PRAGMA cache_size = {usual}")
+
+
+def collect(connection: Connection, transcripts: Iterable[str]) -> None:
+    change = "INSERT OR IGNORE INTO membership (collection, document) VALUES (?, ?)"
+    connection.exec_driver_sql(change, [(COLLECTION, document) for document in transcripts])
 
 
 def write(

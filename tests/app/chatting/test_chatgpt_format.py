@@ -67,6 +67,7 @@ def test_the_branch_that_was_in_sight_is_read_or_else_the_newest():
 def test_a_title_a_date_and_even_the_messages_may_be_lacking():
     bare = read(conversation("A", "First words", title=None, create_time=None, conversation_id=None))
     assert (bare.title, bare.began) == ("First words", 1_700_000_000.5)
+    assert read(conversation("A", "Q", create_time=1_600_000_000_000)).began == 1_600_000_000
     assert read({"title": "Empty"}) is None
 
 

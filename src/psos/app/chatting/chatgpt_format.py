@@ -24,6 +24,7 @@ CITATION = re.compile(
     r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+)"
     "|[\ue200-\ue206]"
 )
+SIGNS = ("†", "oaicite", "citeturn", *map(chr, range(0xE200, 0xE207)))
 Json = Mapping[str, Any]
 
 
@@ -117,10 +118,15 @@ def _exchanges(messages: list[tuple[str, Json]]) -> list[Exchange]:
         if raw["author"]["role"] == "user":
             has_files = any(map(_map, parts)) or _map(raw.get("metadata")).get("attachments")
             grouped += [(message, [])] if message.text or has_files else []
-        elif text := CITATION.sub("", ENTITY.sub(r"\1", message.text)).strip():
+        elif text := _without_markers(message.text):
             grouped = grouped or [(Message("", "", message.at), [])]
             grouped[-1][1].append(replace(message, text=text))
     return [Exchange(question, tuple(replies)) for question, replies in grouped]
+
+
+def _without_markers(text: str) -> str:
+    has_any = any(sign in text for sign in SIGNS)  # far quicker than the pattern
+    return CITATION.sub("", ENTITY.sub(r"\1", text)).strip() if has_any else text
 
 
 def _was_seen(message: Json) -> bool:
@@ -151,4 +157,7 @@ def _one_line(title: object) -> str:
 
 
 def _time(value: object) -> float | None:
-    return float(value) if isinstance(value, int | float | Decimal) and 1 < value < LATEST_TIME else None
+    """In seconds. Some are given in milliseconds."""
+    if not (isinstance(value, int | float | Decimal) and 1 < value < 1000 * LATEST_TIME):
+        return None
+    return float(value if value < LATEST_TIME else value / 1000)

@@ -26,7 +26,7 @@ from psos.vault.library.library import Scope
 from psos.vault.vault import DEFAULT_DOMAIN, Domain
 
 MAX_CONVERSATIONS = 200_000
-BATCH, BATCH_CHARS = 100, 2_000_000  # whichever comes first goes into one transaction
+BATCH, BATCH_CHARS = 250, 3_000_000  # whichever comes first goes into one transaction
 STAGE = "Importing conversations"
 NOT_IN_A_NAME = str.maketrans("/\\", "--")
 
@@ -111,14 +111,14 @@ class ChatImport:
         transcripts = {}
         for shelf in {change.shelf for change in changes}:
             documents, own = Documents(shelf), [change for change in changes if change.shelf == shelf]
-            with shelf.store.writing() as session:
+            with imported.writing(shelf) as session:
                 written = {change.chat.id: documents.write(session, change.transcript) for change in own}
-            documents.collect(written.values(), imported.COLLECTION)
+                imported.collect(session.connection(), written.values())
             transcripts |= written
             if not all(change.is_new for change in own):
                 self._doors.library.changed(shelf)
         for home in {change.chat.domain for change in changes}:
-            with self._vault.domain(home).store.writing() as session:
+            with imported.writing(self._vault.domain(home)) as session:
                 for chat, grafted in ((c.chat, c.graft) for c in changes if c.chat.domain == home):
                     turns, in_sight = grafted.changed, grafted.in_sight
                     imported.write(session.connection(), chat, turns, in_sight, transcripts[chat.id])
