@@ -83,6 +83,11 @@ def test_a_file_whose_extension_lies_is_read_as_what_it_is(name, data):
         ("half.docx", files.docx(["Rent"])[:5000], "cut short"),
         ("broken.xlsx", zipped("xl/workbook.xml"), "damaged"),
         ("talk.odp", zipped("content.xml"), "presentation"),
+        (
+            "deep.docx",
+            files.rezipped(files.docx([]), "word/document.xml", lambda _: "<a>" * 3000),
+            "too deeply",
+        ),
         ("all.zip", zipped("a.txt"), "Unpack it"),
         ("program.txt", bytes(range(256)) * 4, "binary"),
     ],

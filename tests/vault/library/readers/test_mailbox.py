@@ -9,7 +9,7 @@ from psos.vault.library.readers.formats import read
 TAKEOUT, THUNDERBIRD = "From 1790123@xxx Fri Mar 01 10:00:00 +0000 2024", "From - Fri Mar  1 10:00:00 2024"
 MESSAGES = (
     "From: mill@example.org\nDate: Fri, 1 Mar 2024 10:00:00 +0000\nSubject: =?utf-8?q?Caf=C3=A9?=\n"
-    "Content-Transfer-Encoding: quoted-printable\n\n12 =E2=82=AC\n\n>From May on.\n\nFrom 10:00 we are open.",
+    "Content-Transfer-Encoding: quoted-printable \n\n12 =E2=82=AC\n\n>From May on.\n\nFrom 10:00 we open.",
     "X-Mozilla-Status: 0009\nSubject: Deleted\n\nGone.",
     "X-Gmail-Labels: Spam,Unread\nSubject: Prize\n\nYou won.",
     "Date: someday\nContent-Type: text/html\n\n<p>Thanks.</p>",
@@ -27,7 +27,7 @@ def test_each_message_is_read_with_its_headers(name, separator):
     content = read(name, mailbox(separator))
     assert content.text.startswith(
         "# Café\n\nFrom: mill@example.org\nDate: Fri, 01 Mar 2024 10:00:00 +0000\nSubject: Café\n\n"
-        "12 €\n\nFrom May on.\n\nFrom 10:00 we are open.\n\n# (no subject)\n\n"
+        "12 €\n\nFrom May on.\n\nFrom 10:00 we open.\n\n# (no subject)\n\n"
     )
     assert content.text.endswith("Thanks.")
     assert (content.written, content.warning) == (

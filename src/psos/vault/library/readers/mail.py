@@ -66,6 +66,9 @@ def _is_decoration(part: EmailMessage) -> bool:
 
 
 def _text(part: EmailMessage) -> str:
+    # With a space after its name, the standard library leaves the body encoded.
+    if encoding := part.get("Content-Transfer-Encoding"):
+        part.replace_header("Content-Transfer-Encoding", encoding.cte)
     return decode(cast("bytes", part.get_payload(decode=True)), part.get_content_charset())
 
 
