@@ -137,120 +137,19 @@ class Host:
         self._working: list[Watch] = []  # one may be there twice, as work is nested
         self._idle = threading.Condition()
         self._closing = False
-        with ExitStack() as parts:
-            parts.enter_context(_sole_host(places))
-            keys = keys.lend()
-            parts.callback(keys.drop)
-            self.vault = vault = Vault(keys)
-            parts.callback(vault.close)
-            self.engine = borrowed_engine or WorkerEngine(
-                places.models / "prefixes", lambda: 60 * self.preferences.current.unload_minutes
-            )
-            if not borrowed_engine:
-                parts.callback(self.engine.close)
-            reader, library, chats = ReaderProcess(), Library(vault), Chats(vault)
-            parts.callback(reader.close)
-            parts.callback(library.close)
-
-            self.audit = Audit(vault.system, keys)
-            parts.callback(self.audit.close)
-            self.stop = Stop(vault.system, places.home, self.audit, self._halted)
-            parts.callback(self.stop.close)
-            self.preferences, releases = Preferences(vault.system), Releases(vault.system)
-            self.doors = doors = Doors(
-                governance := self._governance(releases),
-                Lineage(vault, releases, self.audit, governance.profiles),
-                Records(vault, self.audit, reader.read),
-                library,
-                self.engine,
-                Models(vault.system),
-                self.preferences,
-            )
-            self.foundry = Foundry(doors.governance, vault, doors.records.tools)
-            self.broker = Broker(doors.governance, vault)
-            self.router = Router(doors)
-            self.dispatch = Dispatch(doors, self.router)
-            self.ledger = Ledger(doors.lineage, doors.models, self.audit)
-            self.probation, self.evolving = Probation(self.ledger), Evolving(doors, self.ledger, chats)
-            self.versions = Overview(doors, self.ledger, self.probation)
-            self.news = News(self.versions, self.ledger)
-            self.lineages = Lineages(doors, self.ledger, self.foundry, self.evolving, self.versions)
-            self.news.offered = self.lineages.offers.tidings
-            self.corrections = Corrections(doors, chats, self.probation)
-            self.practice = BackgroundPractice(
-                doors, self.evolving, self.ledger, self.working, lambda: tuple(self._working)
-            )
-            self.evolving.make_way, self.practice.on_ended = self.practice.make_way, lambda: self.on_changed()
-            parts.callback(self.practice.close)
-            custody = Custody(vault, library, chats)
-            self.librarian = Librarian(
-                vault, library, Intake(vault, library, custody, reader.read), custody, doors
-            )
-            self.follower = Follower(self.librarian, self.stop, self.working)
-            self.follower.listeners.append(lambda changes: self.on_changed())
-            parts.callback(self.follower.close)
-            self.facsimiles = Facsimiles(library, drawer := ReaderProcess(), self.audit)
-            parts.callback(drawer.close)
-            self.asking, self.tasks, self.rulebook = (
-                Asking(doors, self.probation),
-                Tasks(
-                    doors,
-                    Runner(
-                        doors, self.working, self.probation, Relay(doors, self.broker, self.dispatch.taker)
-                    ),
-                ),
-                Rulebook(doors, self.ledger),
-            )
-            self.continuity, self.dashboards = Continuity(doors), Dashboards(doors)
-            self.introspection, self.memories = (
-                Introspection(doors, self.continuity),
-                Remembering(doors.records.memories, custody, doors.governance.profiles),
-            )
-            self.tasks.runner.on_ended.append(self.dispatch.learn_from)
-            self.family = Family(doors, self.foundry, self.broker, self.tasks)
-            self.courses = Courses(vault, doors.governance.profiles, self.audit)
-            library.closed = self.courses.closure.documents
-            self.workshop = Workshop(doors, self.tasks)
-            self.librarian.on_shredded += [self.courses.retire_idle_agents, self.workshop.sweep]
-            self.school = School(doors, self.courses, self.librarian, self.corrections, self.probation)
-            self.decks = Decks(self.courses, self.audit)
-            self.growth = Growth(doors.records, self.courses, doors.governance.profiles)
-            self.today = Today(doors, self.tasks, self.news, self.ledger, self.continuity)
-            self.today.scheduler.add("lineages", self.lineages.taking.keep_up)
-            parts.callback(self.today.scheduler.close)
-            replying = Replying(
-                doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry
-            )
-            self.conversations = Conversations(vault, chats, library, custody, replying)
-            self.attachments, self.chat_import = Attachments(self.librarian, chats), ChatImport(doors, chats)
-            self.private_chat = partial(PrivateChat, replying, self.probation)
-            self.calendars = Calendars(vault, self.audit)
-            self.librarian.on_shredded.append(self.calendars.release)
-            parts.callback(self.calendars.release)
-            self.briefing = Briefing(self.calendars, self.school.timetable, self.growth.goals, library)
-            self.finder = Finder(
-                vault, self.conversations, self.courses, self.calendars, doors.governance.profiles
-            )
-            self.models = ModelSetup(Shelf(places.models, places.hub), self.doors)
-            self.models.on_activated = self.dispatch.warm_up
-            self.writing = Writing(doors)
-            self.imaging = Imaging(doors, self.tasks)
-            self.servers = Servers(doors, self.tasks)
-            self.librarian.on_shredded.append(lambda: remove_traces(self.audit, doors.records))
-            self.reviews, self.weeks = Reviews(doors, self.tasks), Weeks(doors)
-            self.health = Health(doors, self.tasks)
-            self.security = Security(keys, self.audit)
-            self.backups = Backups(vault, self.audit, governance.profiles)
-            self.backup_schedule = BackupSchedule(
-                self.backups, vault, self.audit, self.today.scheduler, self.working
-            )
-            self.backup_schedule.on_changed = lambda: self.on_changed()
-            self.model_finder = arriving.ModelFinder(doors.models, places)
-            self.exporter = Exporter(
-                vault, governance, self.conversations, self.courses, self.decks, self.calendars
-            )
+        with ExitStack() as self._parts:
+            self._parts.enter_context(_sole_host(places))
+            self._open_vault(keys)
+            self._make_doors(borrowed_engine)
+            self._set_up_library()
+            self._set_up_improving()
+            self._set_up_work()
+            self._set_up_learning()
+            self._set_up_days()
+            self._set_up_chats()
+            self._set_up_moving()
             self.audit.record(OWNER, "unlock")
-            self._parts = parts.pop_all()
+            self._parts = self._parts.pop_all()
 
     @contextmanager
     def working(self, watch: Watch) -> Iterator[None]:
@@ -278,27 +177,138 @@ class Host:
         self.stop_work()
         self.on_changed()
 
-    def _governance(self, releases: Releases) -> Governance:
-        system, signer = self.vault.system, Signer(self.vault.keys)
-        return Governance(
-            Profiles(system, signer, self.audit),
-            Contacts(system, signer),
-            Charter(system, signer),
-            AutoIndex(system, signer),
-            Governor(system),
-            Credentials(system, self.audit),
-            KnownGood(system, releases, self.audit),
-            self.audit,
-            self.stop,
-            tuple(
-                str(folder.resolve())
-                for folder in (self.places.home, self.places.models, resources.FOLDER.parent)
-            ),
-        )
-
     def close(self) -> None:
         with self._idle:
             self._closing = True
             self.stop_work()
             self._idle.wait_for(lambda: not self._working, PATIENCE_SECONDS)
         self._parts.close()
+
+    def _open_vault(self, keys: Keys) -> None:
+        keys = keys.lend()
+        self.closing_with(keys.drop)
+        self.vault = vault = Vault(keys)
+        self.closing_with(vault.close)
+        self.audit = Audit(vault.system, keys)
+        self.closing_with(self.audit.close)
+        self.stop = Stop(vault.system, self.places.home, self.audit, self._halted)
+        self.closing_with(self.stop.close)
+        self.preferences, self.security = Preferences(vault.system), Security(keys, self.audit)
+
+    def _make_doors(self, borrowed_engine: Engine | None) -> None:
+        vault, audit, places = self.vault, self.audit, self.places
+        self.engine = borrowed_engine or WorkerEngine(
+            places.models / "prefixes", lambda: 60 * self.preferences.current.unload_minutes
+        )
+        if not borrowed_engine:
+            self.closing_with(self.engine.close)
+        self._reader, self._chats, library = ReaderProcess(), Chats(vault), Library(vault)
+        self.closing_with(self._reader.close)
+        self.closing_with(library.close)
+        system, signer, releases = vault.system, Signer(vault.keys), Releases(vault.system)
+        governance = Governance(
+            Profiles(system, signer, audit),
+            Contacts(system, signer),
+            Charter(system, signer),
+            AutoIndex(system, signer),
+            Governor(system),
+            Credentials(system, audit),
+            KnownGood(system, releases, audit),
+            audit,
+            self.stop,
+            tuple(str(folder.resolve()) for folder in (places.home, places.models, resources.FOLDER.parent)),
+        )
+        self.doors = doors = Doors(
+            governance,
+            Lineage(vault, releases, audit, governance.profiles),
+            Records(vault, audit, self._reader.read),
+            library,
+            self.engine,
+            Models(system),
+            self.preferences,
+        )
+        self.foundry, self.broker = Foundry(governance, vault, doors.records.tools), Broker(governance, vault)
+        self.router = Router(doors)
+        self.dispatch = Dispatch(doors, self.router)
+        self.models = ModelSetup(Shelf(places.models, places.hub), doors)
+        self.models.on_activated = self.dispatch.warm_up
+
+    def _set_up_library(self) -> None:
+        vault, library = self.vault, self.doors.library
+        self._custody = custody = Custody(vault, library, self._chats)
+        intake = Intake(vault, library, custody, self._reader.read)
+        self.librarian = Librarian(vault, library, intake, custody, self.doors)
+        self.follower = Follower(self.librarian, self.stop, self.working)
+        self.follower.listeners.append(lambda changes: self.on_changed())
+        self.closing_with(self.follower.close)
+        self.facsimiles = Facsimiles(library, drawer := ReaderProcess(), self.audit)
+        self.closing_with(drawer.close)
+
+    def _set_up_improving(self) -> None:
+        doors = self.doors
+        self.ledger = ledger = Ledger(doors.lineage, doors.models, self.audit)
+        self.probation, self.evolving = Probation(ledger), Evolving(doors, ledger, self._chats)
+        self.versions, self.rulebook = Overview(doors, ledger, self.probation), Rulebook(doors, ledger)
+        self.news = News(self.versions, ledger)
+        self.lineages = Lineages(doors, ledger, self.foundry, self.evolving, self.versions)
+        self.news.offered = self.lineages.offers.tidings
+        self.corrections = Corrections(doors, self._chats, self.probation)
+        self.practice = BackgroundPractice(
+            doors, self.evolving, ledger, self.working, lambda: tuple(self._working)
+        )
+        self.evolving.make_way, self.practice.on_ended = self.practice.make_way, lambda: self.on_changed()
+        self.closing_with(self.practice.close)
+
+    def _set_up_work(self) -> None:
+        doors = self.doors
+        relay = Relay(doors, self.broker, self.dispatch.taker)
+        self.tasks = tasks = Tasks(doors, Runner(doors, self.working, self.probation, relay))
+        tasks.runner.on_ended.append(self.dispatch.learn_from)
+        self.asking, self.writing = Asking(doors, self.probation), Writing(doors)
+        self.continuity, self.dashboards = Continuity(doors), Dashboards(doors)
+        self.introspection = Introspection(doors, self.continuity)
+        self.memories = Remembering(doors.records.memories, self._custody, doors.governance.profiles)
+        self.family = Family(doors, self.foundry, self.broker, tasks)
+        self.workshop, self.servers = Workshop(doors, tasks), Servers(doors, tasks)
+        self.imaging, self.health = Imaging(doors, tasks), Health(doors, tasks)
+        self.reviews, self.weeks = Reviews(doors, tasks), Weeks(doors)
+        self.librarian.on_shredded += [self.workshop.sweep, lambda: remove_traces(self.audit, doors.records)]
+
+    def _set_up_learning(self) -> None:
+        doors, profiles = self.doors, self.doors.governance.profiles
+        self.courses = courses = Courses(self.vault, profiles, self.audit)
+        doors.library.closed = courses.closure.documents
+        self.librarian.on_shredded.insert(0, courses.retire_idle_agents)  # before their traces are swept
+        self.school = School(doors, courses, self.librarian, self.corrections, self.probation)
+        self.decks, self.growth = Decks(courses, self.audit), Growth(doors.records, courses, profiles)
+
+    def _set_up_days(self) -> None:
+        self.calendars = calendars = Calendars(self.vault, self.audit)
+        self.librarian.on_shredded.append(calendars.release)
+        self.closing_with(calendars.release)
+        self.briefing = Briefing(calendars, self.school.timetable, self.growth.goals, self.doors.library)
+        self.today = Today(self.doors, self.tasks, self.news, self.ledger, self.continuity)
+        self.today.scheduler.add("lineages", self.lineages.taking.keep_up)
+        self.closing_with(self.today.scheduler.close)
+
+    def _set_up_chats(self) -> None:
+        doors, vault, chats = self.doors, self.vault, self._chats
+        replying = Replying(doors, self.asking, self.tasks, self.introspection, self.dispatch, self.foundry)
+        self.conversations = Conversations(vault, chats, doors.library, self._custody, replying)
+        self.attachments, self.chat_import = Attachments(self.librarian, chats), ChatImport(doors, chats)
+        self.private_chat = partial(PrivateChat, replying, self.probation)
+        self.finder = Finder(
+            vault, self.conversations, self.courses, self.calendars, doors.governance.profiles
+        )
+
+    def _set_up_moving(self) -> None:
+        vault, governance = self.vault, self.doors.governance
+        self.backups = Backups(vault, self.audit, governance.profiles)
+        self.backup_schedule = BackupSchedule(
+            self.backups, vault, self.audit, self.today.scheduler, self.working
+        )
+        self.backup_schedule.on_changed = lambda: self.on_changed()
+        self.model_finder = arriving.ModelFinder(self.doors.models, self.places)
+        self.exporter = Exporter(
+            vault, governance, self.conversations, self.courses, self.decks, self.calendars
+        )

@@ -41,7 +41,7 @@ class Sidebar(QFrame):
     ) -> None:
         super().__init__()
         self.setProperty("kind", "sidebar")
-        self.setFixedWidth(170)
+        self.setFixedWidth(180)
         self._tabs = {
             page: Button(page, partial(turn_to, page), "page", picture) for page, picture in PICTURES.items()
         }
