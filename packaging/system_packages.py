@@ -99,8 +99,8 @@ def missing_for_scans() -> list[Need]:
 
 def missing_for_tests() -> list[Need]:
     needs = _missing_programs(FOR_SCANS | FOR_TESTS)
-    if sys.platform == "linux" and "deu" not in _scan_languages():
-        needs.append(Need("Tesseract's German", "tesseract-ocr-deu"))
+    if sys.platform == "linux" and "spa" not in _scan_languages():
+        needs.append(Need("Tesseract's Spanish", "tesseract-ocr-spa"))
     return needs
 
 

@@ -61,7 +61,7 @@ def test_apt_is_left_alone_when_nothing_is_missing(apt_log):
     assert not apt_log.exists()
 
 
-@pytest.mark.parametrize("languages", ["eng", "eng deu"])
+@pytest.mark.parametrize("languages", ["eng", "eng spa"])
 def test_what_the_tests_lack_is_installed_where_that_is_allowed(programs, apt_log, monkeypatch, languages):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     programs("git", "")
@@ -70,7 +70,7 @@ def test_what_the_tests_lack_is_installed_where_that_is_allowed(programs, apt_lo
     installed = apt_log.read_text().split()
     assert "bubblewrap" in installed
     assert not {"git", "tesseract-ocr"} & {*installed}
-    assert ("tesseract-ocr-deu" in installed) is (languages == "eng")
+    assert ("tesseract-ocr-spa" in installed) is (languages == "eng")
 
 
 def test_a_tesseract_that_cannot_be_installed_stops_nothing(programs, monkeypatch, capsys):
