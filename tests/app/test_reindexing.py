@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from psos.app import model_setup, reindexing
+from psos.core.inference import models
 from psos.core.inference.jobs import Role
 from psos.core.inference.models import Installed
 from psos.core.inference.shelf import Shelf, Shelved
@@ -76,6 +77,24 @@ def test_another_embedder_for_everything_also_takes_over_the_library_last(host, 
     assert searched_with(host, engine) == "scripted-embedding"
     host.librarian.finish(Watch())
     assert (searched_with(host, engine), Role.SEARCH in host.models.active()) == ("other", False)
+
+
+def test_a_foreign_question_is_matched_by_meaning_and_never_by_its_little_words(
+    host, add, engine, ask, search, monkeypatch
+):
+    embed, meanings = engine._vector, {"Mietzins": GERMAN, "landlady": GERMAN, "Bus": "bus"}
+    monkeypatch.setattr(
+        engine, "_vector", lambda text: embed(next((m for w, m in meanings.items() if w in text), text))
+    )
+    add("wohnung.txt", GERMAN)
+    add("schule.txt", "Der Bus ist da, wann immer der Fahrer will.")
+    question, engine.replies["answer"] = "Wann ist der Mietzins fällig?", "bis zum dritten Werktag"
+    assert search(question) == [GERMAN]
+    assert ask(question).status == "declined"
+    monkeypatch.setattr(models, "MULTILINGUAL", "scripted-embedding")
+    assert ask(question).text == "bis zum dritten Werktag"
+    across = ask("When does my landlady want her money?")
+    assert (across.status, across.nearest.quote) == ("declined", GERMAN)
 
 
 def test_it_is_offered_for_foreign_prose_until_it_is_declined(host, add, monkeypatch):

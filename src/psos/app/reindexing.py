@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from psos.app.doors import Doors
 from psos.core.governance.audit import OWNER
-from psos.core.inference.catalogue import catalogue
+from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL, catalogue
 from psos.core.inference.jobs import Priority, Role
 from psos.errors import Cancelled
 from psos.progress import Watch
@@ -14,7 +14,6 @@ from psos.vault.entries import Entries
 from psos.vault.library.languages import foreign_share
 from psos.vault.sketches import Vector
 
-ENGLISH, MULTILINGUAL = "minilm-embedder", "multilingual-embedder"
 FAIR_SHARE = 0.15
 
 

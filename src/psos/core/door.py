@@ -122,6 +122,10 @@ class Door:
         self._pass(Action.INFER, model=self._lineup.model(Role.EMBEDDING).fingerprint)
         return self._lineup.embedder().embed(texts)
 
+    @property
+    def is_multilingual(self) -> bool:
+        return self._lineup.searcher().is_multilingual
+
     def embed_as_library(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """By the embedder of the library's index, which may know more languages."""
         if Role.SEARCH not in self._lineup.models:

@@ -67,6 +67,16 @@ def test_a_paper_is_cited_by_its_authors(host, ask, engine):
     assert [cited.work for cited in ask("What is the monthly rent?").citations] == ["Müller 2011, Rents"]
 
 
+def test_a_file_whose_scans_were_not_read_is_read_again(host, add, monkeypatch):
+    with monkeypatch.context() as patch:
+        unread = Content(text="The first page.", warning="Page 2 is a scan, which was not read.")
+        patch.setattr(host.librarian.intake, "_read", lambda *_: unread)
+        add("copy.txt", "Both pages.")
+        before = add("paper.txt", "Both pages.")
+    after = add("paper.txt", "Both pages.")
+    assert (after.id, len(after.paths), after.warning) == (before.id, 2, "")
+
+
 def test_a_clue_that_fits_two_works_is_passed_over():
     paper = Paper(Reference(key="", title="Its own"), ["/x/2011.pdf"])
     rivals = [Reference(key="a", title="One"), Reference(key="b", title="Another")]

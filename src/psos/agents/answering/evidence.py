@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from psos.agents.answering.inquiry import Inquiry
 from psos.core.sources import Excerpt, Findings, Source
+from psos.text.english import is_english
 from psos.text.terms import terms
 
 STEM_CHARS = 5  # the stemmer knows English only, so elsewhere words that start alike count as one
@@ -14,7 +15,7 @@ STEM_CHARS = 5  # the stemmer knows English only, so elsewhere words that start 
 class Sentence:
     excerpt: Excerpt
     relevance: float  # the reranker's logit
-    coverage: float
+    coverage: float  # of the question's terms or, outside English, of its meaning if that is known better
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Lead:
     passage: Excerpt
     search_score: float
     sentences: tuple[Sentence, ...]  # the most promising ones, best first
+    is_foreign: bool = False  # and matched by its meaning
 
     @property
     def best(self) -> Sentence:
@@ -73,6 +75,12 @@ def weigh(inquiry: Inquiry, question: str, findings: Findings) -> Evidence:
     if not candidates:
         return bare
     scores = inquiry.door.rerank(question, [in_setting(sentence) for _, sentence, _ in candidates])
+    foreign = [
+        found
+        for found in findings.passages
+        if inquiry.door.is_multilingual and (not bare.english or is_english(found.passage.text) is False)
+    ]
+    meant = _closeness(inquiry, question, [sentence for found, sentence, _ in candidates if found in foreign])
 
     def worth(sentence: Sentence) -> float:
         return sentence.relevance + (0 if bare.english else 20 * sentence.coverage)
@@ -80,14 +88,22 @@ def weigh(inquiry: Inquiry, question: str, findings: Findings) -> Evidence:
     leads = []
     for found in findings.passages:
         own = [
-            Sentence(s, score, held)
+            Sentence(s, score, max(held, meant.get(s, 0)))
             for (of, s, held), score in zip(candidates, scores, strict=True)
             if of is found
         ]
         if own:
-            leads.append(Lead(found.passage, found.score, tuple(sorted(own, key=worth, reverse=True))))
+            best_first = tuple(sorted(own, key=worth, reverse=True))
+            leads.append(Lead(found.passage, found.score, best_first, found in foreign))
     leads.sort(key=lambda lead: -(worth(lead.best) + limits.search_weight * lead.search_score))
     return Evidence(question, bare.english, bare.rarity, tuple(leads))
+
+
+def _closeness(inquiry: Inquiry, question: str, sentences: Sequence[Excerpt]) -> dict[Excerpt, float]:
+    if not sentences:
+        return {}
+    vectors = inquiry.door.embed_as_library([question, *(sentence.text for sentence in sentences)])
+    return dict(zip(sentences, (vectors[1:] @ vectors[0]).tolist(), strict=True))
 
 
 def reaching(inquiry: Inquiry, evidence: Evidence, relevance: float) -> list[Lead]:
@@ -101,3 +117,10 @@ def reaching(inquiry: Inquiry, evidence: Evidence, relevance: float) -> list[Lea
 
 def closest(inquiry: Inquiry, evidence: Evidence) -> Lead | None:
     return next(iter(reaching(inquiry, evidence, inquiry.settings.evidence.near)), None)
+
+
+def closest_foreign(inquiry: Inquiry, evidence: Evidence) -> Excerpt | None:
+    """For a question in English. No model here can check an answer across languages, so it is only shown."""
+    sentences = (sentence for lead in evidence.leads if lead.is_foreign for sentence in lead.sentences)
+    best = max(sentences, key=lambda sentence: sentence.coverage, default=None)
+    return best.excerpt if best and best.coverage >= inquiry.settings.evidence.foreign_coverage else None

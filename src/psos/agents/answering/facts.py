@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from psos.agents.answering.answer import Answer, Status
-from psos.agents.answering.evidence import Evidence, closest
+from psos.agents.answering.evidence import Evidence, closest, closest_foreign
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.answering.pointing import Pointer, Pointing, point
@@ -32,8 +32,9 @@ def answer_fact(inquiry: Inquiry, evidence: Evidence) -> Answer:
         return _without_reader(inquiry, evidence)
     confidence, pointing = inquiry.settings.confidence, point(inquiry, evidence)
     if not pointing or confidence.of(pointing.signals | BEST_CASE) < confidence.threshold:
-        lead = closest(inquiry, evidence)
-        return inquiry.declined((pointing.best.quote if pointing else lead.best.excerpt) if lead else None)
+        if not (lead := closest(inquiry, evidence)):
+            return inquiry.declined(closest_foreign(inquiry, evidence))
+        return inquiry.declined(pointing.best.quote if pointing else lead.best.excerpt)
     # Words that the check could well turn into a refusal are held back.
     is_likely = not pointing.dissent and confidence.of(pointing.signals | POOR_CASE) >= confidence.threshold
     pointed_at = _trimmed(_completed(inquiry, pointing.best.span, pointing.best.quote).text)

@@ -6,6 +6,8 @@ from psos import resources
 from psos.core.inference.jobs import Role
 from psos.records import Record
 
+ENGLISH, MULTILINGUAL = "minilm-embedder", "multilingual-embedder"
+
 
 class RemoteFile(Record):
     name: str

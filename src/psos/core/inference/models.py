@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from psos.core.inference.catalogue import MULTILINGUAL
 from psos.core.inference.client import Engine, OnPartial
 from psos.core.inference.jobs import (
     Choice,
@@ -149,8 +150,12 @@ class Lineup:
         return list(self._run(Point(self._file(Role.READING), question, texts)))
 
     def embedder(self, role: Role = Role.EMBEDDING) -> Embedder:
-        name = self.model(role).fingerprint
-        return Embedder(name, lambda texts: self._run(Embed(self._file(role), tuple(texts))))
+        model = self.model(role)
+        return Embedder(
+            model.fingerprint,
+            lambda texts: self._run(Embed(self._file(role), tuple(texts))),
+            model.name == MULTILINGUAL,
+        )
 
     def embedder_if_any(self) -> Embedder | None:
         return self.embedder() if Role.EMBEDDING in self.models else None

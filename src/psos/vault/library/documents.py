@@ -151,7 +151,8 @@ class Documents:
         content, connection = version.content, session.connection()
         run = connection.exec_driver_sql
         former, is_sole = _holder(session, version.path)
-        document = former if is_sole else secrets.token_hex(8)
+        is_same = is_sole or (former and session.get_one(DocumentRow, former).digest == version.digest)
+        document = former if is_same else secrets.token_hex(8)
         credit = Reference(key="", **content.model_dump(include={"title", "authors", "year", "doi"}))
         columns = dict.fromkeys(column.name for table in content.tables for column in table.columns)
         facts = {
@@ -165,7 +166,7 @@ class Documents:
         run(PUT, facts | {"credit": credit.model_dump_json()})
         run(PUT_BODY, (document, content.text, TABLES.dump_json(content.tables).decode(), version.original))
         run(LOCATE, (version.path, document))
-        if former and not is_sole:  # one of two copies was edited
+        if former and not is_same:  # one of two copies was edited
             run(SHARE_COLLECTIONS, (document, former))
         embedded = index.stored(connection, former) if former else ()
         index.write(connection, document, index.of_text(content.text, content.pages, embedded))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
 
 Read = Callable[[str, bytes, Watch], Content]
 READING = "Reading files"
+UNREAD_SCANS = re.compile(r"scans?, which (?:was|were) not read")  # OCR may have been installed since
 
 
 @dataclass
@@ -176,7 +178,8 @@ class Intake:
             domain = self._with_its_twin(domain, digest, row.path, outcome)
         documents = Documents(domain)
         former = documents.at(row.path)
-        if document := documents.with_digest(digest):
+        has_unread_scans = former and former.digest == digest and UNREAD_SCANS.search(former.warning)
+        if not has_unread_scans and (document := documents.with_digest(digest)):
             if replaced := documents.link(row.path, document):
                 self._custody.inherit(replaced, document)
             outcome.unchanged.append(row.path)

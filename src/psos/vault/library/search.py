@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from sqlmodel import select
 
-from psos.text.terms import terms
+from psos import resources
+from psos.text.terms import terms, words
 from psos.vault.library import keywords
 from psos.vault.library.documents import Document, Documents
 from psos.vault.library.nearest import unpack
@@ -70,7 +72,7 @@ def search(
         for found in _candidates(place, rarity, meaning, max(limit, CANDIDATES))
         if not withheld(found.passage)
     ]
-    ranked = _ranked(candidates, rarity)[:limit]
+    ranked = _ranked(candidates, rarity, _telling(query, rarity, embedder))[:limit]
     documents = {
         document.id: document
         for domain in {candidate.domain for candidate, _ in ranked}
@@ -119,16 +121,37 @@ def _closeness(passage: PassageRow, meaning: tuple[str, Vector] | None) -> float
     return None
 
 
-def _ranked(candidates: Sequence[_Candidate], rarity: dict[str, float]) -> list[tuple[_Candidate, float]]:
+@cache
+def _little_words() -> tuple[set[str], set[str]]:
+    """Those that mark English, and those of several languages that say nothing of a subject."""
+    language = resources.load("settings/language")["language"]
+    return set(words(language["english"])), set(terms(language["function"]))
+
+
+def _telling(query: str, wanted: Collection[str], embedder: Embedder | None) -> set[str]:
+    """The terms of which a match must hold one. Where languages mix, even "ist" or "the" is rare."""
+    english, function = _little_words()
+    is_mixed = embedder and (embedder.is_multilingual or english.isdisjoint(words(query)))
+    return (set(wanted) - function if is_mixed else None) or set(wanted)
+
+
+def _ranked(
+    candidates: Sequence[_Candidate], rarity: dict[str, float], telling: set[str]
+) -> list[tuple[_Candidate, float]]:
     if not candidates:
         return []
-    keyword_scores = keywords.bm25([candidate.terms for candidate in candidates], rarity)
+    keyword_scores = [
+        0 if telling.isdisjoint(candidate.terms) else score
+        for candidate, score in zip(
+            candidates, keywords.bm25([c.terms for c in candidates], rarity), strict=True
+        )
+    ]
     best_keywords = max(keyword_scores) or 1
     best_closeness = max(RELATED, *(candidate.closeness or 0 for candidate in candidates))
     scored = []
-    for candidate, words in zip(candidates, keyword_scores, strict=True):
-        by_words = words / best_keywords
+    for candidate, score in zip(candidates, keyword_scores, strict=True):
+        by_words = score / best_keywords
         by_meaning = by_words if candidate.closeness is None else max(0, candidate.closeness) / best_closeness
-        if words or (candidate.closeness or 0) >= RELATED:
+        if score or (candidate.closeness or 0) >= RELATED:
             scored.append((candidate, KEYWORD_SHARE * by_words + (1 - KEYWORD_SHARE) * by_meaning))
     return sorted(scored, key=lambda pair: -pair[1])

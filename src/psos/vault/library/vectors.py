@@ -28,6 +28,7 @@ Only = Collection[str] | None  # documents; None for all
 class Embedder:
     name: str  # vectors made under different names are never compared
     embed: Callable[[Sequence[str]], Vector]
+    is_multilingual: bool = False
 
 
 def pack(vector: Vector) -> bytes:

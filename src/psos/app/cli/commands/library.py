@@ -9,8 +9,9 @@ from psos.app.cli.commands.models import name_or_path
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
 from psos.app.host import Host
 from psos.app.moving.backups import STILL_HELD
-from psos.app.reindexing import ENGLISH, MULTILINGUAL, Searching, download_size
+from psos.app.reindexing import Searching, download_size
 from psos.app.wording import place
+from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL
 from psos.core.inference.jobs import Role
 from psos.errors import PsosError
 from psos.text.counting import counted

@@ -26,9 +26,10 @@ class WatchedFolders(Form):
             "Edits, new files, renames and deletions are followed while the vault is open.", "muted"
         )
         area = scrolling(column(self._cards, None))
-        area.setMinimumSize(600, 300)
+        area.setMinimumHeight(300)
         more = frame(row(Button("Watch a folder", indexing.watch_folder, picture="folder-plus"), None))
         super().__init__(parent, "Watched folders", [advice, area, more], "Close", cancellable=False)
+        self.setMinimumWidth(720)
         self._cards.addWidget(Label("Looking…", "muted"))
         Feed(self, desk, self._watching.standings, self._present).refresh()
 
@@ -42,7 +43,7 @@ class WatchedFolders(Form):
     def _card(self, folder: Standing) -> QFrame:
         name = PurePath(folder.path).name or folder.path
         unwatch = partial(self._desk.change, partial(self._watching.unwatch, folder.path))
-        facts = f"{folder.path} · {folder.domain} · {counted(folder.documents, 'document')}"
+        facts = f"{counted(folder.documents, 'document')} · {folder.domain} · {folder.path}"
         stop = Button("Stop watching", unwatch, name=f"Stop watching {name}")
         parts: list[Part] = [led_by(column(Label(name), Label(facts, "small"), spacing=2), stop)]
         if folder.problem:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from psos.app.reindexing import ENGLISH, MULTILINGUAL, Searching, download_size
+from psos.app.reindexing import Searching, download_size
 from psos.app.ui.desk import Desk, Feed
 from psos.app.ui.library.folders import unplugged
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.widgets import Button, Label, add_action, column, frame, led_by
+from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL
 
 
 class Notices(QWidget):
