@@ -15,6 +15,7 @@ from psos.vault import durable
 from psos.vault.keys import Keys
 from psos.vault.library.library import Scope
 from psos.vault.reserve import RESERVE_BYTES, RESERVE_FILE, make_room
+from psos.vault.store import Store
 from tests.conftest import PASSPHRASE
 
 
@@ -66,6 +67,27 @@ def test_a_bad_page_in_an_original_costs_only_that(places, made, spoil):
         with pytest.raises(PsosError, match="is damaged"):
             host.librarian.original(desk)
         assert (rents(host), host.vault.damaged) == (2, {})
+
+
+def test_a_bad_page_at_the_end_of_a_value_is_never_given_out_as_zeros(tmp_path):
+    scripts = ["CREATE TABLE note (body BLOB); INSERT INTO note VALUES (randomblob(20000))"]
+    Store(file := tmp_path / "a.db", bytes(32), scripts, new=True).close()
+    file.write_bytes(file.read_bytes()[:-900] + bytes(900))
+    with closing(Store(file, bytes(32), scripts)) as store:
+
+        def run(transaction, statement):
+            with transaction() as session:
+                session.connection().exec_driver_sql(statement).all()
+
+        for read in (
+            store.verify,
+            lambda: store.rows("SELECT body FROM note"),
+            lambda: run(store.reading, "SELECT body FROM note"),
+            lambda: run(store.writing, "INSERT INTO note SELECT substr(body, 2) FROM note RETURNING 1"),
+        ):
+            with pytest.raises(PsosError, match="is damaged"):
+                read()
+        assert (store.rows("SELECT count(*) FROM note"), store.is_whole(but_for=())) == ([(1,)], False)
 
 
 def test_the_reserve_is_given_up_on_a_full_disk_and_comes_back_only_with_plenty_of_room(

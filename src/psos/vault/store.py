@@ -115,18 +115,25 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Session]:
         with self._explaining(), Session(self._engine, expire_on_commit=False) as session:
-            yield session
+            try:
+                yield session
+            finally:
+                self._require_true_reading(session)
 
     def rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
         """One query in plain SQL, for reads so frequent that a session would be most of their cost."""
         with self._explaining(), closing(self._engine.raw_connection()) as connection:
-            return list(connection.cursor().execute(query, values))
+            rows = list(connection.cursor().execute(query, values))
+            if self._has_met_damage(connection):
+                raise self._damaged()
+            return rows
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """One transaction, on disk when the block ends."""
         with self._writing, self.reading() as session:
             yield session
+            self._require_true_reading(session)
             session.commit()
 
     @contextmanager
@@ -145,7 +152,9 @@ class Store:
     def verify(self) -> None:
         """Read every page, which checks its authentication code."""
         with self.connection() as connection:
-            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",) or self._has_met_damage(
+                connection
+            ):
                 raise self._damaged()
 
     def is_whole(self, but_for: Collection[str]) -> bool:
@@ -157,7 +166,7 @@ class Store:
                     connection.execute(f"PRAGMA quick_check('{table}')").fetchone() == ("ok",)
                     for (table,) in connection.execute(tables).fetchall()
                     if table not in but_for
-                )
+                ) and not self._has_met_damage(connection)
         except sqlcipher3.DatabaseError:
             return False
 
@@ -165,6 +174,19 @@ class Store:
         with self._writing:
             self._key = b""
             self._engine.dispose()
+
+    def _has_met_damage(self, connection: Any) -> bool:
+        """SQLCipher gives a page that fails its authentication as zeros. At a value's end, no error comes."""
+        return bool(connection.cursor().execute("PRAGMA cipher_status").fetchall() == [("0",)])
+
+    def _require_true_reading(self, session: Session) -> None:
+        if (
+            session.in_transaction()
+            and session.is_active
+            and self._has_met_damage(session.connection().connection)
+        ):
+            session.rollback()
+            raise self._damaged()
 
     def _damaged(self) -> Damaged:
         self._engine.dispose()  # a connection that has met a bad page fails at every later read
