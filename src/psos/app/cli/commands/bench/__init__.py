@@ -1,6 +1,15 @@
 """Commands that measure."""
 
-from psos.app.cli.commands.bench import answering, improving, learning, timing, working
+from psos.app.cli.commands.bench import (
+    answering,
+    faults,
+    folders,
+    improving,
+    learning,
+    reading,
+    timing,
+    working,
+)
 
 COMMANDS = tuple(
     command
@@ -10,6 +19,9 @@ COMMANDS = tuple(
         learning,
         improving,
         timing,
+        reading,
+        folders,
+        faults,
     )
     for command in module.COMMANDS
 )

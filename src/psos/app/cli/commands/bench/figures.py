@@ -33,5 +33,7 @@ def _lines(record: object, indent: str = "") -> Iterator[str]:
         elif isinstance(value, list) and value and is_dataclass(value[0]):
             yield label
             yield from (f"{indent}  {'; '.join(f'{k}: {v}' for k, v in vars(one).items())}" for one in value)
+        elif isinstance(value, list) and all(isinstance(one, str) for one in value):
+            yield from (f"{'' if at else label:<34} {one}" for at, one in enumerate(value or ["none"]))
         elif value is not None:
             yield f"{label:<34} {value}"
