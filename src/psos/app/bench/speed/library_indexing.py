@@ -22,7 +22,7 @@ PARAGRAPHS = 16  # in a file
 
 def measure(host: Host, watch: Watch, files: int = 8, rounds: int = 3) -> list[Row]:
     """It uses the host's embedder and worker, and a vault of its own."""
-    embedder, dice = host.doors.lineup(watch, Priority.BACKGROUND).embedder(), random.Random(0)
+    embedder, dice = host.doors.lineup(watch, Priority.BACKGROUND).searcher(), random.Random(0)
     with TemporaryDirectory(prefix="psos-bench-") as name:
         folder = Path(name).resolve()
         places = Places(folder / "vault", folder / "models")

@@ -57,7 +57,7 @@ def follow(host: Host, call: Call) -> int:
                 _tell_of_missing(call, changes)
                 if host.follower.problem:
                     call.console.err(host.follower.problem)
-                call.result(changes, str(changes))
+                call.result(changes, str(changes) if changes.is_news else "")
     except KeyboardInterrupt:
         return DONE
     finally:
