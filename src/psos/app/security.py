@@ -15,7 +15,7 @@ class Security:
         return self._keys.uses_keyring
 
     def confirm(self, passphrase: str) -> None:
-        Keys.by_passphrase(self._keys.home, passphrase)
+        self._keys.confirm(passphrase)
 
     def change_passphrase(self, passphrase: str) -> None:
         self._audit.record(OWNER, "change passphrase")

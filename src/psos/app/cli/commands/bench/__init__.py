@@ -4,6 +4,7 @@ from psos.app.cli.commands.bench import (
     answering,
     faults,
     folders,
+    importing,
     improving,
     learning,
     reading,
@@ -21,6 +22,7 @@ COMMANDS = tuple(
         timing,
         reading,
         folders,
+        importing,
         faults,
     )
     for command in module.COMMANDS
