@@ -32,7 +32,7 @@ def moment(timestamp: float) -> datetime:
 
 def write_documents(domain: Domain, folder: Folder, watch: Watch) -> int:
     """In the folders that they had, below the one that they all share."""
-    held, listed = Documents(domain), []
+    held, listed = Documents(domain), list[tuple[str, ...]]()
     documents = held.all()
     paths = [PurePath(document.paths[0] if document.paths else document.title) for document in documents]
     levels = zip(*(path.parent.parts for path in paths), strict=False)
