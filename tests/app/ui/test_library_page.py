@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
@@ -127,3 +127,10 @@ def test_the_multilingual_embedder_is_offered_and_takes_over(owner, write, monke
     owner.click("Search in many languages")
     owner.wait(lambda: Role.SEARCH in host.models.active())
     assert "not in English" not in owner.screen()
+
+
+def test_the_icons_are_made_again_for_another_theme(table):
+    table.model().index(0, 0).data(Qt.ItemDataRole.DecorationRole)
+    assert table.model().icon.cache_info().currsize
+    table.changeEvent(QEvent(QEvent.Type.StyleChange))
+    assert not table.model().icon.cache_info().currsize

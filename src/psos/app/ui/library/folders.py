@@ -49,7 +49,7 @@ class WatchedFolders(Form):
         if folder.problem:
             parts.append(Label(folder.problem, "error"))
         elif folder.away:
-            deleted = Button("They were deleted", partial(self._confirm, folder.away), "quiet")
+            deleted = Button("It was deleted…", partial(self._confirm, folder.away))
             parts.append(led_by(Label(unplugged(folder.away), "muted"), deleted))
         for paths, why in (
             (folder.kept, "deleted, but kept for your chats, cards or collections"),

@@ -63,9 +63,7 @@ class Indexing(QFrame):
         pick(self, "Watch a folder", QFileDialog.FileMode.Directory, partial(self.offer, watched=True))
 
     def invitation(self) -> EmptyState:
-        advice = (
-            "Drop a folder or files here: PDFs, scans, Office files, notes, e-books, web pages or e-mail."
-        )
+        advice = "Drop a folder or files here: PDFs, scans, Office files, notes, books, web pages or e-mail."
         return EmptyState("folder-open", "Add your documents", advice, *self.buttons())
 
     def offer(self, paths: list[Path], usual: str = "", watched: bool = False) -> None:

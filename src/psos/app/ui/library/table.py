@@ -1,9 +1,17 @@
 """The list of documents."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from psos.app.ui.widgets import icon, tooltip
@@ -29,7 +37,7 @@ class _Documents(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.documents: list[Document] = []
-        self._icons = {name: icon(name) for name in ("file-text", "table", "warning")}
+        self.icon = cache(icon)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.documents)
@@ -52,9 +60,7 @@ class _Documents(QAbstractTableModel):
                 return tooltip(" · ".join(filter(None, (document.title, ", ".join(document.authors)))))
             return tooltip(f"{', '.join(document.paths)} {document.warning}")
         if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:
-            return self._icons[
-                "warning" if document.warning else "table" if document.columns else "file-text"
-            ]
+            return self.icon("warning" if document.warning else "table" if document.columns else "file-text")
         return None
 
 
@@ -82,6 +88,11 @@ class DocumentTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(lambda: self.fill(self._model.documents))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange and self.model():  # as from light to dark
+            self._model.icon.cache_clear()
 
     def fill(self, documents: list[Document]) -> None:
         chosen, header = {document.id for document in self.selected()}, self.horizontalHeader()
