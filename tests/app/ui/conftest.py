@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QTabBar
 
 from psos.app.host import Host
 from psos.app.ui import theme
@@ -40,6 +40,11 @@ class Owner:
             widget.click()
         else:
             self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def open_settings(self, tab):
+        self.click("Settings")
+        bar = self.find(QTabBar, "Parts of Settings")
+        bar.setCurrentIndex([bar.tabText(index) for index in range(bar.count())].index(tab))
 
     def pick(self, button, *path):
         menu = self.find(QAbstractButton, button).menu()

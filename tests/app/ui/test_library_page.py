@@ -85,7 +85,7 @@ def test_removing_shows_what_derives_from_a_document_and_takes_it_off_the_screen
 
 
 def test_shredding_a_domain_needs_its_name(owner, table):
-    owner.click("Settings")
+    owner.open_settings("Your data")
     owner.click("Shred personal")
     owner.sees("the personal domain, 2 documents")
     owner.type("Type", "personal")

@@ -19,7 +19,7 @@ def choose(owner, path):
 
 
 def test_backups_are_set_up_replaced_after_shredding_and_everything_is_exported(owner, drive, tmp_path):
-    owner.click("Settings")
+    owner.open_settings("Your data")
     owner.sees("If this computer died today")
     owner.click("Choose a folder")
     choose(owner, drive)

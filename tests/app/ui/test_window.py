@@ -76,7 +76,7 @@ def test_idling_locks(owner):
 
 
 def test_sealing_drops_the_pages_and_frees_the_vault(owner, psos):
-    owner.click("Settings")
+    owner.open_settings("Security")
     owner.click("Seal now")
     owner.sees("is sealed")
     owner.wait(lambda: not owner.window.findChildren(Workspace))
@@ -117,7 +117,7 @@ def test_the_keyring_opens_the_window(open_window, made, keyring):
 
 
 def test_changing_the_passphrase_needs_the_current_one(owner, places):
-    owner.click("Settings")
+    owner.open_settings("Security")
     owner.click("Change the passphrase")
     for name, text in (
         ("Current", "a wrong guess"),

@@ -125,7 +125,7 @@ def test_the_window_comes_back_as_it_was_left_with_its_settings(start, places, t
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     (owner := start()).unlock()
     owner.window.resize(owner.window.width(), 640)
-    owner.click("Settings")
+    owner.open_settings("General")
     owner.click("Start in the tray")
     owner.wait(autostart.is_on)
     key = owner.find(QKeySequenceEdit, "Key for a quick question")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from psos.app import doctor
@@ -17,11 +18,16 @@ from psos.app.ui.settings.desktop import DesktopSettings
 from psos.app.ui.settings.domains import DomainSettings
 from psos.app.ui.settings.security import SecuritySettings
 from psos.app.ui.settings.server import ServerSettings
-from psos.app.ui.widgets import Button, Label, Part, card, centred, column, frame, led_by, scrolling
+from psos.app.ui.tabs import Tabs, Usher
+from psos.app.ui.widgets import Button, Label, Part, card, column, frame, led_by
 from psos.progress import Watch
 
 
-class SettingsPage(QWidget):
+def _cards(*cards: QWidget) -> QWidget:
+    return frame(column(*cards, spacing=16))
+
+
+class SettingsPage(Usher):
     model_activated = Signal()
 
     def __init__(self, desk: Desk, seal: Callable[[], None]) -> None:
@@ -31,21 +37,32 @@ class SettingsPage(QWidget):
         chooser.activated.connect(self.model_activated)
         desk.changed.connect(chooser.refresh)
         checkup = Label("See the hardware, and check the vault's files and its audit log.", "muted")
-        cards = column(
-            Label("Settings", "title"),
-            card("Model", chooser),
-            card("Your own server", ServerSettings(desk)),
-            card("Security", SecuritySettings(desk, seal)),
-            card("Domains", DomainSettings(desk)),
-            card("Backups", BackupSettings(desk)),
-            card("Export", ExportSettings(desk)),
-            card("Accounts", AccountSettings(desk)),
-            card("Desktop", DesktopSettings(desk)),
-            card("Preferences", *map(self._editor, Choices.model_fields)),
-            card("Check-up", led_by(checkup, Button("Run a check-up", self._check))),
-            spacing=16,
+        self._models = _cards(
+            card("On this computer", chooser), card("Your own server", ServerSettings(desk))
         )
-        self.setLayout(column(scrolling(column(centred(frame(cards), 760), None, margin=24))))
+        views = {
+            "Model": self._models,
+            "Your data": _cards(
+                card("Backups", BackupSettings(desk)),
+                card("Export", ExportSettings(desk)),
+                card("Domains", DomainSettings(desk)),
+            ),
+            "Security": _cards(
+                card("Keys", SecuritySettings(desk, seal)),
+                card("Accounts", AccountSettings(desk)),
+                card("Check-up", led_by(checkup, Button("Run a check-up", self._check))),
+            ),
+            "General": _cards(
+                card("Desktop", DesktopSettings(desk)),
+                card("Preferences", *map(self._editor, Choices.model_fields)),
+            ),
+        }
+        self.first = self._tabs = Tabs("Settings", views)
+        self.setLayout(column(self._tabs))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not (event.spontaneous() or self._desk.overview.has_model):
+            self._tabs.turn_to(self._models)
 
     def _editor(self, name: str) -> Part:
         preferences, title = self._desk.host.preferences, Choices.model_fields[name].title or name
