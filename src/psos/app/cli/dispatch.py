@@ -5,7 +5,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from psos.app import doctor
@@ -25,6 +25,7 @@ from psos.vault.keys import Keys
 HANDOVER_SECONDS = 20  # a host that is starting or ending holds the vault, but does not answer
 
 
+@cache
 def parser() -> ArgumentParser:
     root = ArgumentParser(
         prog="psos",

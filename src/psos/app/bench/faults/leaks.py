@@ -102,7 +102,7 @@ def measure(kit: Kit, folder: Path, seed: int, watch: Watch) -> Report:
 
     def look(after: str) -> None:
         nonlocal counted
-        watch.report("Looking for leaks")
+        watch.report(f"Looking for leaks after {after}")
         for path in searcher.finds():
             leaks.setdefault(path, f"{path}, after {after}")
         if more := network_uses() - counted:

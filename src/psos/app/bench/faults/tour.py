@@ -39,7 +39,7 @@ class Tour:
             "task": "none",
             "approval": "none",
         }
-        self._script, self._parser = tomllib.loads(SCRIPT.read_text("utf-8")), dispatch.parser()
+        self._script = tomllib.loads(SCRIPT.read_text("utf-8"))
 
     def take(self) -> None:
         visit: Future[None] = Future()
@@ -83,7 +83,7 @@ class Tour:
         for line in self._script[part].splitlines():
             typed, *lines = line.format_map(self._known).split(" < ")
             console, argv = Quiet(PASSPHRASES[0], lines), shlex.split(typed)
-            name = self._parser.parse_args(argv).command
+            name = dispatch.parser().parse_args(argv).command
             if console.run(argv, places) in (DONE, WAITING):
                 self.used.add(name)
             else:
