@@ -52,7 +52,7 @@ class PrivateChat(Talk):
         custody = Custody(self._scratch, self.files, self._chats)
         intake = Intake(self._scratch, self.files, custody, self._doors.records.read)
         result = attached(self.files, setup, [intake.add(paths, watch, DEFAULT_DOMAIN)])
-        if embedder := self._doors.lineup(watch).embedder_if_any():
+        if embedder := self._doors.lineup(watch).searcher_if_any():
             self.files.embed_backlog(embedder, watch, False)
         return result
 

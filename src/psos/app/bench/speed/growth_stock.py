@@ -57,7 +57,7 @@ class Stock:
             name, text = secrets.token_hex(8), self.prose(6)
             version = Version(f"/notes/{name}.txt", name, date(2026, 1, 1), text.encode(), Content(text=text))
             Documents(self._home).put(version)
-        embedder, noise = self.host.doors.lineup(watch).embedder(), np.random.default_rng(count)
+        embedder, noise = self.host.doors.lineup(watch).searcher(), np.random.default_rng(count)
         width = embedder.embed(["width"]).shape[1]
 
         def embed(texts: Sequence[str]) -> Vector:
