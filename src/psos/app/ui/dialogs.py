@@ -1,6 +1,6 @@
 """Small dialogs. None of them blocks, so that locking can close them all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import shiboken6
@@ -79,20 +79,39 @@ def ask_text(
     return Form(parent, title, [typed], verb, closing(lambda: then(typed.text())))
 
 
-def pick(
-    parent: QWidget,
-    title: str,
-    mode: QFileDialog.FileMode,
-    then: Callable[[list[Path]], object],
-    kinds: str = "",
-    save_as: str = "",
+def file_kinds(name: str, suffixes: Iterable[str]) -> str:
+    """A file dialog's filter, which also offers all files."""
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in sorted(suffixes))});;All files (*)"
+
+
+def pick_files(parent: QWidget, title: str, then: Callable[[list[Path]], object], kinds: str = "") -> None:
+    _picker(parent, title, QFileDialog.FileMode.ExistingFiles, then, kinds).open()
+
+
+def pick_file(parent: QWidget, title: str, then: Callable[[Path], object], kinds: str = "") -> None:
+    _picker(parent, title, QFileDialog.FileMode.ExistingFile, lambda paths: then(paths[0]), kinds).open()
+
+
+def pick_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    _picker(parent, title, QFileDialog.FileMode.Directory, lambda paths: then(paths[0]), "").open()
+
+
+def pick_target(
+    parent: QWidget, title: str, then: Callable[[Path], object], name: str, kinds: str = "", suffix: str = ""
+) -> None:
+    """A file to write, once the owner has agreed to replace any. `suffix` ends a name that has none."""
+    dialog = _picker(parent, title, QFileDialog.FileMode.AnyFile, lambda paths: then(paths[0]), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def _picker(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, then: Callable[[list[Path]], object], kinds: str
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(Path.home()), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
-    if save_as:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(save_as)
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
-    dialog.open()
     return dialog

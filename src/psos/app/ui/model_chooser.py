@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QWidget
 
 from psos.app.host import Host
 from psos.app.ui.background import Background
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_file, pick_folder
 from psos.app.ui.widgets import (
     Button,
     Label,
@@ -70,18 +70,11 @@ class ModelChooser(QWidget):
         self._options.addWidget(frame(column(option, details, spacing=2)))
 
     def _offer_files(self, menu: QMenu) -> None:
-        def add(paths: list[Path]) -> None:
-            self._add(str(paths[0].resolve()))
+        def add(path: Path) -> None:
+            self._add(str(path.resolve()))
 
-        modes = QFileDialog.FileMode
-        add_action(
-            menu,
-            "A GGUF file…",
-            lambda: pick(self, "Choose a model", modes.ExistingFile, add, "GGUF (*.gguf)"),
-        )
-        add_action(
-            menu, "A safetensors folder…", lambda: pick(self, "Choose a checkpoint", modes.Directory, add)
-        )
+        add_action(menu, "A GGUF file…", lambda: pick_file(self, "Choose a model", add, "GGUF (*.gguf)"))
+        add_action(menu, "A safetensors folder…", lambda: pick_folder(self, "Choose a checkpoint", add))
 
     def _add(self, source: str) -> None:
         self._problem.say("")

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from psos.app.places import Places
 from psos.app.ui.background import Background
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_file
 from psos.app.ui.gate import front_page
 from psos.app.ui.secrets import NewPassphrase, RecoveryKey
 from psos.app.ui.widgets import Button, Label, Part, frame, row
@@ -47,18 +47,18 @@ class Wizard(QStackedWidget):
     def offer_restoring(self, places: Places, enter: "Callable[[Keys], Host]") -> None:
         """`enter` opens the restored vault, off the UI thread."""
 
-        def chosen(paths: list[Path]) -> None:
+        def chosen(file: Path) -> None:
             from psos.app.ui.moving.restoring import Restoring  # heavy, and not needed for the first screen
 
             step = Restoring(
-                places, paths[0].resolve(), enter, Button("Back", lambda: page.deleteLater(), "quiet")
+                places, file.resolve(), enter, Button("Back", lambda: page.deleteLater(), "quiet")
             )
             step.restored.connect(self._welcome_back)
             self.setCurrentIndex(self.addWidget(page := frame(front_page("Restore from a backup", step))))
             step.setFocus()
 
         def choose() -> None:
-            pick(self, "Choose a backup", QFileDialog.FileMode.ExistingFile, chosen)
+            pick_file(self, "Choose a backup", chosen)
 
         self._buttons.insertWidget(0, Button("Restore from a backup…", choose, "quiet"))
 
@@ -91,7 +91,7 @@ class Wizard(QStackedWidget):
         )
         chooser.activated.connect(self.finished)
         advice = Label(
-            "The model runs on this computer. Fetching it is the only use of the internet.", "muted"
+            "The model runs on this computer. Nothing of yours is sent when it is fetched.", "muted"
         )
         self._step(3, "Choose a model", advice, chooser)
         chooser.setFocus()

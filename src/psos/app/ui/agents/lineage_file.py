@@ -5,13 +5,13 @@ from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from psos.app.lineages import wording
 from psos.app.ui.background import Latest
 from psos.app.ui.controls import fact
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_file
 from psos.app.ui.tabs import LAYOUT_MS
 from psos.app.ui.widgets import Button, Label, clear, column, frame, led_by
 from psos.app.wording import shortened
@@ -51,7 +51,7 @@ class LineageFile(QWidget):
         self.setLayout(column(top, self._problem, self._holds, self._advice, self._confirmed))
 
     def choose(self) -> None:
-        pick(self, "A lineage file", QFileDialog.FileMode.ExistingFile, lambda got: self.load(got[0]), KINDS)
+        pick_file(self, "A lineage file", self.load, KINDS)
 
     def load(self, path: Path) -> None:
         lineages = self._desk.host.lineages

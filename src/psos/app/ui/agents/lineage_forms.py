@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from psos.app.lineages import wording
 from psos.app.ui.agents.lineage_file import KINDS, LineageFile, facts, fit
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, pick
+from psos.app.ui.dialogs import Form, pick_folder, pick_target
 from psos.app.ui.tabs import work_for
 from psos.app.ui.widgets import Label, field
 from psos.core.lineages import files
@@ -23,21 +23,21 @@ def give(parent: QWidget, desk: Desk, agent: str, publishing: bool, done: Callab
     def look(_: object) -> tuple[Chain, str]:
         return (chain := giving.preview(agent)), files.encoded(chain).decode()
 
-    def write(chain: Chain, form: Form, chosen: list[Path]) -> None:
+    def write(chain: Chain, form: Form, chosen: Path) -> None:
         def finish() -> None:
             form.finish()
-            done(f"Release {len(chain.sealed)} is in {chosen[0]}. Tell the fingerprint by another way.")
+            done(f"Release {len(chain.sealed)} is in {chosen}. Tell the fingerprint by another way.")
 
         # The file dialog has asked before naming a file that exists.
         work = giving.publish if publishing else partial(giving.export, replace=True)
-        work_for(desk, partial(work, agent, chosen[0], chain), finish, form.complain)
+        work_for(desk, partial(work, agent, chosen, chain), finish, form.complain)
 
     def ask_where(chain: Chain, form: Form) -> None:
         then = partial(write, chain, form)
         if publishing:
-            pick(form, "The folder that others follow", QFileDialog.FileMode.Directory, then)
+            pick_folder(form, "The folder that others follow", then)
         else:
-            pick(form, "Export", QFileDialog.FileMode.AnyFile, then, KINDS, f"{agent}{files.SUFFIX}")
+            pick_target(form, "Export", then, f"{agent}{files.SUFFIX}", KINDS)
 
     def show(found: tuple[Chain, str]) -> None:
         chain, whole = found

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from psos.app.improving.evolving import Wish
 from psos.app.lineages import wording
@@ -15,7 +15,7 @@ from psos.app.ui.agents.lineage_file import facts
 from psos.app.ui.agents.lineage_forms import import_for
 from psos.app.ui.agents.tab import AgentTab
 from psos.app.ui.controls import Choice, Flow
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_folder
 from psos.app.ui.improve.version_card import changes_view
 from psos.app.ui.widgets import Button, Label, card, column, frame, led_by, row
 from psos.core.links import Link
@@ -33,8 +33,8 @@ def upstream_card(tab: AgentTab[Any], found: Pedigree) -> QFrame:
     if not found.upstream:
         return card("Upstream", Label(NONE_YET, "muted"), Flow(buttons))
 
-    def follow(chosen: list[Path]) -> None:
-        tab.change(partial(taking.follow, agent, chosen[0]))
+    def follow(folder: Path) -> None:
+        tab.change(partial(taking.follow, agent, folder))
 
     if found.ties.folder:
         buttons += [
@@ -42,7 +42,7 @@ def upstream_card(tab: AgentTab[Any], found: Pedigree) -> QFrame:
             Button("Stop following", partial(tab.change, partial(taking.unfollow, agent))),
         ]
     else:
-        choose = partial(pick, tab, "The folder to follow", QFileDialog.FileMode.Directory, follow)
+        choose = partial(pick_folder, tab, "The folder to follow", follow)
         buttons.append(Button("Follow a folder…", choose))
     buttons[1].setEnabled(not found.cannot_receive)
     why_not = Label("" if found.ties.folder else found.cannot_receive, "small")

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QStyle, QStyleOptionButton, QStylePainter, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton, QStylePainter, QWidget
 
 from psos.app.conversations import Setup
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_folder
 from psos.app.ui.widgets import MenuButton, add_action, literal, row, tooltip
 from psos.app.wording import MODES
 from psos.text.counting import counted
@@ -85,8 +85,7 @@ class Choices(QWidget):
         self.choose(self.setup.but(workspace=str(folder or "")))
 
     def pick_folder(self) -> None:
-        mode = QFileDialog.FileMode.Directory
-        pick(self, "Choose a folder to work in", mode, lambda paths: self.work_in(paths[0]))
+        pick_folder(self, "Choose a folder to work in", self.work_in)
 
     def _elided(self, name: str) -> str:
         return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)

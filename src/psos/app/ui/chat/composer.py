@@ -5,13 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QFileDialog, QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from psos.app.conversations import Turn
 from psos.app.ui.chat.attaching import Attaching
 from psos.app.ui.chat.choices import Choices
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    pick_files,
+)
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
 
 MOST_LINES = 8
@@ -136,7 +140,7 @@ class Composer(QFrame):
         self.input.moveCursor(QTextCursor.MoveOperation.End)
 
     def _pick_files(self) -> None:
-        pick(self.window(), "Attach files", QFileDialog.FileMode.ExistingFiles, self.files_picked.emit)
+        pick_files(self.window(), "Attach files", self.files_picked.emit)
 
     def _offer(self, folder: Path) -> None:
         def add_instead() -> None:

@@ -2,11 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
+from PySide6.QtWidgets import QComboBox, QFrame
 
 from psos.app.chatting.importing import STAGE, Imported
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, listing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    listing,
+    pick_file,
+)
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.widgets import Button, Label, ProgressRow, column, frame, led_by
 from psos.progress import Progress, Watch
@@ -28,8 +33,8 @@ class Importing(QFrame):
         self.hide()
 
     def choose(self) -> None:
-        mode, kinds = QFileDialog.FileMode.ExistingFile, "ChatGPT exports (*.zip conversations*.json)"
-        pick(self.window(), "Choose your ChatGPT export", mode, lambda paths: self.offer(paths[0]), kinds)
+        kinds = "ChatGPT exports (*.zip conversations*.json)"
+        pick_file(self.window(), "Choose your ChatGPT export", self.offer, kinds)
 
     def offer(self, export: Path) -> None:
         if self._running:

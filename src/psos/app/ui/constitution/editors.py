@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from psos.app.ui.constitution.words import FIELDS, checked, title
 from psos.app.ui.controls import Flow, Number, TextBox
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_folder
 from psos.app.ui.widgets import (
     Button,
     Label,
@@ -98,8 +98,7 @@ class ListEditor(_Entries):
         self._problem.say("")
 
     def _pick(self) -> None:
-        mode = QFileDialog.FileMode.Directory
-        pick(self, title(self._name), mode, lambda folders: self._add(str(folders[0])))
+        pick_folder(self, title(self._name), lambda folder: self._add(str(folder)))
 
     def _add_typed(self) -> None:
         if typed := self._typed.text().strip():

@@ -4,12 +4,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from psos.app.learning import starter
 from psos.app.learning.timetable import Ready
 from psos.app.ui.controls import pill
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_file
 from psos.app.ui.learn import parts
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.learn.decks import PACKAGES, bring_in
@@ -63,9 +63,7 @@ class CourseList(Pane[list[Ready]]):
             (self._tools if found else self._empty).findChildren(Button)[0].setFocus()
 
     def _ways_in(self) -> tuple[Button, Button]:
-        choose = partial(
-            pick, self, "Import an Anki deck", QFileDialog.FileMode.ExistingFile, self._import, PACKAGES
-        )
+        choose = partial(pick_file, self, "Import an Anki deck", self._import, PACKAGES)
         return (
             Button(
                 "New course",
@@ -106,5 +104,5 @@ class CourseList(Pane[list[Ready]]):
 
         self.desk.background.run(lambda _: starter.start(self.desk.host.courses), started)
 
-    def _import(self, files: list[Path]) -> None:
-        bring_in(self.window(), self.classroom, files[0])
+    def _import(self, file: Path) -> None:
+        bring_in(self.window(), self.classroom, file)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from psos.app.learning.decks import Moved
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import file_kinds, pick_target
 from psos.app.ui.learn.chore import Chore
 from psos.app.ui.learn.classroom import Classroom
 from psos.app.ui.widgets import Label, field
@@ -13,7 +13,7 @@ from psos.core.learning.course import Course
 from psos.progress import Watch
 from psos.text.counting import counted
 
-PACKAGES = "Anki packages (*.apkg *.colpkg);;All files (*)"
+PACKAGES = file_kinds("Anki packages", (".apkg", ".colpkg"))
 
 
 def bring_in(parent: QWidget, classroom: Classroom, file: Path) -> None:
@@ -35,7 +35,7 @@ def bring_in(parent: QWidget, classroom: Classroom, file: Path) -> None:
 
 
 def send_out(parent: QWidget, classroom: Classroom, course: Course) -> None:
-    def write(files: list[Path]) -> None:
+    def write(file: Path) -> None:
         def begin() -> None:
             chore.work(
                 "Writing the package",
@@ -43,14 +43,13 @@ def send_out(parent: QWidget, classroom: Classroom, course: Course) -> None:
                 lambda moved: classroom.course_wanted.emit(course.id, _told(f"{file.name} now holds", moved)),
             )
 
-        file = files[0]
         advice = Label("The package holds its cards and your review history, and is not encrypted.", "muted")
         chore = Chore(parent, classroom.desk, f"Export to “{file.name}”", [advice], "Export", begin)
         begin()
 
     name = "".join(letter if letter.isalnum() or letter in " -" else "_" for letter in course.name)
-    mode, kinds = QFileDialog.FileMode.AnyFile, "Anki packages (*.apkg)"
-    pick(parent, "Export to Anki, unencrypted", mode, write, kinds, f"{name}.apkg").setDefaultSuffix("apkg")
+    kinds = "Anki packages (*.apkg)"
+    pick_target(parent, "Export to Anki, unencrypted", write, f"{name}.apkg", kinds, suffix="apkg")
 
 
 def _told(lead: str, moved: Moved) -> str:

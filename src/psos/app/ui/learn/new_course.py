@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QRadioButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from psos.agents.learning.authoring.wish import Wish
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import file_kinds, pick_files
 from psos.app.ui.learn.card_editor import captioned
 from psos.app.ui.learn.chore import Chore
 from psos.app.ui.learn.classroom import Classroom
@@ -60,8 +60,7 @@ class Shelf(QWidget):
         return item
 
     def _browse(self) -> None:
-        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))})"
-        pick(self, "Files for the course", QFileDialog.FileMode.ExistingFiles, self.add, kinds)
+        pick_files(self, "Files for the course", self.add, file_kinds("Documents", SUFFIXES))
 
     def _narrow(self, typed: str) -> None:
         for item, _ in self._sources:

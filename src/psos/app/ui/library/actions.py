@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import ask_text, pick
+from psos.app.ui.dialogs import ask_text, pick_target
 from psos.app.ui.forgetting import offer_to_forget
 from psos.app.ui.widgets import Button, MenuButton, add_action, row
 from psos.vault.library.documents import Document
@@ -57,7 +57,7 @@ class DocumentActions(QWidget):
         self._desk.change(lambda: self._librarian.library.collect(documents, name, member))
 
     def _save(self, document: Document) -> None:
-        def write(paths: list[Path]) -> None:
-            self._desk.change(lambda: paths[0].write_bytes(self._librarian.original(document)))
+        def write(file: Path) -> None:
+            self._desk.change(lambda: file.write_bytes(self._librarian.original(document)))
 
-        pick(self, "Save an unencrypted copy", QFileDialog.FileMode.AnyFile, write, save_as=document.name)
+        pick_target(self, "Save an unencrypted copy", write, document.name)

@@ -8,10 +8,17 @@ from functools import partial
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFrame
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
 
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, listing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    file_kinds,
+    listing,
+    pick_files,
+    pick_folder,
+)
 from psos.app.ui.widgets import Button, EmptyState, Label, ProgressRow, column, field, frame, led_by
 from psos.core.inference.jobs import Role
 from psos.errors import Cancelled
@@ -53,14 +60,13 @@ class Indexing(QFrame):
         )
 
     def pick_files(self) -> None:
-        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))});;All files (*)"
-        pick(self, "Add files", QFileDialog.FileMode.ExistingFiles, self.offer, kinds)
+        pick_files(self, "Add files", self.offer, file_kinds("Documents", SUFFIXES))
 
     def pick_folder(self) -> None:
-        pick(self, "Add a folder", QFileDialog.FileMode.Directory, self.offer)
+        pick_folder(self, "Add a folder", lambda folder: self.offer([folder]))
 
     def watch_folder(self) -> None:
-        pick(self, "Watch a folder", QFileDialog.FileMode.Directory, partial(self.offer, watched=True))
+        pick_folder(self, "Watch a folder", lambda folder: self.offer([folder], watched=True))
 
     def invitation(self) -> EmptyState:
         advice = "Drop a folder or files here: PDFs, scans, Office files, notes, books, web pages or e-mail."

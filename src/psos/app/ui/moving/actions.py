@@ -5,32 +5,36 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from psos.app.moving.backups import SUFFIX, Known, Made, dated_name
 from psos.app.moving.export.exporter import NOT_ENCRYPTED
 from psos.app.moving.schedule import Plan
 from psos.app.ui.confirming import with_passphrase
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, listing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    file_kinds,
+    listing,
+    pick_folder,
+    pick_target,
+)
 from psos.app.ui.moving.waiting import work_in_sight
 from psos.app.ui.widgets import Label, frame, led_by
 from psos.errors import PsosError
 from psos.progress import Watch
 
-BACKUPS = f"Backups (*{SUFFIX});;All files (*)"
 OPENS_WITH = (
     "A backup opens only with your passphrase or your recovery key. Type it, to be sure that you know it."
 )
 
 
 def set_up_backups(parent: QWidget, desk: Desk) -> None:
-    def chosen(paths: list[Path]) -> None:
-        desk.background.run(
-            lambda _: desk.host.backup_schedule.plan, partial(_ask_how, parent, desk, paths[0])
-        )
+    def chosen(folder: Path) -> None:
+        desk.background.run(lambda _: desk.host.backup_schedule.plan, partial(_ask_how, parent, desk, folder))
 
-    pick(parent, "Choose a folder for backups, best on another drive", QFileDialog.FileMode.Directory, chosen)
+    pick_folder(parent, "Choose a folder for backups, best on another drive", chosen)
 
 
 def _ask_how(parent: QWidget, desk: Desk, folder: Path, plan: Plan | None) -> None:
@@ -73,16 +77,16 @@ def back_up_now(parent: QWidget, desk: Desk) -> None:
 
 
 def back_up_to_a_file(parent: QWidget, desk: Desk) -> None:
-    def chosen(paths: list[Path]) -> None:
+    def chosen(file: Path) -> None:
         def start(_: object) -> None:
             make = desk.host.backups.make
-            work_in_sight(parent, desk, "Back up", lambda watch: _said(make(paths[0].resolve(), watch)))
+            work_in_sight(parent, desk, "Back up", lambda watch: _said(make(file.resolve(), watch)))
 
-        parts: list[QWidget] = [Label(f"To {paths[0]}."), Label(OPENS_WITH, "muted")]
-        with_passphrase(parent, desk, "Back up to a file", parts, "Back up", lambda: paths[0].resolve, start)
+        parts: list[QWidget] = [Label(f"To {file}."), Label(OPENS_WITH, "muted")]
+        with_passphrase(parent, desk, "Back up to a file", parts, "Back up", lambda: file.resolve, start)
 
     name = dated_name(datetime.now().astimezone())
-    pick(parent, "Save a backup", QFileDialog.FileMode.AnyFile, chosen, BACKUPS, save_as=name)
+    pick_target(parent, "Save a backup", chosen, name, file_kinds("Backups", [SUFFIX]))
 
 
 def _said(made: Made) -> str:
@@ -132,8 +136,8 @@ def fetch_models(parent: QWidget, desk: Desk) -> None:
 
 
 def export_everything(parent: QWidget, desk: Desk) -> None:
-    def chosen(paths: list[Path]) -> None:
-        target = paths[0] / f"psos export {datetime.now().astimezone():%Y-%m-%d %H%M%S}"
+    def chosen(place: Path) -> None:
+        target = place / f"psos export {datetime.now().astimezone():%Y-%m-%d %H%M%S}"
 
         def start(folder: Path) -> None:
             work_in_sight(parent, desk, "Export everything", partial(export, folder))
@@ -147,4 +151,4 @@ def export_everything(parent: QWidget, desk: Desk) -> None:
             raise PsosError("\n".join([str(done), *done.problems]))
         return f"{done}\n\n{NOT_ENCRYPTED}"
 
-    pick(parent, "Choose where to put the export", QFileDialog.FileMode.Directory, chosen)
+    pick_folder(parent, "Choose where to put the export", chosen)

@@ -1,10 +1,10 @@
 """The Health tab: the timeline, terms, the list for a visit, and reminders."""
 
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from psos.app.specialists.health import Chart
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_files
 from psos.app.ui.specialists.health_reminders import RemindersView
 from psos.app.ui.specialists.health_terms import TermsView
 from psos.app.ui.specialists.health_timeline import TimelineView
@@ -59,8 +59,7 @@ class HealthTab(Loaded[Chart]):
             view.present(found)
 
     def _pick_records(self) -> None:
-        files = QFileDialog.FileMode.ExistingFiles
-        pick(self, "Add health records", files, lambda paths: self.desk.adding_wanted.emit(paths, HEALTH))
+        pick_files(self, "Add health records", lambda paths: self.desk.adding_wanted.emit(paths, HEALTH))
 
     def _follow(self, task: Task) -> None:
         if task.domain == HEALTH and not task.is_open:

@@ -6,11 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    file_kinds,
+    pick_files,
+)
 from psos.app.ui.tabs import scroll_to
 from psos.app.ui.widgets import Button, Label, card, column, frame, led_by, row, scrolling, tooltip
 from psos.app.wording import shortened
@@ -26,9 +31,9 @@ Meetings = list[tuple[Meeting, Calendar]]
 
 
 def pick_calendars(parent: QWidget, desk: Desk) -> None:
-    kinds = f"Calendars ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-    files = QFileDialog.FileMode.ExistingFiles
-    pick(parent, "Add a calendar", files, partial(offer_calendars, parent, desk), kinds)
+    pick_files(
+        parent, "Add a calendar", partial(offer_calendars, parent, desk), file_kinds("Calendars", SUFFIXES)
+    )
 
 
 def offer_calendars(parent: QWidget, desk: Desk, paths: list[Path]) -> None:

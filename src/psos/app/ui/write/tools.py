@@ -6,9 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from psos.app.ui.dialogs import Form, closing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    pick_target,
+)
 from psos.app.ui.widgets import Button, MenuButton, add_action, field, row
 from psos.app.writing import FORMATS
 
@@ -61,11 +65,11 @@ class Tools(QWidget):
         Form(self.window(), verb, [typed], verb, closing(lambda: then(typed.text())))
 
     def _pick_file(self, ending: str) -> None:
-        def chosen(paths: list[Path]) -> None:
+        def chosen(file: Path) -> None:
             # The dialog has asked about overwriting only the very name that it returns.
-            named = paths[0].suffix.lower()[1:] in FORMATS
-            self.export_wanted.emit(paths[0] if named else Path(f"{paths[0]}.{ending}"), named)
+            named = file.suffix.lower()[1:] in FORMATS
+            self.export_wanted.emit(file if named else Path(f"{file}.{ending}"), named)
 
         stem = " ".join(re.findall(r"[\w-]+", self._title())) or "Draft"
         kinds = f"{FORMATS[ending]} (*.{ending})"
-        pick(self, "Export the draft", QFileDialog.FileMode.AnyFile, chosen, kinds, f"{stem}.{ending}")
+        pick_target(self, "Export the draft", chosen, f"{stem}.{ending}", kinds)

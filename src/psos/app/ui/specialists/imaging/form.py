@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from psos.app.specialists.imaging import AIMS, NEEDED, TAKES
 from psos.app.ui.controls import Choice
-from psos.app.ui.dialogs import pick
+from psos.app.ui.dialogs import pick_file, pick_folder
 from psos.app.ui.widgets import Button, Label, card, column, field, frame, led_by, row
 from psos.core.imaging.protocol import KINDS, ONLY_FOR, SETTINGS, SUFFIXES, USUAL_WIDTHS, Aim
 
@@ -102,14 +102,15 @@ class StudyForm(QWidget):
         words = widget.accessibleName()
         if name not in FILES or isinstance(widget, Choice):
             return frame(column(Label(words, "small"), widget, spacing=4))
-        is_folder = name in NEEDED["leakage"]
-        mode = QFileDialog.FileMode.Directory if is_folder else QFileDialog.FileMode.ExistingFile
 
-        def chosen(paths: list[Path]) -> None:
-            widget.setText(str(paths[0]))
+        def chosen(path: Path) -> None:
+            widget.setText(str(path))
 
         def choose() -> None:
-            pick(self, words, mode, chosen, "" if is_folder else PICTURES)
+            if name in NEEDED["leakage"]:
+                pick_folder(self, words, chosen)
+            else:
+                pick_file(self, words, chosen, PICTURES)
 
         browse = Button("Choose…", choose, name=f"Choose: {words}")
         return frame(column(Label(words, "small"), led_by(widget, browse), spacing=4))

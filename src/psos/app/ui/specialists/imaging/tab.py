@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFileDialog
 
 from psos.agents.specialists.imaging.tools import AGAIN
 from psos.app.specialists.imaging import AGENT
 from psos.app.tasks import Brief
 from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, pick
+from psos.app.ui.dialogs import (
+    Form,
+    closing,
+    pick_target,
+)
 from psos.app.ui.specialists.imaging.form import Given, StudyForm
 from psos.app.ui.specialists.imaging.report_view import report_view
 from psos.app.ui.tabs import Loaded, scroll_to
@@ -157,15 +160,13 @@ class ImagingTab(Loaded[Shelf]):
         self._watch = self.desk.background.run(work, succeed, end, self._progress.report)
 
     def _export(self, report: Report) -> None:
-        def write(paths: list[Path]) -> None:
+        def write(file: Path) -> None:
             self.desk.background.run(
-                lambda _: self._imaging.export(report.id, paths[0]),
+                lambda _: self._imaging.export(report.id, file),
                 lambda path: self._news.say(f"Wrote {path}. It is not encrypted."),
             )
 
-        pick(
-            self, "Export the report", QFileDialog.FileMode.AnyFile, write, "Web page (*.html)", "report.html"
-        )
+        pick_target(self, "Export the report", write, "report.html", "Web page (*.html)")
 
     def _delete(self, report: Report) -> None:
         delete = closing(lambda: self.desk.change(lambda: self._imaging.delete(report.id)))
