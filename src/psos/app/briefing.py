@@ -14,7 +14,7 @@ from psos.core.calendars.events import DAY, Meeting
 from psos.core.growth.goals import Portfolio
 from psos.core.tasks.task import State
 from psos.progress import Watch
-from psos.text.counting import counted
+from psos.text.counting import counted, listed
 from psos.vault.library.library import Library, Scope
 
 Topic = Literal[
@@ -117,7 +117,7 @@ def _due(day: Day, now: datetime) -> Iterator[Line]:
     rung = [*day.ringing, *(item for due, item in today if due <= now and item not in day.ringing)]
     later = [f"{_named([item.text])} at {due:%H:%M}" for due, item in today if due > now]
     yield Line("due", len(rung), f"Due now: {_named([item.text for item in rung])}.")
-    yield Line("due", len(later), f"Later today: {_listed(later)}.")
+    yield Line("due", len(later), f"Later today: {listed(later, MOST_NAMED)}.")
     todos = [item.text for item in day.todos]
     yield Line("todos", len(todos), f"{counted(len(todos), 'to-do')}: {_named(todos)}.")
 
@@ -131,19 +131,14 @@ def _waiting(day: Day) -> Iterator[Line]:
         ("change", " from practice"): sum(tiding.wants_a_look for tiding in day.news),
     }
     parts = [counted(count, noun) + rest for (noun, rest), count in counts.items() if count]
-    yield Line("waiting", sum(counts.values()), f"Waiting for you: {_listed(parts, len(counts))}.")
+    yield Line("waiting", sum(counts.values()), f"Waiting for you: {listed(parts)}.")
 
 
 def _overnight(day: Day) -> Iterator[Line]:
     ends = Counter(task.state for task in day.ended)
     parts = [f"{counted(ends[state], 'task')} {word}" for state, word in OUTCOMES.items() if ends[state]]
-    yield Line("overnight", len(day.ended), f"In the last day: {_listed(parts, len(OUTCOMES))}.")
+    yield Line("overnight", len(day.ended), f"In the last day: {listed(parts)}.")
 
 
 def _named(names: Sequence[str]) -> str:
-    return _listed([f"“{shortened(name, NAME_CHARS)}”" for name in names])
-
-
-def _listed(parts: Sequence[str], most: int = MOST_NAMED) -> str:
-    parts = [*parts[:most], f"{len(parts) - most:,} more"] if len(parts) > most else parts
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else "".join(parts)
+    return listed([f"“{shortened(name, NAME_CHARS)}”" for name in names], MOST_NAMED)

@@ -6,6 +6,7 @@ from psos.app.wording import moment
 from psos.core.identity.self_model import Trait
 from psos.core.identity.selves.continuity import HEADINGS, Event, Result
 from psos.core.identity.selves.traits import listed
+from psos.text import counting
 
 OCCASIONS = {
     Event.FIRST_USE: "its first use",
@@ -24,13 +25,13 @@ def verdict(result: Result) -> str:
 
 
 def occasion(result: Result) -> str:
-    *others, last = (OCCASIONS[event] for event in result.events)
+    events = counting.listed([OCCASIONS[event] for event in result.events])
     again = (
         f" It {'passed' if result.faults else 'last passed again'} {moment(result.again)}."
         if result.again
         else ""
     )
-    return f"Tested {moment(result.at)}, after {', '.join(others)}{' and ' * bool(others)}{last}.{again}"
+    return f"Tested {moment(result.at)}, after {events}.{again}"
 
 
 def account(result: Result) -> dict[str, str]:

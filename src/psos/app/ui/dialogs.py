@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from psos.app.ui.widgets import Button, Label, column, field, row
+from psos.text.counting import capped
 
 LISTED = 500
 
@@ -63,8 +64,7 @@ def close_popups(window: QWidget) -> None:
 
 
 def listing(lines: Sequence[str]) -> QPlainTextEdit:
-    shown = [*lines[:LISTED], *([f"… and {len(lines) - LISTED:,} more"] if len(lines) > LISTED else [])]
-    view = QPlainTextEdit("\n".join(shown), readOnly=True, tabChangesFocus=True)
+    view = QPlainTextEdit("\n".join(capped(lines, LISTED)), readOnly=True, tabChangesFocus=True)
     view.setAccessibleName("Details")
     view.setFixedHeight(min(300, 24 + view.fontMetrics().lineSpacing() * (view.blockCount() + 1)))
     return view

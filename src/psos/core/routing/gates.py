@@ -7,6 +7,7 @@ from psos.core.governance.policy import VERBS
 from psos.core.identity.profile import HEALTH, Action, Life, Profile
 from psos.core.routing.route import ADDED
 from psos.records import Record
+from psos.text.counting import listed
 
 DOING = VERBS | {Action.INFER: "use a model"}
 
@@ -55,9 +56,9 @@ def _obstacles(agent: Profile, demand: Demand, domains: Domains) -> Iterator[str
     if not any(map(agent.covers, wanted)):
         yield _closed(wanted)
     if demand.inputs and not set(demand.inputs) & set(scope.inputs):
-        yield f"does not take {_either(demand.inputs)}"
+        yield f"does not take {listed(demand.inputs, by='or')}"
     if demand.outputs and not set(demand.outputs) & set(scope.outputs):
-        yield f"does not make {_either(demand.outputs)}"
+        yield f"does not make {listed(demand.outputs, by='or')}"
     if demand.tools and not any(map(agent.has, demand.tools)):
         yield f"does not have the {demand.tool} tool" if demand.tool else f"has no tool for {demand.says}"
     for action in demand.permissions:
@@ -68,8 +69,5 @@ def _obstacles(agent: Profile, demand: Demand, domains: Domains) -> Iterator[str
 
 
 def _closed(domains: tuple[str, ...]) -> str:
-    return f"may not use the {_either(domains)} domain" + " without your consent" * (domains == (HEALTH,))
-
-
-def _either(names: tuple[str, ...]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    unless = " without your consent" * (domains == (HEALTH,))
+    return f"may not use the {listed(domains, by='or')} domain{unless}"

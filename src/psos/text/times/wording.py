@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime
 
+from psos.text.counting import listed
 from psos.text.times.words import MONTHS, ORDINALS, WEEKDAYS, weekday_number
 
 _UNITS = {
@@ -28,7 +29,7 @@ def recurring(rule: Mapping[str, str], at: datetime, now: datetime) -> str:
         words = every.replace(f"other {unit}", f"2 {unit}s")
     else:
         hours = [f"{int(hour):02}:{at:%M}" for hour in rule.get("BYHOUR", str(at.hour)).split(",")]
-        words = f"{_days(rule, every, at)} at {_listed(hours)}"
+        words = f"{_days(rule, every, at)} at {listed(hours)}"
         # Only a start that could not be guessed is worth the words.
         usual_wait = {"day": 1, "week": 7, "month": 31, "year": 366}[unit] if interval == 1 else -1
         if (wait := (at.date() - now.date()).days) > usual_wait:
@@ -41,7 +42,7 @@ def recurring(rule: Mapping[str, str], at: datetime, now: datetime) -> str:
 
 def _days(rule: Mapping[str, str], every: str, at: datetime) -> str:
     codes = rule["BYDAY"].split(",") if "BYDAY" in rule else []
-    names = _listed([WEEKDAYS[weekday_number(code[-2:])] for code in codes] or [WEEKDAYS[at.weekday()]])
+    names = listed([WEEKDAYS[weekday_number(code[-2:])] for code in codes] or [WEEKDAYS[at.weekday()]])
     names = "weekday" if codes == ["MO", "TU", "WE", "TH", "FR"] else names
     monthday = int(rule.get("BYMONTHDAY", str(at.day)).split(",")[-1])
     match rule["FREQ"]:
@@ -65,7 +66,3 @@ def _day(day: date, now: datetime) -> str:
 
 def _nth(number: int) -> str:
     return f"{number}{'th' if 4 <= number <= 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

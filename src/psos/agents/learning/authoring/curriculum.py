@@ -17,6 +17,7 @@ from psos.core.door import Door
 from psos.core.learning.course import Outline, Stretch
 from psos.core.sources import Source
 from psos.errors import PsosError
+from psos.text.counting import listed
 from psos.text.terms import terms
 from psos.text.titles import titled
 
@@ -170,8 +171,7 @@ def _outcome(draft: Draft, name: str, drafts: Sequence[Draft], wish: Wish) -> st
         return f"Work out problems on “{name}” with new numbers."
     if not (subjects := _subjects(draft, drafts, name)):
         return f"Recall the main facts of “{name}”."
-    *others, last = subjects
-    return f"Explain “{name}”, including {' and '.join(filter(None, (', '.join(others), last)))}."
+    return f"Explain “{name}”, including {listed(subjects)}."
 
 
 def _needs(at: int, drafts: Sequence[Draft]) -> tuple[int, ...]:

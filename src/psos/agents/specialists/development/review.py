@@ -1,6 +1,6 @@
 """The weekly review. Each line names its records, and none praises, blames or scores the owner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from psos.agents.specialists.development.suggestions import suggestions
@@ -8,7 +8,7 @@ from psos.agents.specialists.development.wording import about, due, habit_line, 
 from psos.core.development.habit import spoken
 from psos.core.development.week import Effort, Progress, Week
 from psos.core.process.account import Section, Sentence
-from psos.text.counting import counted
+from psos.text.counting import counted, listed
 
 MOST_ABILITIES = 5  # beside those that a goal needs
 HABITS = "Habits"
@@ -71,7 +71,8 @@ def _balance(week: Week) -> Iterator[Sentence]:
         yield line(f"{now.domain.capitalize()}: {_effort(now)}.{earlier}", *now.records, *before.records)
     if 0 < len(quiet) < len(week.efforts):
         said = (
-            f"Nothing is recorded in {_either(quiet)}. What you do away from this program is not seen here."
+            f"Nothing is recorded in {listed(quiet, by='or')}. "
+            "What you do away from this program is not seen here."
         )
         yield line(said, *(f"domain {name}" for name in quiet))
 
@@ -85,7 +86,3 @@ def _effort(effort: Effort) -> str:
         (effort.ticks, f"{counted(effort.ticks, 'tick')} on habits"),
     )
     return "; ".join(words for count, words in parts if count) or "nothing recorded"
-
-
-def _either(names: Sequence[str]) -> str:
-    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from psos.core.process.account import Sentence
 from psos.core.process.log import Entry
+from psos.text.counting import listed
 
 MOST_QUOTED = 240
 INNER = str.maketrans("“”", "‘’")
@@ -24,8 +25,7 @@ def closing(text: str) -> str:
 
 
 def joined(names: Sequence[str]) -> str:
-    *others, last = map(plain, names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(list(map(plain, names)))
 
 
 def say(text: str, *entries: Entry, shown: Sequence[str] = ()) -> Sentence:

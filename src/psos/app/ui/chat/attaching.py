@@ -10,7 +10,7 @@ from psos.app.chatting.attachments import Attached
 from psos.app.ui.desk import Desk
 from psos.app.ui.widgets import Label, ProgressRow, column
 from psos.progress import Progress, Watch
-from psos.text.counting import counted
+from psos.text.counting import capped, counted
 
 MOST_NAMED = 3
 
@@ -84,6 +84,5 @@ def _told(result: Attached, is_private: bool) -> str:
 
 
 def _problems(result: Attached) -> str:
-    lines = [f"{Path(problem.path).name}: {problem.reason}" for problem in result.failed[:MOST_NAMED]]
-    more = len(result.failed) - MOST_NAMED
-    return "\n".join([*lines, f"… and {more} more"] if more > 0 else lines)
+    lines = [f"{Path(problem.path).name}: {problem.reason}" for problem in result.failed]
+    return "\n".join(capped(lines, MOST_NAMED))

@@ -12,6 +12,7 @@ from psos.app.ui.widgets import Button, Label, Part, column, row
 from psos.app.wording import shortened
 from psos.core.links import Link
 from psos.core.tasks.task import Grid, Outcome, State, Step
+from psos.text.counting import capped
 
 MOST_ROWS, ROWS_IN_SIGHT = 500, 8
 MOST_PASSES = 3
@@ -86,10 +87,8 @@ def _made(outcome: Outcome) -> Iterator[Part]:
 
 
 def _checks(step: Step) -> Iterator[Part]:
-    passed = [finding.what for finding in step.findings if finding.ok]
-    lines = [f"Checked: {what}" for what in passed[:MOST_PASSES]]
-    lines += [f"… and {len(passed) - MOST_PASSES:,} more"] if len(passed) > MOST_PASSES else []
-    yield Label("\n".join(lines), "passed", selectable=True)
+    passed = [f"Checked: {finding.what}" for finding in step.findings if finding.ok]
+    yield Label("\n".join(capped(passed, MOST_PASSES)), "passed", selectable=True)
     failed = [f"Did not pass: {finding.what}" for finding in step.findings if not finding.ok]
     yield _text("\n".join(failed), "error")
 

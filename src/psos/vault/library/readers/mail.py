@@ -7,6 +7,7 @@ from datetime import date
 from email.message import EmailMessage
 from typing import cast
 
+from psos.text.counting import listed
 from psos.vault.library.content import Content
 from psos.vault.library.readers import plain, web
 from psos.vault.library.readers.characters import decode, one_line
@@ -30,7 +31,7 @@ def parse(data: bytes) -> EmailMessage:
 
 
 def about_attachments(unread: list[str]) -> str:
-    names = ", ".join(unread[:10]) + (f" and {len(unread) - 10:,} more" if len(unread) > 10 else "")
+    names = listed(unread, 10)
     return f"Attachments were not read: {names}. Save them and add them as files." if unread else ""
 
 

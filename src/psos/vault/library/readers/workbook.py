@@ -14,6 +14,7 @@ from zipfile import ZipFile
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
+from psos.text.counting import listed
 from psos.text.numbers import CURRENCY, UNIT, Amount
 from psos.vault.library.content import Content
 from psos.vault.library.readers import limits
@@ -142,8 +143,7 @@ def _format(code: str) -> _Format:
 def _warning(cells: list[str]) -> str:
     if not cells:
         return ""
-    more = f" and {len(cells) - 5:,} more" if len(cells) > 5 else ""
     return (
-        f"Formulas without a saved result were not read: {', '.join(cells[:5])}{more}. "
+        f"Formulas without a saved result were not read: {listed(cells, 5)}. "
         "Open the workbook in a spreadsheet program and save it again."
     )
