@@ -2,10 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from psos.errors import Cancelled
+
+POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,16 @@ class Watch:
     def check(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+    @contextmanager
+    def holding(self, lock: "threading.Lock | threading.RLock", waiting: str = "") -> Iterator[None]:
+        """The wait for the lock can be stopped, and is reported as `waiting`."""
+        while not lock.acquire(timeout=POLL_SECONDS):
+            self.report(waiting) if waiting else self.check()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         """Tell the owner how far the work is, or raise `Cancelled` if they have stopped it."""

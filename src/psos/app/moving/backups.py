@@ -46,9 +46,12 @@ class Known(Record):
 
     @property
     def described(self) -> str:
-        return f"{self.made.astimezone():%d %b %Y, %H:%M} · {self.size / 1e6:,.1f} MB" + " · incomplete" * (
-            not self.complete
-        )
+        facts = f"{self.made.astimezone():%d %b %Y, %H:%M} · {self.megabytes}"
+        return facts if self.complete else f"{facts} · incomplete"
+
+    @property
+    def megabytes(self) -> str:
+        return f"{self.size / 1e6:,.1f} MB"
 
     @classmethod
     def of(cls, reading: Reading, path: Path, number: int, scheduled: bool = False) -> Self:
@@ -78,7 +81,7 @@ class Made:
 
     def __str__(self) -> str:
         return (
-            f"Backed up to {self.backup.path} ({self.backup.size / 1e6:,.1f} MB), and verified. "
+            f"Backed up to {self.backup.path} ({self.backup.megabytes}), and verified. "
             "It opens with your present passphrase or recovery key."
         )
 
@@ -120,10 +123,8 @@ def dated_name(now: datetime) -> str:
 class Backups:
     def __init__(self, vault: Vault, audit: Audit, profiles: Profiles) -> None:
         self._vault, self._audit, self._profiles = vault, audit, profiles
-        self._known, self._partials = (
-            register(vault.system),
-            Entries(vault.system, "partial backup", _Partial),
-        )
+        self._known = register(vault.system)
+        self._partials = Entries(vault.system, "partial backup", _Partial)
         self._one_at_a_time, self._at_work = threading.RLock(), list[Watch]()
         shutil.rmtree(vault.keys.home / making.SCRATCH, ignore_errors=True)  # of work that was cut short
         restoring.clear_up(vault.keys.home)
@@ -215,14 +216,12 @@ class Backups:
 
     @contextmanager
     def _alone(self, watch: Watch) -> Iterator[None]:
-        while not self._one_at_a_time.acquire(timeout=0.2):
-            watch.report("Waiting for another backup")
-        self._at_work.append(watch)
-        try:
-            yield
-        finally:
-            self._at_work.pop()
-            self._one_at_a_time.release()
+        with watch.holding(self._one_at_a_time, "Waiting for another backup"):
+            self._at_work.append(watch)
+            try:
+                yield
+            finally:
+                self._at_work.pop()
 
     def _lasting_keys(self) -> list[str]:
         owner, evaluator = Signer(self._vault.keys), Signer(self._vault.keys, "evaluator")

@@ -39,12 +39,8 @@ class ReaderProcess:
     def run(self, job: child.Job[T], name: str, data: bytes, watch: Watch) -> T:
         """For whatever else needs a parser. The job is pickled."""
         limits.check_size(len(data))
-        while not self._turn.acquire(timeout=_POLL_SECONDS):
-            watch.check()
-        try:
+        with watch.holding(self._turn):
             return self._run(job, name, data, watch)
-        finally:
-            self._turn.release()
 
     def _run(self, job: child.Job[T], name: str, data: bytes, watch: Watch) -> T:
         watch.check()
