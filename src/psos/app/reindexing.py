@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from psos.app.doors import Doors
 from psos.core.governance.audit import OWNER
-from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL, catalogue
+from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL
 from psos.core.inference.jobs import Priority, Role
 from psos.errors import Cancelled
 from psos.progress import Watch
@@ -28,10 +28,6 @@ class Searching:
     passages_left: int
     foreign_share: float
     offer: str  # a model that would suit the library better
-
-
-def download_size(model: str) -> str:
-    return f"{catalogue()[model].download_bytes / 1e9:.1f} GB"
 
 
 class Reindexing:

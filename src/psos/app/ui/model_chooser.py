@@ -51,7 +51,7 @@ class ModelChooser(QWidget):
         clear(self._options)
         self._sources, entries = [], fitting(memory_gb())
         for entry in entries:
-            size = "" if entry.name in installed else f" Download: {entry.download_bytes / 1e9:.1f} GB."
+            size = "" if entry.name in installed else f" Download: {entry.download_size}."
             title = f"{entry.title} (recommended for this computer)" if entry is entries[0] else entry.title
             self._offer(entry.name, title, entry.note + size, installed.pop(entry.name, None), active)
         for model in installed.values():

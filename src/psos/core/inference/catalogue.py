@@ -30,6 +30,10 @@ class Entry(Record):
     def download_bytes(self) -> int:
         return sum(file.size for file in self.files)
 
+    @property
+    def download_size(self) -> str:
+        return f"{self.download_bytes / 1e9:.1f} GB"
+
 
 def catalogue() -> dict[str, Entry]:
     return {entry["name"]: Entry(**entry) for entry in resources.load("catalogue")["model"]}

@@ -7,11 +7,10 @@ from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option, re
 from psos.app.cli.commands.vault import NEW_PASSPHRASE_FILE, PASSPHRASE_FILE, RECOVERY_KEY_FILE
 from psos.app.host import Host, restore_vault
 from psos.app.moving.arriving import not_here
-from psos.app.moving.backups import STILL_HELD, Known, Made, incomplete
+from psos.app.moving.backups import Known, Made, incomplete
 from psos.app.places import Places
 from psos.core.schedule.scheduler import local_now
 from psos.errors import PsosError
-from psos.text.counting import counted
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Opening
 from psos.vault.backup.restoring import require_empty
@@ -104,14 +103,6 @@ def replace(host: Host, call: Call) -> int:
     return FAILED if done.out_of_reach else DONE
 
 
-def after_shredding(host: Host, call: Call, is_done: bool) -> dict[str, object]:
-    """Says what still holds the domain, and returns that for the result."""
-    stale = [str(known.path) for known in host.backups.stale()] if is_done else []
-    offer = f" To replace the {counted(len(stale), 'known backup')}, run `psos backups replace`."
-    call.console.err(STILL_HELD + offer * bool(stale))
-    return {"old_backups": stale}
-
-
 def _opening(call: Call) -> Opening:
     header = archive.header_of(Path(call.args.file))
     if call.args.recovery_key or os.environ.get(RECOVERY_KEY_FILE):
@@ -154,12 +145,6 @@ def restore(places: Places, call: Call) -> None:
         call.console.err(f"{not_here(arrival.absent_models)} Run `psos model fetch`.")
 
 
-def fetch_models(host: Host, call: Call) -> None:
-    absent = [model.name for model in host.model_finder.absent()]
-    host.model_finder.fetch(call.watch, host.models.add)
-    call.result({"fetched": absent}, "Every model is here.")
-
-
 COMMANDS = (
     Command("backup", "write the whole vault to one encrypted file, and verify it", (FILE,), backup),
     Command("restore", "fill an empty data folder from a backup", (FILE, BY_RECOVERY_KEY), alone=restore),
@@ -189,5 +174,4 @@ COMMANDS = (
         alone=verify,
     ),
     Command("backups replace", "replace the backups that hold a shredded domain", on_host=replace),
-    Command("model fetch", "fetch the active models that are not on this computer", on_host=fetch_models),
 )

@@ -1,7 +1,7 @@
 """The command that searches everything."""
 
 from psos.app.cli.command import Call, Command, moment, option
-from psos.app.cli.commands.scope import SCOPE_OPTIONS
+from psos.app.cli.commands.scope import DOMAINS
 from psos.app.finding.hits import Group, Hit, Kind
 from psos.app.host import Host
 from psos.app.wording import place
@@ -50,7 +50,7 @@ COMMANDS = (
         "search documents, chats, tasks, events and every other record by their words",
         (
             option("query", nargs="+", help="words; or - to read one search per line"),
-            SCOPE_OPTIONS[0],
+            DOMAINS,
             option(
                 "--kind", action="append", default=[], choices=list(map(str, Kind)), help="only this kind"
             ),

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from psos.app.cli.command import DONE, FAILED, Call, Command, option, real_path
-from psos.app.cli.commands.library import PATH, conclude
+from psos.app.cli.commands.library import KEYWORDS_ONLY, conclude
+from psos.app.cli.commands.scope import PATH
 from psos.app.host import Host
 from psos.app.watching import Standing
 from psos.errors import PsosError
@@ -84,7 +85,6 @@ def _in_words(folder: Standing) -> str:
     return "\n    ".join(lines)
 
 
-KEYWORDS_ONLY = option("--keywords-only", action="store_true", help="leave indexing by meaning for later")
 COMMANDS = (
     Command(
         "folder watch",

@@ -76,8 +76,14 @@ def show_catalogue(places: Places, call: Call) -> None:
     entries = catalogue().values()
     call.result(
         [entry.model_dump(exclude={"files"}) | {"download_bytes": entry.download_bytes} for entry in entries],
-        "\n".join(f"{e.name:<23}{e.role:<11}{e.download_bytes / 1e9:4.1f} GB  {e.note}" for e in entries),
+        "\n".join(f"{e.name:<23}{e.role:<11}{e.download_size:>7}  {e.note}" for e in entries),
     )
+
+
+def fetch(host: Host, call: Call) -> None:
+    absent = [model.name for model in host.model_finder.absent()]
+    host.model_finder.fetch(call.watch, host.models.add)
+    call.result({"fetched": absent}, "Every model is here.")
 
 
 COMMANDS = (
@@ -111,6 +117,7 @@ COMMANDS = (
     ),
     Command("model list", "list this vault's models; * marks the active ones", on_host=list_models),
     Command("model catalogue", "list the models that can be fetched by name", alone=show_catalogue),
+    Command("model fetch", "fetch the active models that are not on this computer", on_host=fetch),
     Command("model test", "test the active models again", on_host=test),
     Command("model remove", "take a model off the list", (option("name", type=name_or_path),), remove),
 )

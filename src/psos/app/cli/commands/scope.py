@@ -7,13 +7,13 @@ from psos.errors import PsosError
 from psos.vault.library.library import Scope
 
 ANY_AGENT = option("--agent", type=agent_name, default="", help="default: the one that fits")
+PATH = option("path", type=real_path, metavar="PATH")
+PATHS = option("paths", nargs="+", type=real_path, metavar="PATH")
+DOMAINS = option(
+    "--domain", action="append", default=[], help="only this domain; repeat it for more. Opens a compartment."
+)
 SCOPE_OPTIONS = (
-    option(
-        "--domain",
-        action="append",
-        default=[],
-        help="only this domain; repeat it for more. Opens a compartment.",
-    ),
+    DOMAINS,
     option("--collection", default="", help="only this collection"),
     option(
         "--file",

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from psos.app.reindexing import Searching, download_size
+from psos.app.reindexing import Searching
 from psos.app.ui.desk import Desk, Feed
 from psos.app.ui.library.folders import unplugged
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.widgets import Button, Label, add_action, column, frame, led_by
-from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL
+from psos.core.inference.catalogue import ENGLISH, MULTILINGUAL, catalogue
 
 
 class Notices(QWidget):
@@ -18,7 +18,7 @@ class Notices(QWidget):
     ) -> None:
         super().__init__()
         self._desk, self._indexing, reindexing = desk, indexing, desk.host.librarian.reindexing
-        self._chosen = ""
+        self._chosen, self._download = "", catalogue()[MULTILINGUAL].download_size
         self._away, self._offered = Label(), Label()
         self._folders = frame(
             led_by(self._away, Button("Show", show_folders, name="Show folders"), margin=8), "notice"
@@ -31,7 +31,7 @@ class Notices(QWidget):
         self.feed = Feed(page, desk, lambda _: reindexing.standing(), self._present)
 
     def offer_languages(self, menu: QMenu) -> None:
-        many = f"Many languages ({download_size(MULTILINGUAL)} to download)"
+        many = f"Many languages ({self._download} to download)"
         add_action(menu, "English", lambda: self._choose(ENGLISH), self._chosen == ENGLISH)
         add_action(menu, many, lambda: self._choose(MULTILINGUAL), self._chosen == MULTILINGUAL)
 
@@ -48,7 +48,7 @@ class Notices(QWidget):
         self._away.say(trouble or (unplugged(away) if away else ""))
         self._offered.say(
             f"About {searching.foreign_share:.0%} of your library is not in English. Another model finds "
-            f"such text by its meaning. It takes a download of {download_size(MULTILINGUAL)}."
+            f"such text by its meaning. It takes a download of {self._download}."
         )
         is_offered = bool(searching.offer) and not self._indexing.is_fetching
         self._folders.setVisible(bool(trouble or away))
