@@ -17,11 +17,17 @@ def drop(owner, path):
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(path)])
     keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    owner.workspace.chat.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, *keys))
+    owner.workspace.chat.dropEvent(event := QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, *keys))
+    return event.isAccepted()
 
 
 def rest(owner):
     owner.wait(lambda: owner.workspace.desk.background.is_idle)
+
+
+def test_a_calendar_of_either_ending_is_left_to_the_window(owner, write):
+    assert [drop(owner, write(name, "text")) for name in ("a.ics", "a.ical", "a.txt")] == [False, False, True]
+    rest(owner)
 
 
 def test_a_dropped_file_answers_a_question_that_is_sent_at_once(owner, write):

@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -16,6 +15,7 @@ from psos.app.ui.activity.page import ActivityPage
 from psos.app.ui.chat.page import PRIVATE_KEYS, ChatPage
 from psos.app.ui.constitution.page import ConstitutionPage
 from psos.app.ui.desk import Desk
+from psos.app.ui.dropping import accept_as_copy, dragged, is_chat_export
 from psos.app.ui.improve.page import ImprovePage
 from psos.app.ui.learn.classroom import Classroom, Entrance
 from psos.app.ui.library.indexing import Indexing
@@ -69,10 +69,6 @@ def _agents(desk: Desk) -> QWidget:
     from psos.app.ui.agents.page import AgentsPage
 
     return AgentsPage(desk)
-
-
-def _local_paths(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 class Workspace(QWidget):
@@ -185,15 +181,13 @@ class Workspace(QWidget):
         self.desk.look_at_day()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_paths(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete them
-            event.accept()
+        if dragged(event):
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        paths = _local_paths(event.mimeData())
-        if [path.suffix.lower() for path in paths] == [".zip"]:
+        accept_as_copy(event)
+        paths = dragged(event)
+        if is_chat_export(paths):
             self.turn_to("Chat")
             self.chat.importing.offer(paths.pop())
         if calendars := [path for path in paths if is_calendar(path)]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
@@ -11,11 +11,8 @@ from psos.app.conversations import Turn
 from psos.app.ui.chat.attaching import Attaching
 from psos.app.ui.chat.choices import Choices
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    pick_files,
-)
+from psos.app.ui.dialogs import Form, closing, pick_files
+from psos.app.ui.dropping import accept_as_copy, dragged
 from psos.app.ui.widgets import Button, Label, column, frame, led_by, row
 
 MOST_LINES = 8
@@ -43,12 +40,8 @@ class _Input(QPlainTextEdit):
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
 
 
-def local_paths(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
-
-
-def _one_folder(dragged: QMimeData) -> Path | None:
-    paths = local_paths(dragged)
+def _one_folder(event: QDropEvent) -> Path | None:
+    paths = dragged(event)
     return paths[0] if len(paths) == 1 and paths[0].is_dir() else None
 
 
@@ -119,14 +112,12 @@ class Composer(QFrame):
             self.input.clear()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _one_folder(event.mimeData()):  # anything else goes on to the page
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        if _one_folder(event):  # anything else goes on to the page
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if folder := _one_folder(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete it
-            event.accept()
+        if folder := _one_folder(event):
+            accept_as_copy(event)
             self._offer(folder)
 
     def _end_edit(self) -> None:

@@ -6,12 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFrame
 
 from psos.app.chatting.importing import STAGE, Imported
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    listing,
-    pick_file,
-)
+from psos.app.ui.dialogs import Form, closing, listing, pick_file
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.widgets import Button, Label, ProgressRow, column, frame, led_by
 from psos.progress import Progress, Watch

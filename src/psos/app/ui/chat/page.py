@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -13,7 +13,7 @@ from psos.app.chatting.talk import Setup, Talk, Turn
 from psos.app.ui.background import Latest
 from psos.app.ui.chat.answering import Answering, Reply
 from psos.app.ui.chat.chat_list import ChatList
-from psos.app.ui.chat.composer import Composer, local_paths
+from psos.app.ui.chat.composer import Composer
 from psos.app.ui.chat.importing import Importing
 from psos.app.ui.chat.invitations import Invitations, private_banner
 from psos.app.ui.chat.reading import Reading, Stretch
@@ -22,9 +22,11 @@ from psos.app.ui.chat.strip import WIDTH
 from psos.app.ui.chat.transcript import Transcript
 from psos.app.ui.chat.turn_view import Actions
 from psos.app.ui.desk import Desk
+from psos.app.ui.dropping import accept_as_copy, dragged, is_chat_export
 from psos.app.ui.library.indexing import Indexing
 from psos.app.ui.tasks.approval import review
 from psos.app.ui.widgets import centred, column, row
+from psos.core.calendars.calendars import is_calendar
 from psos.core.tasks.task import State, Task
 from psos.progress import Watch
 from psos.vault.library.library import Scope
@@ -32,10 +34,10 @@ from psos.vault.library.library import Scope
 PRIVATE_KEYS = "Ctrl+Shift+N"
 
 
-def _files_for_a_chat(dragged: QMimeData) -> list[Path]:
+def _files_for_a_chat(event: QDropEvent) -> list[Path]:
     """Folders, calendars and heaps of files go on to the window."""
-    paths = local_paths(dragged)
-    is_elsewhere = len(paths) > MOST_FILES or all(path.suffix.lower() == ".ics" for path in paths)
+    paths = dragged(event)
+    is_elsewhere = len(paths) > MOST_FILES or all(map(is_calendar, paths))
     return [] if is_elsewhere or any(map(Path.is_dir, paths)) else paths
 
 
@@ -131,15 +133,13 @@ class ChatPage(QWidget):
             self.begin()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_for_a_chat(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete them
-            event.accept()
+        if _files_for_a_chat(event):
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if files := _files_for_a_chat(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-            if [file.suffix.lower() for file in files] == [".zip"]:
+        if files := _files_for_a_chat(event):
+            accept_as_copy(event)
+            if is_chat_export(files):
                 self.importing.offer(files[0])
             else:
                 self.attach(files)

@@ -11,14 +11,7 @@ import shiboken6
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
 
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    file_kinds,
-    listing,
-    pick_files,
-    pick_folder,
-)
+from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_files, pick_folder
 from psos.app.ui.widgets import Button, EmptyState, Label, ProgressRow, column, field, frame, led_by
 from psos.core.inference.jobs import Role
 from psos.errors import Cancelled

@@ -12,14 +12,7 @@ from psos.app.moving.export.exporter import NOT_ENCRYPTED
 from psos.app.moving.schedule import Plan
 from psos.app.ui.confirming import with_passphrase
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    file_kinds,
-    listing,
-    pick_folder,
-    pick_target,
-)
+from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_folder, pick_target
 from psos.app.ui.moving.waiting import work_in_sight
 from psos.app.ui.widgets import Label, frame, led_by
 from psos.errors import PsosError

@@ -10,12 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    file_kinds,
-    pick_files,
-)
+from psos.app.ui.dialogs import Form, closing, file_kinds, pick_files
 from psos.app.ui.tabs import scroll_to
 from psos.app.ui.widgets import Button, Label, card, column, frame, led_by, row, scrolling, tooltip
 from psos.app.wording import shortened

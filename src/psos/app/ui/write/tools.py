@@ -8,11 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    pick_target,
-)
+from psos.app.ui.dialogs import Form, closing, pick_target
 from psos.app.ui.widgets import Button, MenuButton, add_action, field, row
 from psos.app.writing import FORMATS
 

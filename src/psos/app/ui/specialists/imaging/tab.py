@@ -14,11 +14,7 @@ from psos.app.specialists.imaging import AGENT
 from psos.app.tasks import Brief
 from psos.app.ui.controls import Choice
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import (
-    Form,
-    closing,
-    pick_target,
-)
+from psos.app.ui.dialogs import Form, closing, pick_target
 from psos.app.ui.specialists.imaging.form import Given, StudyForm
 from psos.app.ui.specialists.imaging.report_view import report_view
 from psos.app.ui.tabs import Loaded, scroll_to
