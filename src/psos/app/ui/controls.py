@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPlainTextEdit, QSizePolicy, QSpinBox, QWidget
 
 from psos.app.ui.widgets import Button, Label, Part, column, frame, icon, row
+from psos.records import Record
+from psos.vault.vault import Domain
 
 GAP = 6
 
@@ -37,6 +39,14 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class DomainChoice(Choice):
+    """Where something is to be kept."""
+
+    def __init__(self, domains: Iterable[Domain]) -> None:
+        closed = " (searched only when you include it)"
+        super().__init__("Domain", {one.name: one.name + closed * one.compartment for one in domains})
 
 
 class Number(QDoubleSpinBox):
@@ -133,6 +143,16 @@ class Fold(QWidget):
     def _unfold(self, wanted: bool) -> None:
         self._inside.setVisible(wanted)
         self.button.setIcon(icon("caret-down" if wanted else "caret-right"))
+
+
+def whole_number(record: type[Record], name: str) -> QSpinBox:
+    """For one field of a record, with its title, its bounds and its default."""
+    shape = record.model_json_schema()["properties"][name]
+    number = QSpinBox(minimum=shape["minimum"], maximum=shape["maximum"], value=shape["default"])
+    number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    number.setAccessibleName(shape["title"])
+    number.setMinimumWidth(80)
+    return number
 
 
 def pill(text: str, kind: str) -> Label:

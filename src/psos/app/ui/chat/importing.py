@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from psos.app.chatting.importing import STAGE, Imported
+from psos.app.ui.controls import DomainChoice
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, listing, pick_file
 from psos.app.ui.library.indexing import Indexing
@@ -20,7 +21,7 @@ class Importing(QFrame):
         self.setProperty("kind", "bar")
         self._desk, self._indexing, self._outcome = desk, indexing, Imported()
         self._running: Watch | None = None
-        self._progress, self._summary = ProgressRow(lambda: self._running and self._running.cancel()), Label()
+        self._progress, self._summary = ProgressRow(self._cancel), Label()
         self._details = Button("Details", self._show_details, "quiet")
         dismiss = Button("", self.hide, "quiet", "x", "Dismiss")
         self._result = frame(led_by(self._summary, self._details, dismiss))
@@ -35,17 +36,13 @@ class Importing(QFrame):
         if self._running:
             self._desk.background.complain("An import is going on already.")
             return
-        domains = QComboBox()
-        domains.setAccessibleName("Domain")
-        for domain in self._desk.overview.domains:
-            closed = " (searched only when you include it)" * domain.compartment
-            domains.addItem(domain.name + closed, domain.name)
+        domains = DomainChoice(self._desk.overview.domains)
         advice = Label(
             f"Each conversation in “{export.name}” becomes a chat that you can go on with, and a document "
             "that questions are answered from. They are kept, encrypted, in the domain that you choose.",
             "muted",
         )
-        start = closing(lambda: self._start(export, domains.currentData()))
+        start = closing(lambda: self._start(export, domains.value()))
         Form(self.window(), "Import from ChatGPT", [advice, domains], "Import", start)
 
     def _start(self, export: Path, domain: str) -> None:
@@ -58,6 +55,10 @@ class Importing(QFrame):
             lambda problem: self._rest(problem or STOPPED, Imported()),
             self._progress.report,
         )
+
+    def _cancel(self) -> None:
+        if self._running:
+            self._running.cancel()
 
     def _rest(self, summary: str, outcome: Imported) -> None:
         self._running, self._outcome = None, outcome

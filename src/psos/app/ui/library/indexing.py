@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
+from psos.app.ui.controls import DomainChoice
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_files, pick_folder
 from psos.app.ui.widgets import Button, EmptyState, Label, ProgressRow, column, field, frame, led_by
@@ -67,25 +68,15 @@ class Indexing(QFrame):
 
     def offer(self, paths: list[Path], usual: str = "", watched: bool = False) -> None:
         """Ask where these belong, then add them. Watching is never assumed, as it also follows deletions."""
-        domains, collection = QComboBox(), field("Collection (optional)")
-        domains.setAccessibleName("Domain")
-        for domain in self._desk.overview.domains:
-            domains.addItem(
-                f"{domain.name} (searched only when you include it)" if domain.compartment else domain.name,
-                domain.name,
-            )
-        domains.setCurrentIndex(max(0, domains.findData(usual or self.domain)))
+        domains, collection = DomainChoice(self._desk.overview.domains), field("Collection (optional)")
+        domains.choose(usual or self.domain)
         watching = QCheckBox("Watch this folder: follow its edits, renames and deletions")
         watching.setChecked(watched)
 
         def add() -> None:
             # The default leaves files that are already in the library where they are.
-            domain, name = (
-                None
-                if domains.currentData() == DEFAULT_DOMAIN and not self._desk.host.vault.damaged
-                else domains.currentData(),
-                collection.text().strip(),
-            )
+            is_default = domains.value() == DEFAULT_DOMAIN and not self._desk.host.vault.damaged
+            domain, name = None if is_default else domains.value(), collection.text().strip()
             self._report(Progress("Looking for documents"))
             if watching.isChecked():
                 self._queue(partial(self._watch, paths[0], domain, name))
@@ -101,7 +92,7 @@ class Indexing(QFrame):
         if len(paths) == 1:
             self._desk.background.run(
                 lambda _: paths[0].is_dir(),
-                lambda is_dir: shiboken6.isValid(form) and watching.setVisible(is_dir),
+                lambda is_dir: watching.setVisible(is_dir) if shiboken6.isValid(form) else None,
             )
 
     def resume(self) -> None:

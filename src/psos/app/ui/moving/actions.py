@@ -5,12 +5,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from psos.app.moving.backups import SUFFIX, Known, Made, dated_name
 from psos.app.moving.export.exporter import NOT_ENCRYPTED
 from psos.app.moving.schedule import Plan
 from psos.app.ui.confirming import with_passphrase
+from psos.app.ui.controls import whole_number
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_folder, pick_target
 from psos.app.ui.moving.waiting import work_in_sight
@@ -31,7 +32,10 @@ def set_up_backups(parent: QWidget, desk: Desk) -> None:
 
 
 def _ask_how(parent: QWidget, desk: Desk, folder: Path, plan: Plan | None) -> None:
-    every, keep = _number("every_days", plan), _number("keep", plan)
+    every, keep = whole_number(Plan, "every_days"), whole_number(Plan, "keep")
+    if plan:
+        every.setValue(plan.every_days)
+        keep.setValue(plan.keep)
 
     def prepare() -> Callable[[], Plan]:
         days, kept = every.value(), keep.value()
@@ -45,16 +49,6 @@ def _ask_how(parent: QWidget, desk: Desk, folder: Path, plan: Plan | None) -> No
     with_passphrase(
         parent, desk, "Back up regularly", parts, "Start", prepare, lambda _: back_up_now(parent, desk)
     )
-
-
-def _number(name: str, plan: Plan | None) -> QSpinBox:
-    shape = Plan.model_json_schema()["properties"][name]
-    number = QSpinBox(minimum=shape["minimum"], maximum=shape["maximum"])
-    number.setValue(getattr(plan, name) if plan else shape["default"])
-    number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-    number.setAccessibleName(shape["title"])
-    number.setMinimumWidth(80)
-    return number
 
 
 def back_up_now(parent: QWidget, desk: Desk) -> None:

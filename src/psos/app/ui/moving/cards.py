@@ -96,7 +96,7 @@ class MovingNotices(QWidget):
         self._desk, self._absent, self._loads = desk, Label(), Latest(desk.background)
         fetch = Button("Fetch them", partial(actions.fetch_models, self, desk), "primary")
         self._models = frame(led_by(self._absent, fetch, margin=14), "notice")
-        decline = Button("No thanks", partial(desk.change, desk.host.backup_schedule.turn_off), "quiet")
+        decline = Button("No, thanks", partial(desk.change, desk.host.backup_schedule.turn_off), "quiet")
         accept = Button("Set up backups…", partial(actions.set_up_backups, self, desk))
         self._invitation = frame(led_by(Label(INVITATION), decline, accept, margin=14), "card")
         self.setLayout(column(self._models, self._invitation))

@@ -9,9 +9,9 @@ from psos.app.ui.palette.actions import Action
 from psos.app.ui.sidebar import LOCK_KEYS, PAGE_KEYS, PICTURES
 from psos.app.ui.tasks.stopping import STOP_KEYS
 from psos.app.ui.today.calendars import pick_calendars
+from psos.app.ui.window import QUIT_KEYS, Window
 
 if TYPE_CHECKING:
-    from psos.app.ui.window import Window
     from psos.app.ui.workspace import Workspace
 
 ALSO = {
@@ -24,7 +24,7 @@ ALSO = {
     "Improve": "practice versions",
     "Constitution": "rules",
     "Activity": "tasks history audit log",
-    "Settings": "preferences options model passphrase domains",
+    "Settings": "preferences options model passphrase domains accounts desktop autostart",
 }
 
 
@@ -64,9 +64,9 @@ def offered(workspace: "Workspace") -> list[Action]:
         *pages,
         Action("Set up backups…", "archive", partial(set_up_backups, workspace, desk), also="schedule"),
         Action("Export everything…", "export", partial(export_everything, workspace, desk), also="leave"),
-        Action("Stop all agents", "stop-circle", desk.halt, STOP_KEYS, "halt"),
+        Action("Stop all work", "stop-circle", desk.halt, STOP_KEYS, "halt agents"),
         Action("Resume all agents", "play-circle", workspace.resume),
         Action("Lock", "lock-simple", partial(workspace.lock, False), LOCK_KEYS, "hide"),
         Action("Seal the vault", "lock-key", partial(workspace.lock, True), also="drop keys"),
-        Action("Quit", "power", lambda: cast("Window", workspace.window()).quit(), "Ctrl+Q", "exit close"),
+        Action("Quit", "power", lambda: cast(Window, workspace.window()).quit(), QUIT_KEYS, "exit close"),
     ]

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from psos.app import doctor
 from psos.app.preferences import Choices
+from psos.app.ui.controls import whole_number
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form, listing
 from psos.app.ui.model_chooser import ModelChooser
@@ -76,11 +77,7 @@ class SettingsPage(Usher):
             box.clicked.connect(save)
             self._desk.changed.connect(lambda: box.setChecked(getattr(preferences.current, name)))
             return box
-        bounds = Choices.model_json_schema()["properties"][name]
-        number = QSpinBox(minimum=bounds["minimum"], maximum=bounds["maximum"])
-        number.setMinimumWidth(80)
-        number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        number.setAccessibleName(title)
+        number = whole_number(Choices, name)
         number.editingFinished.connect(lambda: save(number.value()))
         self._desk.changed.connect(
             lambda: number.setValue(
