@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from psos.app import desktop_entry, doctor
+from psos.app import doctor
+from psos.app.desktop import entries
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="desktop entries and these shells are Linux's"
@@ -42,27 +43,27 @@ def test_the_entry_and_its_icon_are_added_shown_and_removed(psos):
 @needs("desktop-file-validate")
 def test_the_entry_is_valid_whatever_its_paths(psos, launcher):
     psos("menu", "add")
-    assert subprocess.check_output(["desktop-file-validate", desktop_entry.menu_entry()]) == b""
+    assert subprocess.check_output(["desktop-file-validate", entries.menu_entry()]) == b""
 
 
 @needs("gio")
 def test_a_desktop_starts_this_installation_on_this_vault(places, launcher, monkeypatch, tmp_path):
     monkeypatch.setenv("PSOS_HOME", str(places.home))
-    (entry := tmp_path / "a.desktop").write_text(desktop_entry.text(places, "tray"))
+    (entry := tmp_path / "a.desktop").write_text(entries.text(places, "tray"))
     started = subprocess.check_output(["gio", "launch", entry], env={"PATH": os.environ["PATH"]})
     assert json.loads(started) == [[str(launcher), "tray"], str(places.home)]
 
 
 def test_without_a_launcher_it_starts_even_beside_a_file_of_its_name(tmp_path):
     (tmp_path / "psos.py").write_text("raise SystemExit(1)")
-    version = subprocess.check_output([*desktop_entry.launch_command(), "--version"], cwd=tmp_path)
+    version = subprocess.check_output([*entries.launch_command(), "--version"], cwd=tmp_path)
     assert version.startswith(b"psos ")
 
 
 def test_a_program_that_no_entry_can_name_is_refused(psos, monkeypatch):
     monkeypatch.setenv("PSOS_LAUNCHER", "/opt/a=b/psos")
     assert "Move /opt/a=b/psos" in psos("menu", "add").errors[0]
-    assert not desktop_entry.is_installed()
+    assert not entries.is_installed()
 
 
 TYPED = {

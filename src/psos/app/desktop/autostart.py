@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from psos.app import desktop_entry
+from psos.app.desktop import entries
 from psos.app.places import Places
 from psos.errors import PsosError
 from psos.vault.durable import replace_file
@@ -16,7 +16,7 @@ TURNED_OFF = re.compile(rb"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false
 
 
 def entry() -> Path:
-    return platformdirs.user_config_path() / "autostart" / desktop_entry.FILE_NAME
+    return platformdirs.user_config_path() / "autostart" / entries.FILE_NAME
 
 
 def is_on() -> bool:
@@ -28,6 +28,6 @@ def turn(places: Places, on: bool) -> None:
         entry().unlink(missing_ok=True)
     elif sys.platform == "linux":
         entry().parent.mkdir(parents=True, exist_ok=True)
-        replace_file(entry(), desktop_entry.text(places, "tray").encode())
+        replace_file(entry(), entries.text(places, "tray").encode())
     else:
         raise PsosError("This works only on Linux. Here, add `psos tray` to the system's login items.")

@@ -8,7 +8,7 @@ from typing import Self
 
 from psos.app.desktop import habits
 from psos.app.desktop.bell import Wish, ring
-from psos.app.desktop_entry import launch_command
+from psos.app.desktop.entries import launch_command
 from psos.errors import PsosError
 
 MODIFIERS = ("Meta", "Ctrl", "Alt", "Shift")  # in Qt's words and order

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QSessionManager
 from PySide6.QtWidgets import QApplication
 
-from psos.app import desktop_entry
+from psos.app.desktop import entries
 from psos.app.desktop.bell import Bell, Wish
 from psos.app.places import Places
 from psos.app.ui import theme
@@ -26,7 +26,7 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
 
 def prepared_application() -> QApplication:
     application = QApplication(["psos"])
-    application.setDesktopFileName(desktop_entry.NAME)
+    application.setDesktopFileName(entries.NAME)
     theme.follow_system(application)
     return application
 

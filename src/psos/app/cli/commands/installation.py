@@ -3,21 +3,21 @@
 from argparse import Action, ArgumentParser
 from collections.abc import Iterator
 
-from psos.app import desktop_entry
 from psos.app.cli.command import Call, Command, option, real_path
+from psos.app.desktop import entries
 from psos.app.places import Places
 
 
 def add(places: Places, call: Call) -> None:
-    call.result({"written": desktop_entry.install(places)}, "It is in your application menu.")
+    call.result({"written": entries.install(places)}, "It is in your application menu.")
 
 
 def remove(places: Places, call: Call) -> None:
-    call.result({"removed": desktop_entry.remove()}, "It is not in your application menu any more.")
+    call.result({"removed": entries.remove()}, "It is not in your application menu any more.")
 
 
 def show(places: Places, call: Call) -> None:
-    entry = desktop_entry.menu_entry() if desktop_entry.is_installed() else None
+    entry = entries.menu_entry() if entries.is_installed() else None
     call.result(
         {"entry": entry}, str(entry or "It is not in your application menu. `psos menu add` puts it there.")
     )

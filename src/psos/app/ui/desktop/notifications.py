@@ -9,7 +9,7 @@ from jeepney.io.threading import DBusRouter, Proxy, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from psos import resources
-from psos.app.desktop_entry import NAME
+from psos.app.desktop.entries import NAME
 
 NAMED = "org.freedesktop.Notifications"
 SERVICE = DBusAddress("/org/freedesktop/Notifications", bus_name=NAMED, interface=NAMED)

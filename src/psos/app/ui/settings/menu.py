@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
-from psos.app import desktop_entry
+from psos.app.desktop import entries
 from psos.app.ui.desk import Desk, Feed
 
 
@@ -14,7 +14,7 @@ class MenuSettings(QCheckBox):
     def __init__(self, desk: Desk) -> None:
         super().__init__("Show in the application menu")
         self._desk = desk
-        self._feed = Feed(self, desk, lambda _: desktop_entry.is_installed(), self.setChecked)
+        self._feed = Feed(self, desk, lambda _: entries.is_installed(), self.setChecked)
         self.clicked.connect(self._choose)
         if sys.platform != "linux":
             self.hide()
@@ -25,5 +25,5 @@ class MenuSettings(QCheckBox):
 
     def _choose(self, wanted: bool) -> None:
         self.setChecked(not wanted)  # until it is done, as it may fail
-        install = partial(desktop_entry.install, self._desk.host.places)
-        self._desk.change(install if wanted else desktop_entry.remove)
+        install = partial(entries.install, self._desk.host.places)
+        self._desk.change(install if wanted else entries.remove)
