@@ -34,12 +34,8 @@ class Follower:
     ) -> None:
         self.listeners: list[Callable[[Changes], object]] = []  # they are called on its thread
         self.problem = ""  # that ended the last pass
-        self._librarian, self._watching, self._stop, self._working = (
-            librarian,
-            librarian.watching,
-            stop,
-            working,
-        )
+        self._librarian, self._watching = librarian, librarian.watching
+        self._stop, self._working = stop, working
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
         self._stirred, self._closed, self._starting = threading.Event(), threading.Event(), threading.Lock()
         self._watch, self._embedding = Watch(), Watch()
@@ -164,12 +160,8 @@ class Follower:
 
         logging.getLogger("watchdog").setLevel(logging.CRITICAL + 1)  # it would name the owner's files
         wanted: list[type[events.FileSystemEvent]] = [
-            *(
-                events.FileCreatedEvent,
-                events.FileModifiedEvent,
-                events.FileMovedEvent,
-                events.FileDeletedEvent,
-            ),
+            *(events.FileCreatedEvent, events.FileMovedEvent, events.FileDeletedEvent),
+            events.FileModifiedEvent,
             *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
         ]
         self._observer = Observer()

@@ -14,8 +14,8 @@ from typing import IO, Any
 import ijson
 
 from psos.errors import PsosError
+from psos.vault.library.readers.limits import MIB
 
-MIB = 2**20
 MAX_BYTES = 4096 * MIB  # of all its lists, unpacked
 MAX_RATIO, ANY_RATIO_BYTES = 500, 100 * MIB  # text packs to about a tenth
 MAX_CONVERSATION_CHARS = 32 * MIB
@@ -52,7 +52,7 @@ def listings(export: Path) -> Iterator[list[Listing]]:
         files = (
             [f for f in sorted(export.iterdir()) if LIST.fullmatch(f.name)] if export.is_dir() else [export]
         )
-        found = [Listing(f.name, f.stat().st_size, partial(f.open, "rb")) for f in files if f.is_file()]
+        found = [Listing(f.name, f.stat().st_size, partial(_opened, f)) for f in files if f.is_file()]
         yield _within_limits(export, found)
         return
     if not export.is_file():
@@ -82,6 +82,10 @@ def conversations(listing: Listing, on_read: Callable[[int], None]) -> Iterator[
                 feed.unclaimed = 0
     except (ijson.JSONError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, ArithmeticError):
         raise Damaged("It is cut short or damaged. Download the export again.") from None
+
+
+def _opened(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _require_plain(export: Path, members: list[zipfile.ZipInfo]) -> None:

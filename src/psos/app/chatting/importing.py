@@ -108,7 +108,7 @@ class ChatImport:
 
     def _store(self, changes: Sequence[_Change]) -> None:
         """Transcripts go first: after a crash in between, the chats still count as new."""
-        transcripts = {}
+        transcripts: dict[str, str] = {}
         for shelf in {change.shelf for change in changes}:
             documents, own = Documents(shelf), [change for change in changes if change.shelf == shelf]
             with imported.writing(shelf) as session:
@@ -172,10 +172,8 @@ def _transcript(chat: Chat, turns: Sequence[imported.Kept], path: str) -> Versio
         for speaker, text in (("You", turn.question), ("ChatGPT", turn.reply))
         if text and turn.imported
     ]
-    text, day = (
-        "\n\n".join([f"# {chat.title}", *said]),
-        datetime.fromtimestamp(turns[0].asked).astimezone().date(),
-    )
+    text = "\n\n".join([f"# {chat.title}", *said])
+    day = datetime.fromtimestamp(turns[0].asked).astimezone().date()
     original = f"{text}\n\n<!-- chat {chat.id} -->\n".encode()  # two chats with the same words stay two
     return Version(
         path, hashlib.sha256(original).hexdigest(), day, original, Content(text=text, title=chat.title)

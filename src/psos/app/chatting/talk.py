@@ -157,6 +157,7 @@ class Talk(ABC):
         return row, [other for other in self._remembered(chat, but_for=1) if other.asked < row.asked]
 
     def _answer(self, row: TurnRow, earlier: list[TurnRow], setup: Setup, watch: Watch, show: Show) -> Turn:
+        turn: Turn
         sources, saved = frozenset[str](), 0.0
 
         def on_draft(draft: Asked) -> None:

@@ -67,11 +67,8 @@ def _describe(connection: Connection, only: str | None, passages: Sequence[Passa
     for row, paper in zip(rows, papers, strict=True):
         work = paper.described(entries)
         work = work.but(title=work.title or name_in_words(paper.paths[0]))
-        is_news = (work.title, list(work.authors), work.year) != (
-            row.title,
-            json.loads(row.authors),
-            row.year,
-        )
+        before = row.title, json.loads(row.authors), row.year
+        is_news = (work.title, list(work.authors), work.year) != before
         if is_news:
             run(
                 "UPDATE document SET title = ?, authors = ?, year = ? WHERE id = ?",

@@ -67,7 +67,8 @@ def list_entries(connection: Connection, bibliography: str, references: Iterable
 
 
 def entries_for(connection: Connection, papers: Collection[Paper]) -> Entries:
-    clues, entries = json.dumps([clue for paper in papers for clue in paper.clues()]), defaultdict(list)
+    clues = json.dumps([clue for paper in papers for clue in paper.clues()])
+    entries: Entries = defaultdict(list)
     for clue, alike in connection.exec_driver_sql(NEWEST_FIRST, (clues,)):
         entries[clue] += map(Reference.model_validate, json.loads(alike))
     return entries

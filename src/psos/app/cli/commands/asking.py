@@ -10,8 +10,8 @@ from psos.errors import PsosError
 
 
 def _citation(cited: Citation) -> dict[str, object]:
-    work = {"work": cited.work} if cited.work else {}
-    return {"source": cited.source, "page": cited.page, "quote": cited.quote, "date": cited.dated} | work
+    place = {"source": cited.source, "page": cited.page, "quote": cited.quote, "date": cited.dated}
+    return {**place, "work": cited.work} if cited.work else {**place}
 
 
 def as_json(question: str, answer: Answer) -> dict[str, object]:

@@ -60,7 +60,7 @@ class Answering(QObject):
             lambda watch: reply(watch, offer),
             answered,
             failed,
-            lambda progress: self.live and self.reported.emit(self.live.id, str(progress)),
+            lambda progress: self.reported.emit(self.live.id, str(progress)) if self.live else None,
         )
 
     def _rest(self) -> None:

@@ -28,9 +28,8 @@ class Remembering(QObject):
         self._noted: dict[str, object] = {}  # only these are written, as a command may change the others
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(lambda: background.run(lambda _: self._save()))
-        if not window.restoreGeometry(
-            self.habits.geometry
-        ):  # which brings it back from a screen that is gone
+        # Restoring also brings it back from a screen that is gone.
+        if not window.restoreGeometry(self.habits.geometry):
             window.resize(window.size().boundedTo(window.screen().availableSize() * MOST_OF_THE_SCREEN))
         window.first_page = self.habits.page
         window.installEventFilter(self)

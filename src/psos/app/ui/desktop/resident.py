@@ -129,7 +129,7 @@ class Resident(QObject):
     def _bring_forward(self, widget: QWidget) -> None:
         widget.raise_()
         widget.activateWindow()
-        QTimer.singleShot(MAPPING_MS, widget, lambda: self._x11 and self._x11.focus(widget.winId()))
+        QTimer.singleShot(MAPPING_MS, widget, lambda: self._x11.focus(widget.winId()) if self._x11 else None)
 
     def _tray_clicked(self, how: QSystemTrayIcon.ActivationReason) -> None:
         if how is QSystemTrayIcon.ActivationReason.Trigger:

@@ -18,23 +18,7 @@ _NOBODY = re.compile(
     re.IGNORECASE,
 )
 _AND = re.compile(r"\s*;\s*|,? (?:and|und|&) ")
-_PARTICLES = {
-    "van",
-    "von",
-    "de",
-    "der",
-    "den",
-    "del",
-    "della",
-    "di",
-    "da",
-    "dos",
-    "du",
-    "la",
-    "le",
-    "bin",
-    "y",
-}
+_PARTICLES = frozenset("van von de der den del della di da dos du la le bin y".split())  # noqa: SIM905
 _LINEAGE = re.compile(r", (?=(?:Jr|Sr|II|III|PhD|MD|Inc|Ltd)\b)")
 
 

@@ -5,9 +5,8 @@ from psos.records import Record
 
 class Facsimile(Record):
     png: bytes
-    marks: tuple[
-        tuple[float, float, float, float], ...
-    ]  # each word's left, top, right and bottom, from 0 to 1
+    # Each word's left, top, right and bottom, from 0 to 1.
+    marks: tuple[tuple[float, float, float, float], ...]
     needs_ocr: bool = False  # to find the quote
 
 

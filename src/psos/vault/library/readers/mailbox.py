@@ -14,9 +14,8 @@ from psos.vault.library.readers.draft import Draft
 # The standard library's reader lacks that check, and reads only from a file.
 _SEPARATOR = re.compile(rb"^From (?:[^\n]{0,300}\d\d:\d\d[^\n]{0,40}|\r?)\n(?=[!-9;-~]+:)", re.MULTILINE)
 _ESCAPED = re.compile(rb"^>(>*From )", re.MULTILINE)
-_EXPUNGED = (
-    0x0008  # Thunderbird's flag for a message that was deleted, and stays until the folder is compacted
-)
+# Thunderbird's flag for a message that was deleted, and stays until the folder is compacted.
+_EXPUNGED = 0x0008
 
 
 def read(name: str, data: bytes) -> Content:
