@@ -56,7 +56,7 @@ def schedule(job: Job) -> Work:
     if not (found := scheduled(job.step.words, job.lexicon)):
         raise PsosError("That time has passed.")
     when, text = found
-    said = f"I will do this {when.described(local_now())}, if the window is open: {text}"
+    said = f"I will do this {when.described(local_now())}, if the app is running: {text}"
     return _kept(job, Item(what="task", text=text, when=when), said)
 
 
