@@ -1,25 +1,18 @@
 """Follows the watched folders while the vault is open. An event only says that it is time to look."""
 
-import logging
-import os
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
-from pathlib import PurePath
-from typing import Any
 
-import psutil
-
+from psos.app.folder_events import FolderEvents
 from psos.app.librarian import Librarian
 from psos.core.governance.stop import Stop
 from psos.errors import Cancelled, explain
 from psos.progress import Progress, Watch
 from psos.vault.library.intake import READING
-from psos.vault.library.library import is_under
 from psos.vault.library.mirror import Changes
-from psos.vault.library.readers import kinds
 
 POLL_SECONDS = 3.0  # for drives that come and go, of which no event tells
 LOOK_ANYWAY_SECONDS = 300.0  # a network folder gives no events at all
@@ -39,8 +32,7 @@ class Follower:
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
         self._stirred, self._closed, self._starting = threading.Event(), threading.Event(), threading.Lock()
         self._watch, self._embedding = Watch(), Watch()
-        self._roots: Sequence[str] = ()
-        self._observer: Any = None
+        self._events = FolderEvents(self._watching.mirror.own, self._stir)
         self._patience = PATIENCE_SECONDS
         self._unembedded: set[str] = set()
         self._watching.on_listed = self._stir
@@ -60,25 +52,11 @@ class Follower:
         if self._thread.ident:
             self._thread.join(CLOSING_SECONDS)
 
-    def dispatch(self, event: Any) -> None:
-        """From the observer's thread."""
-        for path in filter(None, (event.src_path, event.dest_path)):
-            if self._matters(path, event.is_directory):
-                self._stir()
-
-    def _matters(self, path: str, is_folder: bool) -> bool:
-        root = max((root for root in self._roots if is_under(path, root)), key=len, default=path)
-        is_hidden = any(part.startswith((".", "~$")) for part in PurePath(path).relative_to(root).parts)
-        is_document = (suffix := kinds.suffix_of(path)) in kinds.FORMATS or suffix in kinds.NOT_YET
-        is_own = any(is_under(path, own) for own in self._watching.mirror.own)
-        return (is_folder or is_document) and not (is_hidden or is_own)
-
     def _stir(self) -> None:
         self._stirred.set()
         self._embedding.cancel()
 
     def _run(self) -> None:
-        ground: object = None
         looked, is_due = 0.0, True
         while not self._closed.is_set():
             if self._stirred.wait(POLL_SECONDS):
@@ -90,11 +68,9 @@ class Follower:
                 continue
             changes, before = Changes(), (self.problem, self._watching.away)
             try:
-                self._roots = [folder.path for folder in self._watching.mirror.folders()]
-                if ground != (ground := self._ground()):
-                    self._observe()
-                    is_due = True
-                if self._roots and (is_due or time.monotonic() - looked > LOOK_ANYWAY_SECONDS):
+                roots = [folder.path for folder in self._watching.mirror.folders()]
+                is_due |= self._events.attend_to(roots, self._watching.away)
+                if roots and (is_due or time.monotonic() - looked > LOOK_ANYWAY_SECONDS):
                     looked, is_due = time.monotonic(), False
                     self._catch_up(changes)
                     self.problem = ""
@@ -106,8 +82,7 @@ class Follower:
                 for listener in tuple(self.listeners):
                     listener(changes)
             self._embed(changes)
-        self._roots = ()
-        self._observe()
+        self._events.close()
 
     def _catch_up(self, changes: Changes) -> None:
         began = cache(time.monotonic)  # with the first file
@@ -141,39 +116,3 @@ class Follower:
         except Exception as error:
             self.problem = explain(error)
         self._unembedded.clear()
-
-    def _ground(self) -> list[object]:
-        """Changes when a folder or a drive comes or goes."""
-        mounts = [disk.mountpoint for disk in psutil.disk_partitions(all=True)] if self._roots else []
-        inside = [mount for mount in mounts if any(is_under(mount, root) for root in self._roots)]
-        return [(path, _identity(path)) for path in sorted({*self._roots, *self._watching.away, *inside})]
-
-    def _observe(self) -> None:
-        if self._observer:
-            self._observer.stop()
-            self._observer.join()
-            self._observer = None
-        if not self._roots:
-            return
-        from watchdog import events
-        from watchdog.observers import Observer
-
-        logging.getLogger("watchdog").setLevel(logging.CRITICAL + 1)  # it would name the owner's files
-        wanted: list[type[events.FileSystemEvent]] = [
-            *(events.FileCreatedEvent, events.FileMovedEvent, events.FileDeletedEvent),
-            events.FileModifiedEvent,
-            *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
-        ]
-        self._observer = Observer()
-        self._observer.start()
-        for root in self._roots:
-            with suppress(OSError):  # it is away, or the system's watches are used up, and looking must do
-                self._observer.schedule(self, root, recursive=True, event_filter=wanted)
-
-
-def _identity(path: str) -> tuple[int, ...]:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return ()
-    return status.st_dev, status.st_ino, status.st_mode
