@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.inference.jobs import Reply
 from psos.core.inference.worker.reasoning import fold
 from psos.progress import Watch

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from psos.agents.answering.answer import Status
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.errors import PsosError
 from psos.progress import Watch

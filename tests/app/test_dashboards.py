@@ -3,7 +3,7 @@ import time
 import pytest
 from sqlalchemy import event
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.identity.dashboard import NO_EVIDENCE, Work, measures
 from psos.core.memory.memory import Episode, Use
 from psos.core.tasks.task import Contract, Gate, State, Step, Task

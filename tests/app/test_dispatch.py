@@ -1,6 +1,6 @@
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.governance.policy import Denied
 from psos.core.identity.heredity import Order
 from psos.progress import Watch

@@ -8,7 +8,7 @@ import pytest
 
 from psos.agents.answering import self_test
 from psos.agents.answering.answer import Answer, Status
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.app.model_server import credited
 from psos.app.tasks import Brief

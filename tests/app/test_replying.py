@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from psos.agents.answering.answer import Status
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.inference.jobs import Choose, Embed
 from psos.core.tasks.task import Mode
 from psos.errors import PsosError

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import text
 
 from psos.agents.answering.answer import Status
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.progress import Watch
 from psos.vault.keys import Keys

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 import sqlcipher3
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.doctor import examine_vault
 from psos.app.host import Host
 from psos.core.learning.card import Card

@@ -2,7 +2,7 @@
 
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.progress import Watch
 from tests import files
 

@@ -1,6 +1,6 @@
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault.library.library import Scope

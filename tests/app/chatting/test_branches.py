@@ -5,7 +5,7 @@ import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.errors import PsosError
 from psos.progress import Watch
 from psos.vault import migrations

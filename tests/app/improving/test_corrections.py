@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.core.evaluation.case import Aspect, Case, Place
 from psos.core.evaluation.casebook import Casebook

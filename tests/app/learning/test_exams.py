@@ -1,6 +1,6 @@
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.learning import starter
 from psos.app.tasks import Brief
 from psos.core.learning.card import Card

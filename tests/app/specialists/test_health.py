@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from psos.agents.specialists.health.limits import POINTERS, REFUSALS
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.app.tasks import Brief
 from psos.core.governance.policy import Denied

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.ui.chat.markdown import blocks
 from psos.app.ui.quote_card import QuoteCard
 from psos.app.ui.viewer.text import PART_CHARS

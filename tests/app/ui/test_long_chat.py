@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from PySide6.QtWidgets import QAbstractButton
 
 from psos.app.bench.speed.growth_stock import Stock
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.ui.chat import reading, transcript
 from psos.app.ui.chat.markdown import STYLE, Draft, blocks
 from psos.progress import Watch

@@ -4,7 +4,7 @@ from psos.agents.answering.answer import Status
 from psos.agents.answering.fact_check import Verdict
 from psos.agents.evolution.tower import Tower, climb
 from psos.app.asking import MAX_MESSAGE_CHARS, MAX_QUESTION_CHARS
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.doors import Doors
 from psos.core.evaluation.fitness import preset_named
 from psos.errors import PsosError

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from psos.agents.answering.answer import Status
 from psos.agents.answering.fact_check import is_copied
 from psos.agents.tasks.grouping import OTHER
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.doors import Doors
 from psos.core.evaluation.case import Aspect, Case, Place
 from psos.core.evaluation.casebook import Casebook

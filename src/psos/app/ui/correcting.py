@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
 
 from psos.agents.answering.answer import Status
 from psos.agents.tasks.grouping import OTHER
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.improving.corrections import Noted
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import Form

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.effects import sandbox
 from psos.core.tasks.task import Mode, State
 from psos.errors import PsosError

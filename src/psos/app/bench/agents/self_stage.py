@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from psos.agents.answering.answer import Answer
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.app.tasks import Brief
 from psos.core.identity.profile import DEFAULT_AGENT

@@ -9,7 +9,7 @@ from psos.app.bench import stock
 from psos.app.bench.speed.row import Row
 from psos.app.bench.squad import Collection, Kind
 from psos.app.bench.workbench import workbench
-from psos.app.conversations import Setup, Turn
+from psos.app.chatting.talk import Setup, Turn
 from psos.app.host import Host
 from psos.core.inference.ahead import Ahead
 from psos.progress import Watch

@@ -11,7 +11,7 @@ from psos.app.bench.speed.growth_stock import Stock
 from psos.app.bench.speed.row import Row
 from psos.app.bench.trial import Replaying
 from psos.app.bench.workbench import empty_bench
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.app.tasks import Brief
 from psos.core.identity.profile import DEFAULT_AGENT

@@ -11,7 +11,7 @@ import numpy as np
 from sqlmodel import insert
 
 from psos.agents.answering.answer import Answer, Status
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.core.governance.audit import Event
 from psos.core.learning.card import Card, Review

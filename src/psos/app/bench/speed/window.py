@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from psos.app.bench.speed.growth_stock import Stock
 from psos.app.bench.speed.row import Row
 from psos.app.bench.workbench import empty_bench
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host
 from psos.app.places import Places
 from psos.progress import Watch

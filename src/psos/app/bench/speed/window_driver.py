@@ -8,7 +8,7 @@ from itertools import pairwise
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.ui.gate import Gate
 from psos.app.ui.window import Window
 from psos.app.ui.workspace import Workspace

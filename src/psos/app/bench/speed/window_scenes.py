@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog
 
 from psos.agents.answering.answer import Status
 from psos.app.bench.speed.window_driver import Driver, heartbeat, require, wait
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.inference.client import OnPartial
 from psos.core.inference.jobs import Job, Priority, Reply
 from psos.errors import PsosError

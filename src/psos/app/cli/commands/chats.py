@@ -8,13 +8,12 @@ from pathlib import Path
 from psos.agents.answering.answer import Status
 from psos.app.chatting.attachments import Attachments
 from psos.app.chatting.private import PrivateChat
-from psos.app.chatting.talk import Talk
+from psos.app.chatting.talk import Setup, Talk, Turn
 from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option, real_path, worst
 from psos.app.cli.commands import task_reports
 from psos.app.cli.commands.asking import as_json, as_text
 from psos.app.cli.commands.scope import ANY_AGENT, SCOPE_OPTIONS, scope_of
 from psos.app.cli.commands.tasks import MODE
-from psos.app.conversations import Setup, Turn
 from psos.app.host import Host
 from psos.app.wording import shortened, taken_by
 from psos.core.tasks.task import Mode

@@ -1,10 +1,10 @@
 """Commands for doubting a result: have it checked, or say that it is wrong."""
 
 from psos.agents.evolution.tower import Tower
+from psos.app.chatting.talk import Turn
 from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option
 from psos.app.cli.commands import upkeep
 from psos.app.cli.commands.scope import SCOPE_OPTIONS, scope_of
-from psos.app.conversations import Turn
 from psos.app.host import Host
 from psos.app.improving.checking import HEADLINES, check, check_turn
 from psos.app.improving.correction_wording import KINDS, lesson

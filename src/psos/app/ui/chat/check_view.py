@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from psos.agents.answering.fact_check import Verdict
 from psos.agents.evolution.tower import Checked, Tower
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.improving.checking import HEADLINES, check_turn
 from psos.app.ui.desk import Desk
 from psos.app.ui.quote_card import QuoteCard

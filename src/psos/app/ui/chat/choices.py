@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton, QStylePainter, QWidget
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.ui.desk import Desk
 from psos.app.ui.dialogs import pick_folder
 from psos.app.ui.widgets import MenuButton, add_action, literal, row, tooltip

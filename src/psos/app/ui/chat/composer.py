@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.ui.chat.attaching import Attaching
 from psos.app.ui.chat.choices import Choices
 from psos.app.ui.desk import Desk

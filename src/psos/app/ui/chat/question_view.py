@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.ui.widgets import Button, Label, column, frame, row
 
 BUBBLE_WIDTH = 560

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.ui.desk import Desk
 from psos.core.inference.ahead import Ahead
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.ui.chat.strip import Strip
 from psos.app.ui.chat.turn_view import Actions, TurnView
 from psos.app.ui.desk import Desk

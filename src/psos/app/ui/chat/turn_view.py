@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from psos.agents.answering.answer import Answer, Status
-from psos.app.conversations import Turn
+from psos.app.chatting.talk import Turn
 from psos.app.improving.checking import CHECKABLE
 from psos.app.improving.corrections import CORRECTABLE
 from psos.app.ui.chat.byline import Byline
