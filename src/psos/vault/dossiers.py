@@ -206,6 +206,8 @@ class Dossiers(Generic[D]):
             nonlocal home
             with home.store.reading() as session:
                 if row := session.get(AttachmentRow, (dossier, digest)):
+                    if digest_of(row.data) != digest:  # a backup leaves a damaged one empty
+                        raise PsosError("The vault's copy of that file is damaged.")
                     return row.data
             former, home = home, self._home(dossier)
             if home == former:

@@ -39,6 +39,11 @@ def among(column: object, values: Iterable[str | int]) -> ColumnElement[bool]:
     )
 
 
+def has_met_damage(connection: Any) -> bool:
+    """SQLCipher gives a page that fails its authentication as zeros. At a value's end, no error comes."""
+    return bool(connection.cursor().execute("PRAGMA cipher_status").fetchall() == [("0",)])
+
+
 class Store:
     """`migrations` are SQL scripts, and the file's version is how many of them it has had."""
 
@@ -124,7 +129,7 @@ class Store:
         """One query in plain SQL, for reads so frequent that a session would be most of their cost."""
         with self._explaining(), closing(self._engine.raw_connection()) as connection:
             rows = list(connection.cursor().execute(query, values))
-            if self._has_met_damage(connection):
+            if has_met_damage(connection):
                 raise self._damaged()
             return rows
 
@@ -137,10 +142,12 @@ class Store:
             session.commit()
 
     @contextmanager
-    def connection(self) -> Iterator[Any]:
+    def connection(self, may_be_damaged: bool = False) -> Iterator[Any]:
         """One of the driver's, outside the pool and in no transaction."""
         with self._explaining(), closing(self._connect()) as connection:
             yield connection
+            if not may_be_damaged and has_met_damage(connection):
+                raise self._damaged()
 
     def purge(self) -> None:
         """Drop what still holds deleted data: the log's old pages, and copies taken for migrations."""
@@ -152,7 +159,7 @@ class Store:
     def verify(self) -> None:
         """Read every page, which checks its authentication code."""
         with self.connection() as connection:
-            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",) or self._has_met_damage(
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",) or has_met_damage(
                 connection
             ):
                 raise self._damaged()
@@ -166,7 +173,7 @@ class Store:
                     connection.execute(f"PRAGMA quick_check('{table}')").fetchone() == ("ok",)
                     for (table,) in connection.execute(tables).fetchall()
                     if table not in but_for
-                ) and not self._has_met_damage(connection)
+                ) and not has_met_damage(connection)
         except sqlcipher3.DatabaseError:
             return False
 
@@ -175,16 +182,8 @@ class Store:
             self._key = b""
             self._engine.dispose()
 
-    def _has_met_damage(self, connection: Any) -> bool:
-        """SQLCipher gives a page that fails its authentication as zeros. At a value's end, no error comes."""
-        return bool(connection.cursor().execute("PRAGMA cipher_status").fetchall() == [("0",)])
-
     def _require_true_reading(self, session: Session) -> None:
-        if (
-            session.in_transaction()
-            and session.is_active
-            and self._has_met_damage(session.connection().connection)
-        ):
+        if session.in_transaction() and session.is_active and has_met_damage(session.connection().connection):
             session.rollback()
             raise self._damaged()
 
@@ -197,6 +196,10 @@ class Store:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
+        except MemoryError as error:  # which is also what SQLCipher says to a write after a bad page
+            if self.is_whole(but_for=()):
+                raise
+            raise self._damaged() from error
         except (DBAPIError, sqlcipher3.Error) as error:
             code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
             if code in (SQLITE_FULL, SQLITE_IOERR):

@@ -9,7 +9,7 @@ import sqlcipher3
 
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
-from psos.vault.store import Store
+from psos.vault.store import Store, has_met_damage
 
 PAGES_AT_ONCE = 2048
 LOOKS = 3
@@ -26,7 +26,7 @@ def snapshot(stores: Mapping[str, Store], watch: Watch) -> Iterator[dict[str, An
         connections = {}
         for name, store in stores.items():
             with suppress(PsosError), ExitStack() as one:
-                _version(connection := one.enter_context(store.connection()))
+                _version(connection := one.enter_context(store.connection(may_be_damaged=True)))
                 connections[name] = connection
                 held.push(one.pop_all())
         while not _begin(list(connections.values())):
@@ -44,10 +44,12 @@ def copy(source: Any, target: Path, key: bytes, watch: Watch) -> None:
         raise PsosError(
             f"A working copy could not be made in {target.parent}. Is that disk full, or read-only?"
         ) from error
+    if has_met_damage(source):
+        raise PsosError("A page of the vault went bad while it was copied. Run `psos doctor`.")
 
 
 def is_authentic(connection: Any) -> bool:
-    """SQLCipher copies a page that fails its authentication as zeros, and says nothing.
+    """SQLCipher copies a page that fails its authentication as zeros, with all that follow it.
 
     This check reads the file itself, where a page may be half written just now. Real damage stays.
     """

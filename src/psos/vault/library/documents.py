@@ -1,5 +1,6 @@
 """The documents of one domain."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -125,13 +126,17 @@ class Documents:
             return session.exec(select(DocumentRow.id).where(DocumentRow.digest == digest)).first()
 
     def text(self, document: str) -> str:
-        return self._part(document, BodyRow.text)
+        return self._part(document, BodyRow.text)[0]
 
     def tables(self, document: str) -> tuple[Table, ...]:
-        return TABLES.validate_json(self._part(document, BodyRow.tables))
+        return TABLES.validate_json(self._part(document, BodyRow.tables)[0])
 
     def original(self, document: str) -> bytes:
-        return self._part(document, BodyRow.original)
+        """A backup leaves a damaged one empty, and only the digest tells of that after a restore."""
+        original, digest = self._part(document, BodyRow.original)
+        if hashlib.sha256(original).hexdigest() != digest:
+            raise PsosError("The vault's copy of that file is damaged. An earlier backup may have it whole.")
+        return original
 
     def passages(self, document: str) -> list[PassageRow]:
         rows = select(PassageRow).where(PassageRow.document == document).order_by(col(PassageRow.id))
@@ -234,9 +239,13 @@ class Documents:
                     session.flush()
                     session.delete(row)
 
-    def _part(self, document: str, column: Part) -> Part:
+    def _part(self, document: str, column: Part) -> tuple[Part, str]:
+        """With the file's digest."""
+        query = select(col(column), DocumentRow.digest).where(
+            BodyRow.document == DocumentRow.id, DocumentRow.id == document
+        )
         with self._store.reading() as session:
-            part = session.exec(select(col(column)).where(BodyRow.document == document)).first()
+            part = session.exec(query).first()
         if part is None:
             raise PsosError("That document is no longer in the library.")
         return part
