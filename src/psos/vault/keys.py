@@ -3,7 +3,7 @@
 import hmac
 import secrets
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
@@ -21,11 +21,22 @@ from psos.errors import PsosError
 from psos.records import Record
 from psos.vault import system_keyring
 from psos.vault.durable import replace_file
-from psos.vault.ways import Locks, Stretching, Ways, lock_of, new_recovery_key, recovery_wrapping, unwrap
+from psos.vault.ways import (
+    Locks,
+    Stretching,
+    Ways,
+    lock_of,
+    new_recovery_key,
+    recovery_wrapping,
+    shut_in,
+    unwrap,
+)
 
 KEY_FILE = "keys.json"
 MIN_PASSPHRASE = 8
 MEMORY_KIB = 128 * 1024
+SYSTEM_STORE = "system store"
+LASTING = ("audit", "signing key of ")  # how the purposes begin whose keys outlast their master key
 
 
 class Heritage(Record):
@@ -33,6 +44,7 @@ class Heritage(Record):
 
     locks: Locks
     derived: dict[str, bytes] = Field(default_factory=dict)  # keys that sign and digest, by their purposes
+    first_master: bytes | None = None  # once it has a successor. It stays out of a backup's heritage.
 
 
 class KeyFile(Ways):
@@ -41,6 +53,7 @@ class KeyFile(Ways):
     by_keyring: bytes | None = None
     domains: dict[str, bytes] = Field(default_factory=dict)
     heritage: bytes | None = None  # wrapped, so that nobody can put in a lock of their own
+    successor: bytes | None = None  # the master key under the first one, while any way leads only to that
 
 
 def exists(home: Path) -> bool:
@@ -80,8 +93,10 @@ def _digests_of(domain: str) -> str:
 class Keys:
     """Proof that the vault was unlocked. Only the host may call the methods that write."""
 
-    def __init__(self, home: Path, master: bytes, inherited: Mapping[str, bytes] | None = None) -> None:
-        self.home, self._master, self._inherited = home, master, dict(inherited or {})
+    def __init__(self, home: Path, master: bytes, heritage: Heritage | None = None) -> None:
+        self.home, self._master = home, master
+        self._inherited = dict(heritage.derived) if heritage else {}
+        self._first_master = heritage.first_master if heritage else None
         self._writing = threading.Lock()
 
     @classmethod
@@ -101,7 +116,7 @@ class Keys:
     @classmethod
     def inherit(cls, home: Path, heritage: Heritage) -> Self:
         """Write the key file of a restored vault: a new master key, behind the same two secrets."""
-        keys = cls(home, secrets.token_bytes(32), heritage.derived)
+        keys = cls(home, secrets.token_bytes(32), heritage)
         keys.write(KeyFile.around(keys._master, heritage.locks, heritage=keys._wrapped(heritage)))
         return keys
 
@@ -125,19 +140,45 @@ class Keys:
 
     @classmethod
     def _opened(cls, home: Path, master: bytes) -> Self:
-        return cls(home, master, cls(home, master)._heritage().derived)
+        if successor := _read(home).successor:
+            with suppress(InvalidUnwrap):  # this is the successor already
+                master = aes_key_unwrap(cls(home, master).derived("successor"), successor)
+        return cls(home, master, cls(home, master)._heritage())
 
     def lend(self, home: Path | None = None) -> "Keys":
         """A copy that its holder can drop. `home` is where the vault has moved to."""
-        return Keys(home or self.home, self._master, self._inherited)
+        return self._opened(home or self.home, self._master)
 
     def drop(self) -> None:
-        self._master, self._inherited = b"", {}
+        self._master, self._first_master, self._inherited = b"", None, {}
 
     def derived(self, purpose: str) -> bytes:
         if not self._master:
             raise PsosError("The vault is sealed.")
-        return self._inherited.get(purpose) or hmac.digest(self._master, purpose.encode(), "sha256")
+        master = self._first_master if self._first_master and purpose.startswith(LASTING) else self._master
+        return self._inherited.get(purpose) or hmac.digest(master, purpose.encode(), "sha256")
+
+    @property
+    def is_exposed_by_backups(self) -> bool:
+        return self.locks.recovery_key == lock_of(self._master)
+
+    def heir(self) -> "Keys":
+        """Keys with a new master, which count once these have given way to them."""
+        return Keys(self.home, secrets.token_bytes(32))
+
+    def give_way_to(self, heir: "Keys") -> None:
+        """Every way in leads to the heir from now on, and what was signed still verifies."""
+        with self._writing:
+            domains = _read(self.home).domains.copy()
+            for domain in domains:
+                with suppress(PsosError):  # a damaged key costs only its domain
+                    domains[domain] = aes_key_wrap(heir.derived("domain keys"), self.domain_key(domain))
+            self._update(
+                domains=domains,
+                heritage=heir._wrapped(self._heritage().but(first_master=self._master)),
+                successor=aes_key_wrap(self.derived("successor"), heir._master),
+            )
+            self._first_master, self._master = self._master, heir._master
 
     def set_passphrase(self, passphrase: str) -> None:
         stretching, stretched = _stretched(passphrase)
@@ -155,6 +196,7 @@ class Keys:
                 by_recovery_key=aes_key_wrap(recovering, self._master),
                 bridge=None,
                 heritage=self._with_locks(recovery_key=lock_of(recovering), bridge=None),
+                **self._past_the_first_master(),
             )
         return recovery_key
 
@@ -233,6 +275,18 @@ class Keys:
 
     def _update(self, **fields: object) -> None:
         self.write(_read(self.home).model_copy(update=fields))
+
+    def _past_the_first_master(self) -> dict[str, bytes | None]:
+        """The other ways, made direct. Until the passphrase has a lock, no backup gives that key away."""
+        file, lock = _read(self.home), self.locks.passphrase
+        if not (file.successor and lock):
+            return {}
+        key = file.by_keyring and system_keyring.fetch(file.vault)
+        return {
+            "successor": None,
+            "by_passphrase": shut_in(self._master, lock),
+            "by_keyring": aes_key_wrap(key, self._master) if key else None,
+        }
 
     def _heritage(self) -> Heritage:
         file, key = _read(self.home), self.derived("heritage")

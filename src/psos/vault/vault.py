@@ -18,6 +18,7 @@ from psos.vault.keys import Keys
 from psos.vault.reserve import make_room
 from psos.vault.rows import DomainRow
 from psos.vault.store import Damaged, Store
+from psos.vault.succession import renew_master
 
 SYSTEM_FILE = "system.db"
 DEFAULT_DOMAIN = "personal"
@@ -75,6 +76,7 @@ class Vault:
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
         make_room(keys.home)
+        renew_master(keys, keys.home / SYSTEM_FILE, migrations.SYSTEM)
         self.system = Store(keys.home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM)
         self._folder = keys.home / "domains"
         self._open: dict[str, Domain] = {}

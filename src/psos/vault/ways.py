@@ -68,6 +68,10 @@ def lock_of(secret: bytes) -> bytes:
     return _pair(secret).public_key().public_bytes_raw()
 
 
+def shut_in(key: bytes, lock: bytes) -> bytes:
+    return HPKE.encrypt(key, X25519PublicKey.from_public_bytes(lock))
+
+
 def unwrap(secret: bytes, wrapped: bytes, complaint: str) -> bytes:
     try:
         if len(wrapped) == WRAPPED_BYTES:
@@ -81,7 +85,7 @@ class Locks(Record):
     """A vault from before there were locks has none for its passphrase, until that is typed.
 
     Its recovery key is never typed, so that lock follows from the one thing which the recovery key is
-    known to open: the `bridge`, which is the vault's first master key, wrapped.
+    known to open: the `bridge`, which is the vault's first master key, wrapped. See `succession`.
     """
 
     stretching: Stretching
@@ -103,8 +107,8 @@ class Ways(Record):
         if not locks.passphrase:
             raise PsosError("Your passphrase is needed once, before this vault's first backup.")
         shut = {
-            "by_passphrase": HPKE.encrypt(key, X25519PublicKey.from_public_bytes(locks.passphrase)),
-            "by_recovery_key": HPKE.encrypt(key, X25519PublicKey.from_public_bytes(locks.recovery_key)),
+            "by_passphrase": shut_in(key, locks.passphrase),
+            "by_recovery_key": shut_in(key, locks.recovery_key),
         }
         return cls.model_validate({"stretching": locks.stretching, "bridge": locks.bridge} | shut | fields)
 

@@ -110,11 +110,11 @@ def test_a_vault_from_before_backups_asks_for_its_passphrase_once(
     places, made, psos, drive, restore, elsewhere
 ):
     earlier = json.loads((places.home / KEY_FILE).read_text())
-    del earlier["heritage"], earlier["bridge"]
+    del earlier["heritage"], earlier["bridge"], earlier["successor"]
     (places.home / KEY_FILE).write_text(json.dumps(earlier))
     assert made[0].locks.passphrase is None
     assert psos("backup", drive / "first").status == 0
-    assert made[0].locks.passphrase
+    assert made[0].lend().locks.passphrase
 
     assert archive.header_of(drive / "first").opened_by(made[1]).by_recovery_key
     again = restore(drive / "first")
