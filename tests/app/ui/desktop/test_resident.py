@@ -85,6 +85,17 @@ def test_started_sealed_in_the_tray_it_says_that_nothing_goes_on(start, said, mo
     assert not owner.window.isVisible()
 
 
+def test_a_problem_behind_the_gate_is_not_shown_in_the_quick_window(start, at_quick):
+    owner = start(Wish.QUICK)
+    (quick := at_quick()).unlock()
+    quick.find(QPlainTextEdit, "Your message")
+    complaint = owner.window.workspace.desk.background.complaint
+    owner.window.lock()
+    owner.resident.ask()
+    complaint.emit("biopsy.pdf cannot be read.")
+    assert "biopsy" not in at_quick().screen()
+
+
 def test_a_quick_question_from_the_gate_to_the_window(start, at_quick, write):
     owner = start(Wish.QUICK)
     (quick := at_quick()).unlock("a wrong guess")

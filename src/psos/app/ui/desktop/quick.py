@@ -135,11 +135,15 @@ class Quick(QWidget):
         page.filled.connect(filled)
         page.rested.connect(desk.refresh)  # the window's own Chat page may list or show this chat
         page.composer.submitted.connect(partial(self._problem.say, ""))
-        desk.background.complaint.connect(self._problem.say)
+        desk.background.complaint.connect(self._complain)
         for wanted in (desk.view_wanted, desk.link_wanted, desk.page_wanted):
             wanted.connect(partial(self._lead_to, wanted.emit))
         desk.refresh()
         return page
+
+    def _complain(self, problem: str) -> None:
+        """Work goes on behind the gate, and its problems name the owner's files."""
+        self._problem.say("" if self._window.is_locked else problem)
 
     def _lead_to(self, ask_again: Callable[..., object], *what: object) -> None:
         """A quote or a link that is clicked here opens in the window, once the chat is there."""
