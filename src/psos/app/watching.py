@@ -12,7 +12,7 @@ from psos.vault.custody import Custody
 from psos.vault.library.library import collection_name, is_under
 from psos.vault.library.mirror import Changes, Mirror
 from psos.vault.library.sightings import Folder
-from psos.vault.vault import DEFAULT_DOMAIN, Vault
+from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault
 
 MAX_FOLDERS = 100
 
@@ -37,11 +37,11 @@ class Watching:
         self._vault, self._custody, self._audit = vault, custody, audit
 
     def watch(self, folder: Path, watch: Watch, domain: str | None = None, collection: str = "") -> Changes:
-        """Without a `domain`, known files stay where they are, and new ones go to the default."""
+        """Without a `domain`, known files stay where they are, and new ones go to the usual one."""
         path, others = os.path.realpath(folder), {other.path: other for other in self.mirror.folders()}
         known = others.pop(path, None)
-        home = self._vault.domain(domain or (known.domain.name if known else DEFAULT_DOMAIN))
         self._check(path, len(others))
+        home = self._vault.domain(domain) if domain else known.domain if known else self._usual(path, watch)
         if known and known.domain != home:
             raise PsosError(f"{path} is already watched, for {known.domain.name}. Stop watching it first.")
         new = Folder(
@@ -99,9 +99,17 @@ class Watching:
             self.away = changes.away
         finally:
             if changes.is_news:
-                counts = {"files": str(len(changes.added)), "deleted": str(len(changes.deleted))}
-                self._audit.record(OWNER, "follow folders", **counts)
+                read, gone = str(len(changes.added)), str(len(changes.deleted))
+                self._audit.record(OWNER, "follow folders", files=read, deleted=gone)
         return changes
+
+    def _usual(self, path: str, watch: Watch) -> Domain:
+        """The compartment that the folder was added to, or else the default."""
+        default = self._vault.domain(DEFAULT_DOMAIN)
+        home = self._vault.domain(
+            self.mirror.preview(Folder(path, default), watch).domain_of(path) or DEFAULT_DOMAIN
+        )
+        return home if home.compartment else default
 
     def _check(self, path: str, others: int) -> None:
         if not Path(path).is_dir():

@@ -98,10 +98,11 @@ def test_no_secret_comes_out(host, out):
     host.exporter.export(out, Watch())
     assert b"mail.example.org" in everything_in(out) and b"hunter2" not in everything_in(out)
     server = {
-        "command": ["serve", "--api-key", "hunter2", "TOKEN=hunter2", "-v"],
-        "url": "https://a.example/?k=hunter2",
+        "command": ["serve", "--api-key", "hunter2", "PAT=hunter2", "-phunter2", "hunter2", "-v", "/srv"],
+        "url": "https://me:hunter2@a.example/s/hunter2/mcp?k=hunter2",
     }
-    assert "hunter2" not in json.dumps(records._without_secrets({"body": server}))
+    told = json.dumps(records._without_secrets({"body": server}))
+    assert "hunter2" not in told and all(kept in told for kept in ("serve", "/srv", "https://a.example"))
 
 
 def test_it_overwrites_nothing_and_leaves_nothing_when_stopped(host, add, out, folder):

@@ -239,3 +239,29 @@ def test_folders_are_watched_synced_and_dropped_by_command(psos, made, write):
     assert psos("folder", "sync", "--json").json["deleted"] == [str(folder / "lease.txt")]
     assert [(f["domain"], f["documents"]) for f in psos("folder", "list", "--json").json] == [("work", 0)]
     assert [psos("folder", "unwatch", folder).status for _ in range(2)] == [0, 1]
+
+
+def test_a_file_of_a_compartment_that_comes_back_from_the_bin_is_still_in_it(
+    host, root, sync, held, tmp_path
+):
+    host.librarian.move([held()["lease.txt"]], "health")
+    (root / "lease.txt").rename(tmp_path / "bin.txt")
+    sync()
+    (tmp_path / "bin.txt").rename(root / "lease.txt")
+    sync()
+    assert held()["lease.txt"].domain == "health"
+
+
+def test_a_new_file_among_those_of_a_compartment_joins_them(host, root, sync, held, write):
+    host.librarian.add([write("body/knee.txt", "The knee is healing.").parent], Watch(), "health")
+    host.librarian.add([write("pile/labs.txt", "Ferritin 12")], Watch(), "health")
+    (root / "body/knee.txt").unlink()
+    for name in ("body/2030/knee again.txt", "pile/bill.txt", "pile/memo.txt", "trips/oslo.txt"):
+        write(name, f"All about {name}.")
+    sync()
+    in_health = {path for path, d in held().items() if d.domain == "health" and not d.deleted}
+    assert in_health == {"body/2030/knee again.txt", "pile/labs.txt"}
+    host.librarian.watching.watch(root / "body/2030", Watch())
+    write("body/2030/blood.txt", "The blood test is fine.")
+    sync()
+    assert held()["body/2030/blood.txt"].domain == "health"

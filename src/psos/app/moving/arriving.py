@@ -18,6 +18,7 @@ from psos.progress import Watch
 from psos.vault.backup.archive import Opening, Reading
 from psos.vault.backup.restoring import restoring
 from psos.vault.keys import Keys
+from psos.vault.library.survey import note_a_restore
 from psos.vault.store import Store
 from psos.vault.vault import Vault
 
@@ -46,6 +47,7 @@ def restore(
         with closing(Vault(keys)) as vault:
             Audit(vault.system, keys).record(OWNER, "restore", backup=reading.id)
             _keep_backups(vault.system, path, reading)
+            note_a_restore(vault)
             absent = ModelFinder(Models(vault.system), places).relocate()
     contents = reading.contents
     return Arrival(

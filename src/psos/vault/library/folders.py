@@ -11,6 +11,8 @@ from psos.progress import Watch
 from psos.vault.library.content import Unreadable
 from psos.vault.library.readers import kinds, limits
 
+EXPORT_MARK = ".psos-export"  # such a folder holds every domain, compartments too, and what was forgotten
+AN_EXPORT = "This is an export of a vault, which would mix its domains."
 _NOT_A_FILE = "This is not an ordinary file."
 _BAD_NAME = "The name is not valid Unicode. Rename it."
 
@@ -37,6 +39,10 @@ def find(
     for path in paths:
         search.add(path)
     return search.found
+
+
+def is_export(folder: Path) -> bool:
+    return os.path.lexists(folder / EXPORT_MARK)
 
 
 def load(path: Path) -> bytes:
@@ -167,7 +173,9 @@ def _reason_to_skip(path: Path, status: os.stat_result, root: Path) -> str:
     # Windows junctions lead elsewhere without being symbolic links.
     if stat.S_ISLNK(status.st_mode) or (attributes and Path(os.path.realpath(path)) != path):
         return _about_link(path, root)
-    if stat.S_ISDIR(status.st_mode) or suffix in kinds.NOT_YET:
+    if stat.S_ISDIR(status.st_mode):
+        return AN_EXPORT if is_export(path) else ""
+    if suffix in kinds.NOT_YET:
         return ""
     if not stat.S_ISREG(status.st_mode):
         return _NOT_A_FILE

@@ -6,7 +6,7 @@ It goes by what is on disk, and not by events, so the same work serves after an 
 import hashlib
 import threading
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Sized
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -40,8 +40,12 @@ class Changes(Outcome):
         return any((self.added, self.unchanged, self.failed, self.moved, self.deleted))
 
     def __str__(self) -> str:
-        counts = {"moved": self.moved, "deleted": self.deleted, "could not be read": self.failed}
-        counts |= {"skipped": self.skipped, "still being written": self.waiting}
+        counts: dict[str, Sized] = {"moved": self.moved, "deleted": self.deleted}
+        counts |= {
+            "could not be read": self.failed,
+            "skipped": self.skipped,
+            "still being written": self.waiting,
+        }
         rest = "".join(f", {len(files):,} {what}" for what, files in counts.items() if files)
         return f"{counted(len(self.added), 'file')} read{rest}."
 
@@ -58,15 +62,16 @@ class Mirror:
         return watched(self._vault)
 
     def surveys(self, watch: Watch, deleted: Collection[str] = ()) -> list[Survey]:
-        listed = self._library.documents() if (found := self.folders()) else ()
-        documents = {path: document for document in listed for path in document.paths}
+        documents = self._by_path() if (found := self.folders()) else {}
         return [survey(folder, documents, self.own, watch, deleted) for folder in found]
+
+    def preview(self, folder: Folder, watch: Watch) -> Survey:
+        """Of one that is not watched yet."""
+        return survey(folder, self._by_path(), self.own, watch)
 
     def catch_up(self, changes: Changes, watch: Watch, deleted: Collection[str] = ()) -> None:
         """`changes` is filled as the work goes, so it also tells of work that was cut short."""
-        while not self._one_pass.acquire(timeout=0.1):
-            watch.check()
-        try:
+        with watch.holding(self._one_pass):
             if self._vault.damaged_compartments and self.folders():
                 raise PsosError(
                     "A compartment cannot be opened, so watched folders wait: its files are unknown."
@@ -76,8 +81,6 @@ class Mirror:
                 time.sleep(SETTLE_SECONDS)
                 second = self.surveys(watch, deleted)
             self._apply(first, second, changes, watch)
-        finally:
-            self._one_pass.release()
 
     @contextmanager
     def forgetting(self, loss: Loss) -> Iterator[None]:
@@ -145,16 +148,24 @@ class Mirror:
             if before.content or (memory.is_forgotten(digest) and not self._is_held(digest)):
                 return folder.name(digest) if digest else before.content
             origin = memory.origins.get(digest)
-            home = self._home_after_move(folder, *origin) if origin else folder.domain
+            home = self._home_after_move(folder, *origin) if origin else self._first_home(found, path)
         collection = "" if before.stamp else folder.collection
         self._intake.take(home, path, collection, changes, watch)
         return folder.name(document.digest) if (document := self._at(path)) else ""
+
+    def _by_path(self) -> dict[str, Document]:
+        return {path: document for document in self._library.documents() for path in document.paths}
 
     def _at(self, path: str) -> Document | None:
         return next(filter(None, (Documents(domain).at(path) for domain in self._vault.domains())), None)
 
     def _is_held(self, digest: str) -> bool:
         return any(Documents(domain).with_digest(digest) for domain in self._vault.domains())
+
+    def _first_home(self, found: Survey, path: str) -> Domain:
+        """A file among those of a compartment joins them."""
+        around = map(self._vault.domain, found.domains_around(path))
+        return next((domain for domain in around if domain.compartment), found.folder.domain)
 
     def _home_after_move(self, folder: Folder, origin: Folder, document: Document) -> Domain:
         """It goes to the domain of the folder that it was moved to, but never out of a compartment."""
@@ -178,14 +189,14 @@ class Mirror:
                 else:
                     self._library.home(document).set_aside([document.id])
                     found.documents[path] = replace(document, deleted=True)
-                    changes.kept += [path] if _is_wanted(document, found.folder, drawn_on) else []
+                    changes.kept += [path] if self._is_wanted(document, found.folder, drawn_on) else []
                 is_moved = any(other in changes.unchanged for other in document.paths)
                 (changes.moved if is_moved else changes.deleted).append(path)
 
     def _tidy(self, found: Survey, drawn_on: Collection[str]) -> None:
         """Lets go of what nothing needs any more. A forgotten file's bytes stay known after its path."""
         folder = found.folder
-        there = {*map(folder.name, found.files), *map(folder.name_of_folder, found.folders)}
+        there = {*map(folder.name, (*found.files, *found.unseen)), *map(folder.name_of_folder, found.folders)}
         with self._one_file:
             stale = {
                 name: seen.content
@@ -197,10 +208,18 @@ class Mirror:
             folder.note({content: Sighting("", content) for content in forgotten}, stale)
             aside = (self._at(path) for path, document in found.documents.items() if document.deleted)
             self._library.remove(
-                [d for d in aside if d and d.deleted and not _is_wanted(d, folder, drawn_on)]
+                [d for d in aside if d and d.deleted and not self._is_wanted(d, folder, drawn_on)]
             )
         failures = self._intake.failures() if stale else ()
         self._intake.dismiss([problem.path for problem in failures if folder.name(problem.path) in stale])
+
+    def _is_wanted(self, document: Document, folder: Folder, drawn_on: Collection[str]) -> bool:
+        """Without its document, a compartment's file that came back would go to the folder's domain."""
+        home = self._vault.domain(document.domain)
+        is_filed = set(document.collections) - {folder.collection} or (
+            home.compartment and home != folder.domain
+        )
+        return document.id in drawn_on or bool(is_filed)
 
 
 class _Memory:
@@ -225,10 +244,6 @@ class _Memory:
 
 def _has_losses(found: Survey) -> bool:
     return bool(found.vanished) or any(document.deleted for document in found.documents.values())
-
-
-def _is_wanted(document: Document, folder: Folder, drawn_on: Collection[str]) -> bool:
-    return document.id in drawn_on or bool(set(document.collections) - {folder.collection})
 
 
 def _digest(path: str) -> str:

@@ -2,21 +2,24 @@
 
 import os
 import stat
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch
 from psos.vault.library import folders
 from psos.vault.library.documents import Document
-from psos.vault.library.library import is_under
-from psos.vault.library.sightings import APART, Folder, Sighting
+from psos.vault.library.library import Library, is_under
+from psos.vault.library.sightings import APART, Folder, Sighting, watched
+from psos.vault.vault import Vault
 
 MOUNT = "mount"
+ELSEWHERE = "elsewhere"  # ends the stamp of a file that was last seen before a restore
+ROUNDING_NS = 2 * 10**9  # of a file's time, on the coarsest drives
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Survey:
     files: dict[str, str] = field(default_factory=dict)  # the stamp of each that is there
     folders: dict[str, str] = field(default_factory=dict)  # the same
     vanished: list[str] = field(default_factory=list)  # the files of documents
+    unseen: set[str] = field(default_factory=set)  # those that have not been here since a restore
     away: list[str] = field(default_factory=list)  # folders in which nothing is believed
     problem: str = ""
 
@@ -36,6 +40,28 @@ class Survey:
     @property
     def fresh(self) -> dict[str, str]:
         return {path: stamp for path, stamp in self.files.items() if self.before(path).stamp != stamp}
+
+    @cached_property
+    def _tallies(self) -> tuple[Counter[str], defaultdict[str, Counter[str]]]:
+        """For each folder: its files that have no document, and its documents by their domains."""
+        strangers, domains = Counter[str](), defaultdict[str, Counter[str]](Counter)
+        for path in self.files.keys() - self.documents.keys():
+            strangers.update(_folders_of(path, self.folder.path))
+        for path, document in self.documents.items():
+            for outer in _folders_of(path, self.folder.path):
+                domains[outer][document.domain] += 1
+        return strangers, domains
+
+    def domain_of(self, folder: str) -> str:
+        """The one that has all of a folder's documents, if those are at least half of its files."""
+        strangers, domains = self._tallies
+        held = domains[folder]
+        return next(iter(held)) if len(held) == 1 and held.total() >= strangers[folder] else ""
+
+    def domains_around(self, path: str) -> Iterator[str]:
+        """Of the folders that a file is in, from the nearest, and without the watched one."""
+        inner = (outer for outer in _folders_of(path, self.folder.path) if outer != self.folder.path)
+        return filter(None, map(self.domain_of, inner))
 
     @property
     def left_out(self) -> list[str]:
@@ -76,6 +102,8 @@ def survey(
         for path, document in documents.items()
         if path != folder.path and is_under(path, folder.path) and not is_apart(_parent(path))
     }
+    if folders.is_export(Path(folder.path)):
+        return Survey(folder, found.seen, found.documents, away=[folder.path], problem=folders.AN_EXPORT)
     try:
         listed = folders.find([Path(folder.path)], watch.quiet(), lambda inner: is_apart(str(inner)))
     except Cancelled:
@@ -89,8 +117,41 @@ def survey(
         found.away.append(folder.path)
     else:
         _stamp(found, (), ())
-    found.away += (path for path in _doubtful(found) if not any(is_under(path, root) for root in deleted))
+    _spare_the_restored(found, deleted)
+    found.away += (path for path in _doubtful(found) if not _is_among(path, deleted))
     return _without_what_is_away(found)
+
+
+def note_a_restore(vault: Vault) -> None:
+    """The vault's copy of a file may now be the only one, so it stays until the file has been seen here."""
+    digests = {path: d.digest for d in Library(vault).documents() if not d.deleted for path in d.paths}
+    for folder in reversed(watched(vault)):  # an inner one first
+        before, carried = folder.sightings(), {}
+        for path in [path for path in digests if is_under(path, folder.path)]:
+            stamp = before.get(name := folder.name(path), Sighting("")).stamp
+            carried[name] = Sighting(f"{lasting(stamp) or '0 0'} {ELSEWHERE}", folder.name(digests.pop(path)))
+        folder.note(carried)
+
+
+def _spare_the_restored(found: Survey, deleted: Collection[str]) -> None:
+    """Neither a missing file nor an earlier version of it takes the place of the vault's copy."""
+    for path in found.documents:
+        was, now = found.before(path).stamp, found.files.get(path)
+        if not was.endswith(ELSEWHERE):
+            continue
+        is_earlier = now and _changed_ns(now) < _changed_ns(was) - ROUNDING_NS
+        if is_earlier or not (now or _is_among(path, deleted)):
+            found.unseen.add(path)
+            found.files.pop(path, None)
+    found.vanished = [path for path in found.vanished if path not in found.unseen]
+
+
+def _changed_ns(stamp: str) -> int:
+    return int(stamp.split()[1])
+
+
+def _is_among(path: str, roots: Collection[str]) -> bool:
+    return any(is_under(path, root) for root in roots)
 
 
 def _stamp(found: Survey, files: Collection[str], inner: Iterable[str]) -> None:

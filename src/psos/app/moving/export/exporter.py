@@ -81,6 +81,7 @@ class Exporter:
         path.mkdir(mode=0o700, parents=True, exist_ok=was_there)
         root, done = Folder(path, watch), Exported(path, problems=list(self._vault.damaged.values()))
         try:
+            root.write_mark()
             unfinished = root.write(UNFINISHED, "This export was cut short. Delete it, and export again.\n")
             chats = self._conversations.find()
             for domain in self._vault.domains():
@@ -101,7 +102,7 @@ class Exporter:
         self, domain: Domain, chats: list[Chat], folder: Folder, done: Exported, watch: Watch
     ) -> None:
         with done.attempting(f"the documents of {domain.name}"):
-            done.counts["document"] += readable.write_documents(domain, folder, watch)
+            done.counts["document"] += readable.write_documents(domain, folder, watch, done.attempting)
         with done.attempting(f"the chats of {domain.name}"):
             folder.write_list("chats.json", self._written(chats, folder / "chats", done, watch))
         watch.report(f"Exporting the records of {domain.name}")
@@ -147,10 +148,11 @@ class Exporter:
             root.write("constitution.toml", self._governance.charter.current().constitution.as_toml())
         for profile in self._governance.profiles.all():
             (root / "agents").write(f"{profile.name}.json", as_json(profile))
-        root.write_list(
-            "audit-log.json", records.rows(self._vault.system, "SELECT * FROM audit ORDER BY number")
-        )
-        records.write_system(self._vault.system, root / "records")
+        with done.attempting("the audit log"):
+            log = records.rows(self._vault.system, "SELECT * FROM audit ORDER BY number")
+            root.write_list("audit-log.json", log)
+        with done.attempting("the settings and other records"):
+            records.write_system(self._vault.system, root / "records")
 
 
 def _readme(done: Exported) -> str:

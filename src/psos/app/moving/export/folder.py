@@ -14,6 +14,7 @@ from typing import BinaryIO
 from pydantic_core import to_jsonable_python
 
 from psos.progress import Watch
+from psos.vault.library.folders import EXPORT_MARK
 
 LONGEST_NAME = 120  # in bytes; file systems allow 143 to 255
 UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
@@ -75,6 +76,12 @@ class Folder:
                 self._watch.check()
                 file.write(b",\n" + as_json(item))
             file.write(b"\n]\n")
+
+    def write_mark(self) -> None:
+        """So that the library passes over this folder."""
+        self._taken[EXPORT_MARK] = mark = self.path / EXPORT_MARK
+        with self._new(mark) as file:
+            file.write(b"Personal Singularity does not read a folder that holds this file.\n")
 
     def discard(self) -> None:
         """Remove what was put in it, and nothing else."""

@@ -1,6 +1,7 @@
 """What the owner made, in the formats that other programs open."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 from functools import reduce
 from itertools import takewhile
@@ -30,7 +31,9 @@ def moment(timestamp: float) -> datetime:
     return datetime.fromtimestamp(int(timestamp)).astimezone()
 
 
-def write_documents(domain: Domain, folder: Folder, watch: Watch) -> int:
+def write_documents(
+    domain: Domain, folder: Folder, watch: Watch, attempting: Callable[[str], AbstractContextManager[None]]
+) -> int:
     """In the folders that they had, below the one that they all share."""
     held, listed = Documents(domain), list[tuple[str, ...]]()
     documents = held.all()
@@ -40,9 +43,10 @@ def write_documents(domain: Domain, folder: Folder, watch: Watch) -> int:
     for document, path in zip(documents, paths, strict=True):
         watch.report(f"Exporting the documents of {domain.name}", len(listed), len(documents))
         into = reduce(Folder.__truediv__, path.parent.parts[shared:][-DEEPEST_FOLDERS:], folder / "documents")
-        file = into.write(path.name, held.original(document.id)).relative_to(folder.path).as_posix()
         origins, collections = "\n".join(document.paths), "\n".join(document.collections)
-        listed.append((file, document.title, str(document.dated), collections, origins, document.id))
+        with attempting(f"the document “{path.name}”"):
+            file = into.write(path.name, held.original(document.id)).relative_to(folder.path).as_posix()
+            listed.append((file, document.title, str(document.dated), collections, origins, document.id))
     _write_table(
         folder, "documents.csv", ("File", "Title", "Date", "Collections", "Added from", "Id"), listed
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
+from urllib.parse import urlsplit
 
 from psos.app.moving.export.folder import Folder
 from psos.vault.store import Store
@@ -16,7 +17,9 @@ NOT_AS_TABLES = re.compile(r"(?:sqlite_|keyword|sketch).*|passage|next_vector|do
 WRITTEN_AS_FILES = {("body", "original")}
 HOLDS_JSON = {"body", "details", "setup", "pages", "columns", "tables", "credit", "authors", "entry"}
 SECRET_FIELDS = {"secret", "token", "password", "api_key"}
-SECRET_ARGUMENT = re.compile(r"key|token|secret|passw|auth|://[^/]*@", re.IGNORECASE)
+# A key may stand anywhere in a server's command or address, so only what cannot be one is kept.
+PLAIN_ARGUMENT = re.compile(r"--[a-z-]+|-[A-Za-z]|(?:[/@]|[.~]/|[A-Z]:\\)[^=:]*")
+SECRET_OPTION = re.compile(r"-.*(?:key|token|secret|passw|auth).*", re.IGNORECASE)
 LEFT_OUT = "(left out)"
 
 
@@ -71,13 +74,14 @@ def _unfolded(row: Row) -> Row:
 def _without_secrets(value: Any, name: str = "") -> Any:
     if isinstance(value, dict):
         return {key: _without_secrets(part, key) for key, part in value.items()}
-    if isinstance(value, list) and name == "command":  # a server's, which may be given a key
-        told = (
-            f"{before if before.startswith('-') else ''} {word}" for before, word in pairwise(["", *value])
-        )
-        return [LEFT_OUT if SECRET_ARGUMENT.search(t) else word for t, word in zip(told, value, strict=True)]
+    if isinstance(value, list) and name == "command":
+        return value[:1] + [
+            word if PLAIN_ARGUMENT.fullmatch(word) and not SECRET_OPTION.fullmatch(before) else LEFT_OUT
+            for before, word in pairwise(value)
+        ]
     if isinstance(value, list):
         return list(map(_without_secrets, value))
-    if isinstance(value, str) and name == "url":
-        return value.partition("?")[0]
+    if isinstance(value, str) and name in ("url", "address") and "://" in value:
+        parts = urlsplit(value)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
     return LEFT_OUT if name in SECRET_FIELDS else value
