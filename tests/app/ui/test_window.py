@@ -2,7 +2,7 @@ import re
 import threading
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from psos.app.model_setup import ModelSetup
 from psos.app.ui import model_chooser
+from psos.app.ui.sidebar import PICTURES
 from psos.app.ui.workspace import PICTURES, Workspace
 from psos.core.links import Link
 from psos.errors import PsosError
@@ -193,3 +194,22 @@ def test_tab_leads_out_of_a_page_of_tabs(owner):
         owner.qtbot.keyClick(owner.window.focusWidget(), Qt.Key.Key_Tab)
         left |= not page.isAncestorOf(owner.window.focusWidget())
     assert page.isVisible() and left
+
+
+def test_no_part_of_a_page_flashes_up_as_a_window_of_its_own(open_window, made, qapp):
+    shown = []
+
+    class Onlooker(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() is QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    qapp.installEventFilter(onlooker := Onlooker())
+    try:
+        (owner := open_window()).unlock()
+        for page in PICTURES:
+            owner.workspace.turn_to(page)
+    finally:
+        qapp.removeEventFilter(onlooker)
+    assert shown == ["Window"]

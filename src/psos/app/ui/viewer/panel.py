@@ -27,13 +27,13 @@ class Viewer(QFrame):
         self._warning = Label(kind="wary")
         self._words, self.pages, self._views = TextView(), PageView(desk), QStackedLayout()
         self.text = self._words.text
-        self._views.addWidget(self._words)
-        self._views.addWidget(self.pages)
         self._switch = Button("Show text", lambda: self._turn_to(pictures=not self.pages.isVisible()), "link")
         close = Button("", self.dismiss, "quiet", "x", "Close the document (Esc)")
         header = column(led_by(self._title, close), led_by(self._facts, self._switch), spacing=0)
         self.setLayout(layout := column(header, self._warning, self._views, spacing=12, margin=18))
         layout.setStretch(2, 1)
+        for view in (self._words, self.pages):  # only now, or the first would flash up as a window
+            self._views.addWidget(view)
         QShortcut(QKeySequence("Esc"), self, self.dismiss)
         self.pages.failed.connect(self._fall_back)
         desk.view_wanted.connect(self._open)
