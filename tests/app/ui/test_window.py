@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from psos.app.model_setup import ModelSetup
 from psos.app.ui import model_chooser
 from psos.app.ui.sidebar import PICTURES
-from psos.app.ui.workspace import PICTURES, Workspace
+from psos.app.ui.workspace import Workspace
 from psos.core.links import Link
 from psos.errors import PsosError
 from psos.vault.keys import Keys
