@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import event, inspect, text
 from sqlmodel import SQLModel
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Busy, Host
 from psos.errors import PsosError
 from psos.progress import Watch

@@ -5,7 +5,7 @@ from functools import partial
 
 from psos.agents.answering.answer import Answer
 from psos.app.asking import Asked, checked
-from psos.app.chatting.talk import Setup, Talk, Turn
+from psos.app.chatting.talk import Setup, Talk
 from psos.app.replying import OnDraft, Replying, Said
 from psos.app.tasks import Brief
 from psos.core.inference.ahead import Ahead
@@ -20,8 +20,6 @@ from psos.vault.dossiers import home_of
 from psos.vault.library.library import Library
 from psos.vault.rows import TurnRow
 from psos.vault.vault import DEFAULT_DOMAIN, Domain, Vault, home_for
-
-__all__ = ["Conversations", "Setup", "Turn"]
 
 
 class Conversations(Talk):

@@ -7,10 +7,15 @@ from pathlib import Path
 from psos.errors import naming
 
 
+def for_owner_only(name: str, flags: int) -> int:
+    """An opener, for `open`."""
+    return os.open(name, flags, 0o600)
+
+
 def replace_file(path: Path, data: bytes) -> None:
     fresh = path.with_name(f"{path.name}.new")
     try:
-        with naming(path), open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with naming(path), open(fresh, "wb", opener=for_owner_only) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -14,13 +14,14 @@ from sqlmodel import col, delete, select
 from psos.errors import PsosError
 from psos.vault import keys as key_file
 from psos.vault import migrations
-from psos.vault.keys import Keys
+from psos.vault.keys import SYSTEM_STORE, Keys
 from psos.vault.reserve import make_room
 from psos.vault.rows import DomainRow
 from psos.vault.store import Damaged, Store
 from psos.vault.succession import renew_master
 
 SYSTEM_FILE = "system.db"
+AUDIT_ANCHOR = "audit.head"
 DEFAULT_DOMAIN = "personal"
 # By name, with whether each is a compartment. Shredding one of these leaves an empty one in its place.
 STANDARD_DOMAINS = {DEFAULT_DOMAIN: False, "work": False, "learning": False, "finance": False, "health": True}
@@ -63,7 +64,7 @@ def create(home: Path, passphrase: str) -> tuple[Keys, str]:
     keys, file, recovery_key = Keys.draft(home, passphrase)
     for leftover in home.glob(f"{SYSTEM_FILE}*"):  # of a creation that was cut short
         leftover.unlink()
-    Store(home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM, new=True).close()
+    Store(home / SYSTEM_FILE, keys.derived(SYSTEM_STORE), migrations.SYSTEM, new=True).close()
     keys.write(file)
     return keys, recovery_key
 
@@ -77,7 +78,7 @@ class Vault:
         self.keys = keys
         make_room(keys.home)
         renew_master(keys, keys.home / SYSTEM_FILE, migrations.SYSTEM)
-        self.system = Store(keys.home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM)
+        self.system = Store(keys.home / SYSTEM_FILE, keys.derived(SYSTEM_STORE), migrations.SYSTEM)
         self._folder = keys.home / "domains"
         self._open: dict[str, Domain] = {}
         self._stores: dict[str, Store] = {}  # by the domain's id, with those that were set aside

@@ -8,7 +8,7 @@ from multiprocessing.connection import Client
 
 import pytest
 
-from psos.app.desktop import bell, habits
+from psos.app.desktop import bell, window_state
 from psos.app.desktop.bell import Bell, Wish, ring, sole_window
 from psos.errors import PsosError
 
@@ -91,6 +91,6 @@ def test_the_real_program_ends_in_good_order(places, made, psos, ending):
             assert window.wait(30) == 0
         finally:
             window.kill()
-    assert habits.read(places.home).geometry
+    assert window_state.read(places.home).geometry
     assert not (places.home / bell.ADDRESS_FILE).exists()
     assert psos("quit", "--json").json == {"quit": False}

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from psos.app.desktop import habits
+from psos.app.desktop import window_state
 from psos.app.desktop.bell import Bell
 
 
@@ -30,19 +30,21 @@ def test_a_key_is_read_as_people_write_it(psos, typed, key):
 @pytest.mark.parametrize("typed", ["K", "Shift+K", "Ctrl+", "Ctrl+Alt", "Hyper+K", "Ctrl+é", "F25", "Ctrl+C"])
 def test_a_key_that_is_needed_for_typing_or_is_unknown_is_refused(psos, places, typed):
     assert psos("quick-key", typed).errors[0].startswith(("Choose a function key", "Other programs need"))
-    assert habits.read(places.home).key == "Ctrl+Alt+Space"
+    assert window_state.read(places.home).key == "Ctrl+Alt+Space"
 
 
 def test_a_key_that_the_window_cannot_have_leaves_the_old_one(psos, places):
     places.home.mkdir()
-    with closing(Bell(places.home, lambda _: "It is taken." if habits.read(places.home).key == "F9" else "")):
+    with closing(
+        Bell(places.home, lambda _: "It is taken." if window_state.read(places.home).key == "F9" else "")
+    ):
         assert psos("quick-key", "F9").errors == ["It is taken."]
         assert psos("quick-key", "--json").json == {"key": "Ctrl+Alt+Space", "held": True, "problem": ""}
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b'{"geometry": 3}', b"\xff"])
-def test_a_damaged_file_of_habits_gives_the_defaults(places, content):
+def test_a_damaged_state_file_gives_the_defaults(places, content):
     places.home.mkdir()
-    (places.home / habits.FILE).write_bytes(content)
-    habits.change(places.home, page="Library")
-    assert habits.read(places.home) == habits.Habits(page="Library")
+    (places.home / window_state.FILE).write_bytes(content)
+    window_state.change(places.home, page="Library")
+    assert window_state.read(places.home) == window_state.WindowState(page="Library")

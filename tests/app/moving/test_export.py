@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.learning import starter
 from psos.app.moving.export import records
 from psos.app.moving.export.folder import LONGEST_NAME, Folder, safe_name

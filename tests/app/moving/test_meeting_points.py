@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.doctor import examine_vault
 from psos.errors import PsosError
 from psos.progress import Watch

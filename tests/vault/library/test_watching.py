@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from psos.app import follower
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.core.inference.jobs import Embed
 from psos.errors import Cancelled, PsosError
 from psos.progress import Watch

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from psos.app.desktop import habits
+from psos.app.desktop import window_state
 from psos.app.desktop.bell import Wish, ring
 from psos.app.desktop.entries import launch_command
 from psos.errors import PsosError
@@ -52,16 +52,16 @@ def binding_advice() -> str:
 
 def standing(home: Path) -> Standing:
     """The window tries for the key again, in case another program has let go of it."""
-    key, problem = habits.read(home).key, ring(home, Wish.KEY)
+    key, problem = window_state.read(home).key, ring(home, Wish.KEY)
     return Standing(key, held=bool(key) and problem == "", problem=problem or "")
 
 
 def choose(home: Path, typed: str) -> Standing:
     """An empty text turns it off. If the window cannot have the new key, the old one stays."""
-    former = habits.read(home).key
-    habits.change(home, key=typed and str(Chord.of(typed)))
+    former = window_state.read(home).key
+    window_state.change(home, key=typed and str(Chord.of(typed)))
     if (chosen := standing(home)).problem:
-        habits.change(home, key=former)
+        window_state.change(home, key=former)
         ring(home, Wish.KEY)
         raise PsosError(chosen.problem)
     return chosen

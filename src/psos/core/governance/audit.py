@@ -15,6 +15,7 @@ from psos.records import Record
 from psos.vault.durable import replace_file
 from psos.vault.keys import Keys
 from psos.vault.store import Store
+from psos.vault.vault import AUDIT_ANCHOR
 
 OWNER = "owner"
 Head = tuple[int, str]  # a record's number and seal
@@ -39,7 +40,7 @@ class Verdict(Record):
 
 class Audit:
     def __init__(self, system: Store, keys: Keys) -> None:
-        self._store, self._keys, self._anchor = system, keys, keys.home / "audit.head"
+        self._store, self._keys, self._anchor = system, keys, keys.home / AUDIT_ANCHOR
         self._witnessed = self._claimed(keys.witnessed()) or EMPTY
         self._lock = threading.Lock()
         last = system.rows("SELECT number, seal FROM audit ORDER BY number DESC LIMIT 1")

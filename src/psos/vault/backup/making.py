@@ -18,14 +18,13 @@ from psos.vault.backup import archive
 from psos.vault.backup.archive import Contents, Header, Packer, Reading
 from psos.vault.backup.salvage import salvage
 from psos.vault.backup.snapshot import copy, is_authentic, snapshot
-from psos.vault.durable import sync_folder
+from psos.vault.durable import for_owner_only, sync_folder
 from psos.vault.keys import Heritage, Keys
 from psos.vault.store import Damaged
-from psos.vault.vault import FILE_TABLES, SYSTEM_FILE, Vault
+from psos.vault.vault import AUDIT_ANCHOR, FILE_TABLES, SYSTEM_FILE, Vault
 from psos.vault.ways import Locks
 
 SCRATCH = "backing-up"  # in the data folder: one store at a time, under the backup's key
-AUDIT_ANCHOR = "audit.head"
 MARKING = "backup marks"
 Purposes = Callable[[], Iterable[str]]  # of the derived keys that a restored vault must keep
 Copier = Callable[[Any, Path, bytes, Watch], None]
@@ -55,7 +54,7 @@ def backing_up(vault: Vault, target: Path, purposes: Purposes, watch: Watch) -> 
     )
     try:
         draft.unlink(missing_ok=True)
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(draft, "xb", opener=for_owner_only) as file:
             with archive.writing(file, header, key, watch, size) as packer:
                 _pack(vault, packer, archive.stores_key(key), locks, purposes, watch)
             file.flush()

@@ -13,12 +13,11 @@ from psos.vault import keys as key_file
 from psos.vault import migrations
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Reading
-from psos.vault.backup.making import AUDIT_ANCHOR
 from psos.vault.backup.snapshot import copy
 from psos.vault.durable import replace_file, sync_folder
-from psos.vault.keys import KEY_FILE, Keys
+from psos.vault.keys import KEY_FILE, SYSTEM_STORE, Keys
 from psos.vault.store import Store
-from psos.vault.vault import SYSTEM_FILE
+from psos.vault.vault import AUDIT_ANCHOR, SYSTEM_FILE
 
 STAGE = "restoring"
 # What a window, a desktop or a new drive leaves in an empty folder.
@@ -73,7 +72,7 @@ def restoring(path: Path, key: bytes, home: Path, watch: Watch) -> Iterator[tupl
 
 
 def _rekey(unpacked: Path, key: bytes, keys: Keys, domains: list[str], watch: Watch) -> None:
-    moves = [(SYSTEM_FILE, migrations.SYSTEM, keys.home, keys.derived("system store"))]
+    moves = [(SYSTEM_FILE, migrations.SYSTEM, keys.home, keys.derived(SYSTEM_STORE))]
     for domain in domains:
         keys.add_domain(domain)
         moves.append((f"{domain}.db", migrations.DOMAIN, keys.home / "domains", keys.domain_key(domain)))

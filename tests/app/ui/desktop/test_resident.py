@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QLineEdit, QPlainTextEdit, QSystemTrayIcon
 
-from psos.app.desktop import autostart, habits
+from psos.app.desktop import autostart, window_state
 from psos.app.desktop.bell import Wish
 from psos.app.tasks import Brief
 from psos.app.ui.desktop.notices import Notice
@@ -142,10 +142,10 @@ def test_the_window_comes_back_as_it_was_left_with_its_settings(start, places, t
     key = owner.find(QKeySequenceEdit, "Key for a quick question")
     owner.wait(lambda: key.keySequence().toString() == "Ctrl+Alt+Space")
     owner.qtbot.keyClick(key, Qt.Key.Key_F9)
-    owner.wait(lambda: habits.read(places.home).key == "F9")
+    owner.wait(lambda: window_state.read(places.home).key == "F9")
     owner.window.quit()
 
     (again := start()).unlock()
     assert again.workspace.settings.isVisible()
     assert again.window.height() == 640
-    assert habits.read(places.home).key == "F9"
+    assert window_state.read(places.home).key == "F9"

@@ -8,6 +8,7 @@ import sqlcipher3
 
 from psos.app.bench.faults.stage import Stage
 from psos.vault import migrations
+from psos.vault.keys import SYSTEM_STORE
 from psos.vault.store import Store
 from psos.vault.vault import SYSTEM_FILE
 
@@ -19,7 +20,7 @@ TABLES = (
 
 def age(stage: Stage) -> None:
     home, keys = stage.places.home, stage.unlock()[1]
-    _rewrite(home / SYSTEM_FILE, keys.derived("system store"), migrations.SYSTEM[:SYSTEM_VERSION])
+    _rewrite(home / SYSTEM_FILE, keys.derived(SYSTEM_STORE), migrations.SYSTEM[:SYSTEM_VERSION])
     for file in list(home.glob("domains/*.db")):
         keywords = "INSERT INTO main.keyword (rowid, terms) SELECT rowid, terms FROM later.keyword"
         _rewrite(file, keys.domain_key(file.stem), migrations.DOMAIN[:DOMAIN_VERSION], keywords)

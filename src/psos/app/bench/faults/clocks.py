@@ -12,7 +12,7 @@ from psos.app.bench.faults.recovery import perform
 from psos.app.bench.faults.stage import COURSE, FILES, Facts, Stage
 from psos.app.bench.faults.tally import Tally
 from psos.app.bench.faults.workloads import WORKLOADS
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.tasks import Brief
 from psos.core.schedule.scheduler import local_now
 from psos.core.tasks.task import Task

@@ -12,7 +12,7 @@ from psos.app.bench.faults.console import Quiet
 from psos.app.bench.faults.holdings import differences, holdings, unsound
 from psos.app.bench.faults.stage import PASSPHRASES, Facts, Stage, write
 from psos.app.bench.faults.tally import Tally
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.progress import Watch
 
 PHASES = ("alone", "beside the window", "as the window closes")

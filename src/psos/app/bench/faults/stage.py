@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from psos.app import host as hosts
 from psos.app.bench.faults.loan import Borrowed, Loan
-from psos.app.conversations import Setup
+from psos.app.chatting.talk import Setup
 from psos.app.host import Host, create_vault, restore_vault
 from psos.app.opening import open_host
 from psos.app.places import Places

@@ -13,10 +13,10 @@ from PySide6.QtCore import QTimer
 from psos.app.bench.faults.console import Quiet
 from psos.app.bench.faults.stage import PASSPHRASES, write
 from psos.app.bench.speed.window_driver import Driver, require
+from psos.app.chatting.talk import Setup
 from psos.app.cli import dispatch
 from psos.app.cli.command import DONE, WAITING
 from psos.app.cli.opening import open_window
-from psos.app.conversations import Setup
 from psos.app.desktop.bell import Wish
 from psos.app.places import Places
 from psos.app.ui import start

@@ -20,7 +20,7 @@ from psos.app.bench.faults.stage import (
     write,
 )
 from psos.app.bench.kernel.staging import setting_of, submit
-from psos.app.conversations import Setup, Turn
+from psos.app.chatting.talk import Setup, Turn
 from psos.app.tasks import Brief
 from psos.core.learning.card import Occasion
 from psos.errors import PsosError

@@ -1,7 +1,6 @@
 """A folder that is being filled. Any text can name a file in it, and no file takes another's place."""
 
 import json
-import os
 import re
 import shutil
 import unicodedata
@@ -14,6 +13,7 @@ from typing import BinaryIO
 from pydantic_core import to_jsonable_python
 
 from psos.progress import Watch
+from psos.vault.durable import for_owner_only
 from psos.vault.library.folders import EXPORT_MARK
 
 LONGEST_NAME = 120  # in bytes; file systems allow 143 to 255
@@ -91,7 +91,7 @@ class Folder:
 
     @contextmanager
     def _new(self, path: Path) -> Iterator[BinaryIO]:
-        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(path, "xb", opener=for_owner_only) as file:
             yield file
 
     def _make(self) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 
-from psos.app.desktop import habits
+from psos.app.desktop import window_state
 from psos.app.ui.background import Background
 from psos.app.ui.window import Window
 
@@ -24,20 +24,20 @@ class Remembering(QObject):
     def __init__(self, window: Window, home: Path, background: Background) -> None:
         super().__init__(window)
         self._window, self._home = window, home
-        self.habits = habits.read(home)
+        self.state = window_state.read(home)
         self._noted: dict[str, object] = {}  # only these are written, as a command may change the others
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(lambda: background.run(lambda _: self._save()))
         # Restoring also brings it back from a screen that is gone.
-        if not window.restoreGeometry(self.habits.geometry):
+        if not window.restoreGeometry(self.state.geometry):
             window.resize(window.size().boundedTo(window.screen().availableSize() * MOST_OF_THE_SCREEN))
-        window.first_page = self.habits.page
+        window.first_page = self.state.page
         window.installEventFilter(self)
         window.furnished.connect(self._follow)
         window.ending.connect(self._save)
 
     def note(self, **changes: object) -> None:
-        self.habits, self._noted = self.habits.but(**changes), self._noted | changes
+        self.state, self._noted = self.state.but(**changes), self._noted | changes
         self._pause.start()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -54,4 +54,4 @@ class Remembering(QObject):
 
     def _save(self) -> None:
         with suppress(OSError):  # a full disk is told of where it matters
-            habits.change(self._home, **self._noted)
+            window_state.change(self._home, **self._noted)

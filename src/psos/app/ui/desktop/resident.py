@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon, QWidget
 
-from psos.app.desktop import habits, quick_key
+from psos.app.desktop import quick_key, window_state
 from psos.app.desktop.bell import PATIENCE_SECONDS, Wish
 from psos.app.places import Places
 from psos.app.ui import theme
@@ -155,7 +155,7 @@ class Resident(QObject):
             self.notices.say(Notice.NO_KEY)
 
     def _hold_key(self) -> str:
-        key = habits.read(self._home).key
+        key = window_state.read(self._home).key
         # Through XWayland, a key is heard only while another X program is in front.
         if QGuiApplication.platformName() != "xcb" or os.environ.get("WAYLAND_DISPLAY"):
             return key and quick_key.binding_advice()
@@ -169,7 +169,7 @@ class Resident(QObject):
         return ""
 
     def _mention_the_tray(self) -> None:
-        if not self._remembering.habits.knows_the_tray:
+        if not self._remembering.state.knows_the_tray:
             self._remembering.note(knows_the_tray=True)
             self.notices.say(Notice.IN_THE_TRAY)
 

@@ -12,19 +12,19 @@ FILE = "window.json"
 _changing = threading.Lock()
 
 
-class Habits(Record):
+class WindowState(Record):
     geometry: bytes = b""  # size, position, screen and whether it is maximised, as Qt packs them
     page: str = "Chat"
     key: str = "Ctrl+Alt+Space"  # for the quick question, or "" for none
     knows_the_tray: bool = False  # the owner has been told that closing does not quit
 
 
-def read(home: Path) -> Habits:
+def read(home: Path) -> WindowState:
     """A file that is missing or damaged gives the defaults: none of this is worth a refusal to open."""
     try:
-        return Habits.model_validate_json((home / FILE).read_bytes(), extra="ignore")
+        return WindowState.model_validate_json((home / FILE).read_bytes(), extra="ignore")
     except (OSError, ValidationError):
-        return Habits()
+        return WindowState()
 
 
 def change(home: Path, **changes: object) -> None:
