@@ -12,7 +12,7 @@ from psos.agents.answering.routing import Kind, kinds_of
 from psos.agents.answering.several import across_documents
 from psos.agents.answering.summaries import about, subject, summarise
 from psos.agents.answering.tables.totals import from_tables
-from psos.agents.answering.yes_no import answer_yes_or_no
+from psos.agents.answering.yes_no import answer_yes_or_no, wants_yes_or_no
 from psos.core.door import Door
 from psos.core.inference.jobs import Reply
 
@@ -82,7 +82,7 @@ class AnsweringAgent:
             answer = explain(inquiry, evidence)
             akin = kind is Kind.SUMMARY and answer.status is Status.DECLINED and about(inquiry, question)
             return summarise(inquiry, akin) if akin else answer
-        if inquiry.settings.language.asks_yes_or_no(question):
+        if wants_yes_or_no(inquiry, evidence):
             return answer_yes_or_no(inquiry, evidence)
         return from_tables(inquiry, evidence, sounds_like_one=kind is Kind.TABLE) or answer_fact(
             inquiry, evidence

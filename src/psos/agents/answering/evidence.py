@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from psos.agents.answering.inquiry import Inquiry
 from psos.core.sources import Excerpt, Findings, Source
 from psos.text.english import is_english
-from psos.text.terms import terms
+from psos.text.terms import terms, words
 
 STEM_CHARS = 5  # the stemmer knows English only, so elsewhere words that start alike count as one
 
@@ -104,6 +104,14 @@ def _closeness(inquiry: Inquiry, question: str, sentences: Sequence[Excerpt]) ->
         return {}
     vectors = inquiry.door.embed_as_library([question, *(sentence.text for sentence in sentences)])
     return dict(zip(sentences, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+
+
+def is_in_another_language(inquiry: Inquiry, evidence: Evidence) -> bool:
+    """That a question is not plainly English does not say so: it may be bare keywords."""
+    return not evidence.english and (
+        not inquiry.settings.language.foreign.isdisjoint(words(evidence.question))
+        or any(is_english(lead.passage.text) is False for lead in evidence.leads[:1])
+    )
 
 
 def reaching(inquiry: Inquiry, evidence: Evidence, relevance: float) -> list[Lead]:

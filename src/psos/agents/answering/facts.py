@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from psos.agents.answering.answer import Answer, Status
 from psos.agents.answering.evidence import Evidence, closest, closest_foreign
 from psos.agents.answering.fact_check import is_copied
+from psos.agents.answering.foreign_check import is_what_was_asked
 from psos.agents.answering.inquiry import Inquiry, cited, quoted
 from psos.agents.answering.pointing import Pointer, Pointing, point
 from psos.core.inference.jobs import Reply
@@ -98,6 +99,7 @@ def _without_reader(inquiry: Inquiry, evidence: Evidence) -> Answer:
         not says_more
         or not is_copied(reply.text, quote.text)
         or confidence < inquiry.settings.confidence.threshold
+        or not is_what_was_asked(inquiry, evidence, quote, _trimmed(reply.text))
     ):
         return inquiry.declined(quote)
     return draft.but(status=Status.ANSWERED, text=_trimmed(reply.text), confidence=confidence)

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
 from psos.records import Record
-from psos.text.terms import terms, words
+from psos.text.terms import fold, terms, words
 
 Words = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(words(listed)))]
 Terms = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(terms(listed)))]
@@ -16,6 +16,7 @@ Terms = Annotated[frozenset[str], BeforeValidator(lambda listed: frozenset(terms
 
 class Language(Record):
     english: Words
+    foreign: Words
     function: Terms
     yes_no: Words
     alternatives: Words
@@ -48,6 +49,28 @@ class Language(Record):
         return [term for term in terms(text) if term not in self.function]
 
 
+class Sought(Record):
+    """A kind of answer, and the questions that ask for it."""
+
+    asked: str
+    answer: str = ""
+    quote: str = ""
+    name: Literal["", "capitalised", "beside its role"] = ""
+
+
+class QuestionWords(Record):
+    parts: dict[str, str]
+    naming: Words
+    kinds: dict[str, Sought]
+
+    def finds(self, pattern: str, text: str) -> bool:
+        spelled = re.sub(r"<(\w+)>", lambda part: f"(?:{self.parts[part[1]]})", pattern)
+        return bool(re.search(spelled, fold(text).lstrip("¿"), re.VERBOSE))
+
+    def sought(self, question: str) -> Sought | None:
+        return next((kind for kind in self.kinds.values() if self.finds(kind.asked, question)), None)
+
+
 class EvidenceSettings(Record):
     passages: int
     sentences: int
@@ -62,6 +85,7 @@ class EvidenceSettings(Record):
     akin: float
     mentioned: float
     foreign_coverage: float
+    foreign_doubt: float
 
 
 class Checking(Record):
@@ -123,6 +147,7 @@ class Settings(Record, extra="ignore"):
     checking: Checking
     yes_no: YesNo
     language: Language
+    question_words: QuestionWords
     routing: dict[str, Cues]
     tables: TableWords
 
