@@ -22,6 +22,19 @@ def test_only_what_a_person_sees_is_read():
     assert content.title == "Our lease"
 
 
+@pytest.mark.parametrize(
+    "mark",
+    [
+        '<a epub:type="noteref">1</a>',
+        '<a role="doc-noteref"><sup>1</sup></a>',
+        '<sup><a role="doc-noteref">1</a></sup>',
+    ],
+)
+def test_a_footnote_mark_does_not_join_a_number(mark):
+    content = page(f'<h1>Room 7{mark}</h1><p>Bake at 245{mark}<p>Celsius.<a role="doc-backlink">↩</a>')
+    assert content.text == "# Room 7^1\n\nBake at 245^1\n\nCelsius."
+
+
 def test_a_declared_encoding_is_used():
     assert read("a.html", '<meta charset="windows-1251"><p>Привет'.encode("cp1251")).text == "Привет"
 

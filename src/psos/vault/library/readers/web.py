@@ -20,7 +20,7 @@ _UNSEEN = (
     "head, title, script, style, template, noscript, svg, canvas, iframe, object, audio, video, datalist, "
     "rp, nav, menu, button, select, dialog:not([open]), [hidden], [role=navigation], [role=menu], "
     "[role=menubar], [role=search], .nav, .navbar, .breadcrumb, .breadcrumbs, .sr-only, .visually-hidden, "
-    "#nav, #navbar, #navigation"
+    "#nav, #navbar, #navigation, [role=doc-backlink]"
 )
 _MENUS = "header ul, header ol, footer ul, .menu, #menu, .sidebar, #sidebar"
 _HIDING = re.compile(
@@ -165,7 +165,7 @@ class _Writer:
             self._marker = "  " * max(len(self._counts) - 1, 0) + ("- " if count is None else f"{count}. ")
             if count is not None:
                 self._counts[-1] = count + 1
-        elif node.tag == "sup":
+        else:
             self._words.append(_raised(node))
 
     def _leave(self, tag: str | None) -> None:
@@ -209,7 +209,7 @@ class _Writer:
                 yield struck_out(text) if (text := one_line(node.text())) else ""
             else:
                 edge = "\n" if node.tag in _BLOCKS or node.tag in _LINES or node.tag in ("br", "td") else ""
-                yield _raised(node) if node.tag == "sup" else edge
+                yield edge or _raised(node)
                 stack.append((self._children(node), "" if node.tag in ("br", "div") else edge))
                 _check_nesting(len(stack))
 
@@ -260,7 +260,17 @@ class _Writer:
 
 def _raised(node: LexborNode) -> str:
     """Keeps an exponent or a footnote mark from joining the number before it."""
-    return "^" if node.text()[:1].isdigit() else ""
+    is_raised = node.tag == "sup" or (_is_note_mark(node) and not _has_sup(node))
+    return "^" if is_raised and node.text()[:1].isdigit() else ""
+
+
+def _is_note_mark(node: LexborNode) -> bool:
+    """A book leaves it to its style sheet to raise one."""
+    return node.tag == "a" and "noteref" in node.attrs.sget("epub:type") + node.attrs.sget("role")
+
+
+def _has_sup(node: LexborNode) -> bool:
+    return any(near and near.tag == "sup" for near in (node.parent, node.first_child))
 
 
 def _whole(node: LexborNode, attribute: str) -> int:
