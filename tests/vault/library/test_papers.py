@@ -32,6 +32,15 @@ def put(documents, path, **credit):
     return documents.put(Version(path, path, date(2020, 1, 1), b"", content))
 
 
+@pytest.mark.parametrize(("name", "work"), [("1706.03762v7.pdf", "Ito 2019, Bees"), ("scan 12.pdf", "")])
+def test_a_publishers_number_is_name_enough_in_another_folder(host, add, name, work):
+    add(
+        "refs.bib", f"@article{{a, title={{Bees}}, author={{Ito, A}}, year=2019, file={{storage/X1/{name}}}}}"
+    )
+    paper = put(Documents(host.vault.domain("personal")), f"/papers/{name}")
+    assert host.librarian.library.document(paper).work == work
+
+
 @pytest.mark.parametrize("bibliography_first", [True, False])
 def test_entries_find_their_papers_in_either_order_and_go_with_their_file(host, add, bibliography_first):
     library, documents = host.librarian.library, Documents(host.vault.domain("personal"))

@@ -15,6 +15,7 @@ from psos.vault.library.content import Reference
 PAPERS = (".pdf", ".epub")  # notes often bear the title of the paper that they are about
 TELLING_CHARS = 16  # a shorter title, such as "Introduction", could be anyone's
 SHORTEST_WORD = 4
+TELLING_DIGITS = 7  # of a file's name, as publishers and arXiv number them
 NEWEST_FIRST = """SELECT clue, entry FROM reference WHERE clue IN (SELECT value FROM json_each(?))
     ORDER BY rowid DESC"""
 Entries = dict[str, list[Reference]]  # by clue
@@ -82,7 +83,8 @@ def _clues(entry: Reference) -> Iterator[str]:
         stem = name.rpartition(".")[0]
         if name != _ending(file, 2):
             yield f"file {_ending(file, 2)}"
-        if own & _words(stem) or _letters(stem) == _letters(entry.key):
+        is_numbered = sum(map(str.isdigit, stem)) >= TELLING_DIGITS
+        if is_numbered or own & _words(stem) or _letters(stem) == _letters(entry.key):
             yield f"file {name}"
     if entry.doi:
         yield f"doi {entry.doi}"
