@@ -31,6 +31,13 @@ def test_a_pdf_opens_at_the_cited_page_with_the_quote_in_sight(owner, tmp_path):
     assert viewer.pages.paper.image.isNull()
 
 
+def test_the_page_gets_the_room_that_the_chat_can_spare(owner, tmp_path):
+    owner.window.resize(1280, 720)
+    viewer = open_at(owner, tmp_path / "lease.pdf", files.pdf([RENT]), RENT)
+    owner.wait(viewer.isVisible)
+    assert viewer.width() >= 450
+
+
 def test_the_quote_is_found_on_a_photo(owner, tmp_path, monkeypatch):
     monkeypatch.setenv("PSOS_OCR_LANGUAGES", "eng")
     viewer = open_at(owner, tmp_path / "lease.png", files.saved(scans.picture(), format="PNG"), RENT)

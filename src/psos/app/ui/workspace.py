@@ -57,6 +57,7 @@ KEPT_ON = {
     "week": "Specialists",
 }
 MOST_ANNOUNCED = 3
+PAGE_BESIDE_VIEWER = 604  # pixels, with which the chat's choices are whole
 
 
 def _specialists(desk: Desk) -> QWidget:
@@ -107,10 +108,10 @@ class Workspace(QWidget):
             led_by(self._message, Button("", self._dismiss, "quiet", "x", "Dismiss"), margin=10), "notice"
         )
         self._notice.hide()
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        splitter = self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._viewer_open = False
         splitter.addWidget(self._pages)
         splitter.addWidget(self.viewer)
-        splitter.setSizes([600, 460])
         banner = StoppedBanner(self.resume)
         main = column(banner, self._notice, splitter, self.indexing, spacing=0)
         main.setStretch(2, 1)
@@ -126,6 +127,7 @@ class Workspace(QWidget):
         desk.question_wanted.connect(self._ask_about)
         self.viewer.shown.connect(self.chat.make_room)
         self.viewer.shown.connect(self.write.make_room)
+        self.viewer.shown.connect(self._share_width)
         classroom.documents_closed.connect(self.viewer.dismiss)
         classroom.documents_added.connect(self.indexing.resume)
         self.settings.model_activated.connect(classroom.preparing.resume)
@@ -237,6 +239,16 @@ class Workspace(QWidget):
     def _ask_about(self, scope: Scope) -> None:
         self.turn_to("Chat")
         self.chat.begin(scope)
+
+    def _share_width(self, viewer_open: bool) -> None:
+        """The page in sight may shrink as far as it can. A stack would ask for room for its widest."""
+        in_sight = self._pages.currentWidget() if viewer_open else None
+        self._pages.setMinimumWidth(in_sight.minimumSizeHint().width() if in_sight else 0)
+        if viewer_open and not self._viewer_open:
+            width = self._splitter.width()
+            page = max(width // 2, PAGE_BESIDE_VIEWER)
+            self._splitter.setSizes([page, max(width - page, 1)])
+        self._viewer_open = viewer_open
 
     def _dismiss(self) -> None:
         self._notice.hide()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton, QStylePainter, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStyle, QStyleOptionButton, QStylePainter, QWidget
 
 from psos.app.chatting.talk import Setup
 from psos.app.ui.desk import Desk
@@ -54,19 +54,21 @@ class Choices(QWidget):
         self._folder = _Chip("Folder to work in", self._offer_folders, "quiet", "folder")
         self._mode = _Chip("Way of working", self._offer_modes, "quiet")
         self._agent = _Chip("Who takes it", self._offer_agents, "quiet", "robot")
+        for chip in (self._scope, self._folder, self._agent):  # a button would refuse to shrink
+            chip.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._is_narrow = False
         self.setLayout(row(self._scope, self._folder, self._mode, self._agent, None, spacing=0))
 
     def choose(self, setup: Setup) -> None:
         self.setup, folder = setup, setup.workspace
         self._scope.say(self._described(setup), f"What to ask: {self._described(setup)}")
+        no_folder, any_agent = ("", "") if self._is_narrow else ("No folder", ANY_AGENT)
         name = self._elided(Path(folder).name or folder)
-        self._folder.say(
-            name or "No folder", f"I work in {folder}" if folder else "Choose a folder to work in"
-        )
+        self._folder.say(name or no_folder, f"I work in {folder}" if folder else "Choose a folder to work in")
         self._mode.say(MODES[setup.mode][0], ": ".join(MODES[setup.mode]))
         title = self._desk.overview.agents.get(setup.agent, setup.agent)
         self._agent.say(
-            self._elided(title) or ANY_AGENT, f"Each message goes to: {title or 'the agent that fits'}"
+            self._elided(title) or any_agent, f"Each message goes to: {title or 'the agent that fits'}"
         )
         self.changed.emit()
 
@@ -80,6 +82,12 @@ class Choices(QWidget):
         self._folder.setVisible(not private)
         self._mode.setVisible(not private)
         self.choose(self.setup)
+
+    def set_narrow(self, narrow: bool) -> None:
+        """What is left at its default then shows only its icon."""
+        if narrow != self._is_narrow:
+            self._is_narrow = narrow
+            self.choose(self.setup)
 
     def work_in(self, folder: Path | None) -> None:
         self.choose(self.setup.but(workspace=str(folder or "")))

@@ -147,3 +147,4 @@ class Composer(QFrame):
         asked = "the model anything" if self.choices.setup.general else "a question"
         rest = ", in private" if self._is_private else ", or tell me what to do"
         self.input.setPlaceholderText(f"Ask {asked}{rest}")
+        self.input.viewport().update()  # Qt repaints only when a placeholder comes or goes

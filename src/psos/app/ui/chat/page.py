@@ -127,6 +127,7 @@ class ChatPage(QWidget):
 
     def make_room(self, viewer_open: bool) -> None:
         self.chats.setVisible(not (viewer_open or self._compact))
+        self.composer.choices.set_narrow(viewer_open)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._private and not event.spontaneous():  # which is only minimising
