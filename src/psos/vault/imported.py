@@ -41,6 +41,10 @@ def folder_of(chat: str) -> str:
     return f"{COLLECTION}/{chat}/"
 
 
+def is_transcript(path: str) -> bool:
+    return path.startswith(f"{COLLECTION}/")
+
+
 def transcript_in(domain: Domain, chat: str) -> tuple[str, str] | None:
     """Its path and its document."""
     for path, document in domain.store.rows(

@@ -94,3 +94,16 @@ def test_a_dropped_export_is_imported_and_opens_at_a_turn(owner, tmp_path):
     page.open(chat := chats.find()[0].id, chats.turns(chat)[3].id)
     owner.sees("Words 6.")
     assert (page.chats.list.currentItem().text(), "Words 138." in owner.screen()) == ("Bread", False)
+
+
+def test_a_quote_of_chatgpt_says_whose_words_it_is(owner, engine, tmp_path):
+    engine.spans = ["940 euros"]
+    drop(
+        owner,
+        export(tmp_path / "e.zip", conversation("Flat", "Tell me.", "The monthly rent is **940 euros**.")),
+    )
+    owner.click("Import")
+    owner.wait(lambda: owner.workspace.desk.overview.documents)
+    owner.ask("What is the monthly rent?")
+    owner.sees("From your chat with ChatGPT, unverified: Flat")
+    assert "The monthly rent is 940 euros.”" in owner.screen()

@@ -1,5 +1,6 @@
 """A quote with its source, which opens the document when it is clicked."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from pathlib import PurePath
@@ -9,6 +10,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from psos.app.ui.widgets import Label, column, tooltip
+from psos.vault.imported import is_transcript
+
+BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*]*)(?<=\S)\*\*(?![\w*])")
 
 
 class QuoteCard(QFrame):
@@ -24,7 +28,13 @@ class QuoteCard(QFrame):
     ) -> None:
         super().__init__()
         self._show = show
-        facts = (work or PurePath(path).name, page and f"page {page}", not work and dated)
+        name = PurePath(path).name
+        if is_transcript(path):
+            name, quote = (
+                f"From your chat with ChatGPT, unverified: {PurePath(path).stem}",
+                BOLD.sub(r"\1", quote),
+            )
+        facts = (work or name, page and f"page {page}", not work and dated)
         source = number + " · ".join(map(str, filter(None, facts)))
         self.setProperty("kind", "quote")
         self.setAccessibleName(f"Open the source {source}: {quote}")
