@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLineEdit
 
 from psos.progress import Watch
 from tests.conftest import PASSPHRASE
@@ -35,8 +36,9 @@ def test_backups_are_set_up_replaced_after_shredding_and_everything_is_exported(
 
     owner.click("Shred work")
     owner.sees("Any old backup still holds this domain")
-    owner.type("Type", "work")
-    owner.click("Shred")
+    focused = owner.find(QLineEdit, "Type").window().focusWidget()
+    owner.qtbot.keyClicks(focused, "work")
+    owner.qtbot.keyClick(focused, Qt.Key.Key_Return)
     owner.sees("Replace old backups?")
     owner.click("Replace")
     owner.sees("replaced")
@@ -50,6 +52,36 @@ def test_backups_are_set_up_replaced_after_shredding_and_everything_is_exported(
     owner.click("Export")
     owner.sees("Exported all records")
     assert list(tmp_path.glob("psos export */README.md"))
+    result = owner.find(QAbstractButton, "Close").window()
+    assert result.height() == result.heightForWidth(result.width())
+
+
+def test_a_backup_is_tried_with_a_secret_that_can_be_shown(owner, made, drive):
+    file = owner.window.host.backups.make(drive, Watch()).backup.path
+    owner.open_settings("Your data")
+
+    def try_with(secret):
+        owner.type("Passphrase or recovery key", secret)
+        owner.click("Open it")
+
+    owner.pick("More", "Try opening a backup…")
+    choose(owner, file)
+    try_with("a wrong guess")
+    owner.sees("is wrong")
+    typed = owner.find(QLineEdit, "Passphrase or recovery key")
+    assert typed.displayText() != "a wrong guess"
+    typed.actions()[0].trigger()
+    assert typed.displayText() == "a wrong guess"
+    try_with(made[1])
+    owner.sees("It opens, and is whole")
+    owner.click("Close")
+
+    file.write_bytes(file.read_bytes()[:-100])
+    owner.pick("More", "Try opening a backup…")
+    choose(owner, file)
+    try_with(PASSPHRASE)
+    owner.find(QAbstractButton, "Close")
+    assert "is whole" not in owner.screen()
 
 
 def test_the_first_run_restores_a_backup_by_its_recovery_key(host, made, add, open_window, drive, tmp_path):

@@ -19,7 +19,7 @@ from psos.progress import Watch
 from psos.records import Record
 from psos.text.counting import counted
 from psos.vault.backup import making, restoring
-from psos.vault.backup.archive import BLOCK_BYTES, Reading
+from psos.vault.backup.archive import BLOCK_BYTES, Contents, Reading
 from psos.vault.entries import Entries
 from psos.vault.store import Store
 from psos.vault.vault import Vault
@@ -103,6 +103,11 @@ class Replacement:
             f"Still there, and out of reach: {known.path}. Plug in its drive." for known in self.out_of_reach
         ]
         return "\n".join(lines) or "No backup that this vault knows of holds a shredded domain."
+
+
+def verified(contents: Contents) -> str:
+    made, domains = contents.made.astimezone(), ", ".join(contents.domains.values())
+    return f"It opens, and is whole. It was made on {made:%d %b %Y, %H:%M}, and holds: {domains}."
 
 
 def incomplete(damaged: Collection[str]) -> str:

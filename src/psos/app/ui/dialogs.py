@@ -5,12 +5,13 @@ from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QToolButton, QWidget
 
-from psos.app.ui.widgets import Button, Label, column, field, row
+from psos.app.ui.widgets import Button, Label, column, field, icon, row
 from psos.text.counting import capped
 
 LISTED = 500
+ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class Form(QDialog):
@@ -36,9 +37,12 @@ class Form(QDialog):
         (cancel if danger else self.agree).setDefault(True)
         buttons = row(None, *([cancel] if cancellable else []), self.agree)
         self.setLayout(column(Label(title, "heading"), *parts, self._problem, buttons, spacing=14, margin=22))
+        self.fit()
+        self.open()
+
+    def fit(self) -> None:
         width = max(self.minimumWidth(), self.sizeHint().width())
         self.resize(width, self.heightForWidth(width))  # Qt would take the height of a narrower form
-        self.open()
 
     def complain(self, problem: str) -> None:
         if shiboken6.isValid(self):  # it may have been closed while its work ran
@@ -113,5 +117,8 @@ def _picker(
     dialog = QFileDialog(parent, title, str(Path.home()), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
+    for button in dialog.findChildren(QToolButton):  # of Qt's own dialog, whose arrows are always black
+        if arrow := ARROWS.get(button.objectName()):
+            button.setIcon(icon(arrow))
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
     return dialog

@@ -39,4 +39,6 @@ def _confirm(parent: QWidget, desk: Desk, loss: Loss) -> None:
         parent, "Shred this domain?", [*parts, Label(STILL_HELD, "strong"), name], "Shred", shred, danger=True
     )
     form.agree.setEnabled(False)
+    form.agree.setDefault(True)  # the typed name is the safeguard, and Enter after it must not cancel
+    name.setFocus()
     name.textChanged.connect(lambda typed: form.agree.setEnabled(typed.strip().lower() == loss.domain))

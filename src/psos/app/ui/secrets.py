@@ -2,10 +2,20 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from psos.app.ui.widgets import Button, Label, column, field, row
+from psos.app.ui.widgets import Button, Label, column, field, icon, row
 from psos.vault.keys import MIN_PASSPHRASE
+
+
+def either_secret() -> QLineEdit:
+    """It can be shown, as a recovery key is hard to copy from paper blind."""
+    typed, modes = field("Passphrase or recovery key", secret=True), QLineEdit.EchoMode
+    show = typed.addAction(icon("eye"), QLineEdit.ActionPosition.TrailingPosition)
+    show.setText("Show what is typed")
+    show.setCheckable(True)
+    show.toggled.connect(lambda shown: typed.setEchoMode(modes.Normal if shown else modes.Password))
+    return typed
 
 
 class NewPassphrase(QWidget):

@@ -7,7 +7,7 @@ from psos.app.cli.command import DONE, FAILED, Call, Command, moment, option, re
 from psos.app.cli.commands.vault import NEW_PASSPHRASE_FILE, PASSPHRASE_FILE, RECOVERY_KEY_FILE
 from psos.app.host import Host, restore_vault
 from psos.app.moving.arriving import not_here
-from psos.app.moving.backups import Known, Made, incomplete
+from psos.app.moving.backups import Known, Made, incomplete, verified
 from psos.app.places import Places
 from psos.core.schedule.scheduler import local_now
 from psos.errors import PsosError
@@ -115,7 +115,7 @@ def verify(places: Places, call: Call) -> None:
     made, domains = moment(contents.made.timestamp()), list(contents.domains.values())
     call.result(
         {"ok": True, "made": made, "domains": domains, "damaged": contents.damaged},
-        f"It opens, and is whole. It was made on {made:%d %b %Y, %H:%M}, and holds: {', '.join(domains)}.",
+        verified(contents),
     )
     if contents.damaged:
         call.console.err(incomplete(contents.damaged))

@@ -12,6 +12,10 @@ from psos.app.ui.widgets import Button, Label, Part, clear, column, frame, led_b
 from psos.app.watching import Standing
 from psos.text.counting import counted
 
+IF_MOVED = (
+    "If it has moved, as to a new computer, watch it in its new place, and then say that it was deleted here."
+)
+
 
 def unplugged(away: list[str]) -> str:
     if len(away) > 1:
@@ -50,7 +54,7 @@ class WatchedFolders(Form):
             parts.append(Label(folder.problem, "error"))
         elif folder.away:
             deleted = Button("It was deleted…", partial(self._confirm, folder.away))
-            parts.append(led_by(Label(unplugged(folder.away), "muted"), deleted))
+            parts.append(led_by(Label(f"{unplugged(folder.away)} {IF_MOVED}", "muted"), deleted))
         for paths, why in (
             (folder.kept, "deleted, but kept for your chats, cards or collections"),
             (folder.left_out, "left out, as you removed it. Add it to bring it back"),

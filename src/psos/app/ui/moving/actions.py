@@ -7,17 +7,20 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from psos.app.moving.backups import SUFFIX, Known, Made, dated_name
+from psos.app.moving.backups import SUFFIX, Known, Made, dated_name, incomplete, verified
 from psos.app.moving.export.exporter import NOT_ENCRYPTED
 from psos.app.moving.schedule import Plan
 from psos.app.ui.confirming import with_passphrase
 from psos.app.ui.controls import whole_number
 from psos.app.ui.desk import Desk
-from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_folder, pick_target
+from psos.app.ui.dialogs import Form, closing, file_kinds, listing, pick_file, pick_folder, pick_target
 from psos.app.ui.moving.waiting import work_in_sight
+from psos.app.ui.secrets import either_secret
 from psos.app.ui.widgets import Label, frame, led_by
 from psos.errors import PsosError
 from psos.progress import Watch
+from psos.vault.backup import archive
+from psos.vault.backup.archive import Opening
 
 OPENS_WITH = (
     "A backup opens only with your passphrase or your recovery key. Type it, to be sure that you know it."
@@ -93,6 +96,32 @@ def check_backups(parent: QWidget, desk: Desk) -> None:
         return "Every backup was read to its end, and is as it was written."
 
     work_in_sight(parent, desk, "Check the backups", check)
+
+
+def verify_a_backup(parent: QWidget, desk: Desk) -> None:
+    """A rehearsal of restoring, which also proves the secret. The file may be another vault's."""
+
+    def verify(file: Path, opening: Opening, watch: Watch) -> str:
+        contents = archive.read(file, opening.key, watch).contents
+        if contents.damaged:
+            raise PsosError(incomplete(contents.damaged))
+        return verified(contents)
+
+    def ask(file: Path) -> None:
+        def opened(opening: Opening) -> None:
+            form.finish()
+            work_in_sight(parent, desk, "Try opening a backup", partial(verify, file, opening))
+
+        def submit(form: Form) -> None:
+            typed = secret.text()
+            form.agree.setEnabled(False)
+            desk.background.run(lambda _: archive.header_of(file).opened_by(typed), opened, form.complain)
+
+        secret = either_secret()
+        advice = Label(f"All of “{file.name}” is read, as for a restore. Nothing is changed.")
+        form = Form(parent, "Try opening a backup", [advice, secret], "Open it", submit)
+
+    pick_file(parent, "Choose a backup", ask, file_kinds("Backups", [SUFFIX]))
 
 
 def offer_to_replace(parent: QWidget, desk: Desk) -> None:

@@ -71,6 +71,7 @@ class BackupSettings(QWidget):
         add_action(menu, "Back up to a file…", partial(actions.back_up_to_a_file, self, self._desk))
         if self._standing.known:
             add_action(menu, "Check the backups", partial(actions.check_backups, self, self._desk))
+        add_action(menu, "Try opening a backup…", partial(actions.verify_a_backup, self, self._desk))
         if self._standing.plan:
             turn_off = self._desk.host.backup_schedule.turn_off
             add_action(menu, "Stop backing up regularly", partial(self._desk.change, turn_off))

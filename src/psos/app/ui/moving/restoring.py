@@ -11,8 +11,8 @@ from psos.app.host import Host, restore_vault
 from psos.app.moving.arriving import Arrival, not_here
 from psos.app.places import Places
 from psos.app.ui.background import Background
-from psos.app.ui.secrets import NewPassphrase
-from psos.app.ui.widgets import Button, Label, ProgressRow, column, field, frame, row
+from psos.app.ui.secrets import NewPassphrase, either_secret
+from psos.app.ui.widgets import Button, Label, ProgressRow, column, frame, row
 from psos.progress import Progress, Watch
 from psos.vault.backup import archive
 from psos.vault.backup.archive import Opening
@@ -53,7 +53,7 @@ class Restoring(_Step):
         super().__init__(Background, back, Button("Restore", self._submit, "primary"))
         self._places, self._file, self._enter = places, file, enter
         self._opening: Opening | None = None
-        self._secret, self._new = field("Passphrase or recovery key", secret=True), NewPassphrase()
+        self._secret, self._new = either_secret(), NewPassphrase()
         self._advice = Label(
             "Type the passphrase that you had when it was made, or your recovery key.", "muted"
         )

@@ -27,7 +27,7 @@ def work_in_sight(parent: QWidget, desk: Desk, title: str, work: Callable[[Watch
             set_kind(outcome, kind)
             outcome.say(text)
             form.agree.rename("Close")
-            form.adjustSize()
+            form.fit()
 
     progress.report(Progress("Starting"))
     watch = desk.background.run(
