@@ -30,6 +30,10 @@ class ModelSetup:
     def active(self) -> dict[Role, Installed]:
         return self._models.active()
 
+    def shelved(self) -> set[str]:
+        """Those of the catalogue that need no download."""
+        return {name for name, entry in catalogue().items() if self._shelf.holds(entry)}
+
     def add(
         self, source: str, watch: Watch, role: Role = Role.CHAT, quantisation: str | None = None
     ) -> Installed:

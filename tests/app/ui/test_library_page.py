@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -6,6 +7,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from psos.app import follower, model_setup, reindexing
+from psos.app.ui.library.table import AUTHORS, COLLECTIONS, DocumentTable
+from psos.app.ui.model_chooser import ModelChooser
 from psos.app.ui.quote_card import QuoteCard
 from psos.core.inference.jobs import Role
 from psos.core.inference.shelf import Shelf, Shelved
@@ -134,3 +137,21 @@ def test_the_icons_are_made_again_for_another_theme(table):
     assert table.model().icon.cache_info().currsize
     table.changeEvent(QEvent(QEvent.Type.StyleChange))
     assert not table.model().icon.cache_info().currsize
+
+
+def test_a_sole_author_is_named_in_full_and_an_empty_column_leaves_its_room(owner, write):
+    owner.add(write("a.txt", "Bread."))
+    owner.click("Library")
+    (table,), (document,) = owner.visible(DocumentTable), owner.workspace.desk.overview.documents
+    table.fill([replace(document, authors=("Mill Lane Collective",))])
+    assert table.model().index(0, AUTHORS).data() == "Mill Lane Collective"
+    assert table.isColumnHidden(COLLECTIONS)
+    table.fill([replace(document, collections=("Food",))])
+    assert not table.isColumnHidden(COLLECTIONS)
+
+
+def test_a_model_that_another_vault_has_fetched_is_not_called_a_download(owner, places):
+    (places.models / "smollm2-135m-q8_0.gguf").touch()
+    owner.open_settings("Model")
+    owner.visible(ModelChooser)[0].refresh()
+    owner.sees("Only for trying things out. It is on this computer.")

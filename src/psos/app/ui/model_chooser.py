@@ -42,18 +42,23 @@ class ModelChooser(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        models = self._host.models
         self._background.run(
-            lambda _: (self._host.models.all(), self._host.models.active().get(Role.CHAT)), self._list
+            lambda _: (models.all(), models.active().get(Role.CHAT), models.shelved()),
+            lambda found: self._list(*found),
         )
 
-    def _list(self, found: tuple[list[Installed], Installed | None]) -> None:
-        installed, active = {model.name: model for model in found[0] if model.role is Role.CHAT}, found[1]
+    def _list(self, models: list[Installed], active: Installed | None, shelved: set[str]) -> None:
+        installed = {model.name: model for model in models if model.role is Role.CHAT}
         clear(self._options)
         self._sources, entries = [], fitting(memory_gb())
         for entry in entries:
-            size = "" if entry.name in installed else f" Download: {entry.download_size}."
+            size = (
+                " It is on this computer." if entry.name in shelved else f" Download: {entry.download_size}."
+            )
             title = f"{entry.title} (recommended for this computer)" if entry is entries[0] else entry.title
-            self._offer(entry.name, title, entry.note + size, installed.pop(entry.name, None), active)
+            note = entry.note if entry.name in installed else entry.note + size
+            self._offer(entry.name, title, note, installed.pop(entry.name, None), active)
         for model in installed.values():
             self._offer(str(model.path), model.name, f"{model.path}.", model, active)
 

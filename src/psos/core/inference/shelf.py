@@ -41,6 +41,15 @@ class Shelf:
             f"“{source}” is no file, folder or known model. Known models: {', '.join(catalogue())}."
         )
 
+    def holds(self, entry: Entry) -> bool:
+        """As when another vault has fetched it. The file is checked when it is taken."""
+        return self._file(entry, entry.quantisation).is_file()
+
+    def _file(self, entry: Entry, quantisation: str | None) -> Path:
+        return self._folder / (
+            f"{entry.name}-{quantisation.lower()}.gguf" if quantisation else f"{entry.name}.gguf"
+        )
+
     def _imported(self, folder: Path, quantisation: str | None, watch: Watch) -> Path:
         # Named after its origin, so that it never replaces another model of the same name.
         origin = hashlib.sha256(bytes(folder) + str(quantisation).encode()).hexdigest()[:8]
@@ -51,9 +60,7 @@ class Shelf:
 
     def _fetched(self, entry: Entry, quantisation: str | None, watch: Watch) -> Path:
         quantisation = entry.quantisation and (quantisation or entry.quantisation)
-        target = self._folder / (
-            f"{entry.name}-{quantisation.lower()}.gguf" if quantisation else f"{entry.name}.gguf"
-        )
+        target = self._file(entry, quantisation)
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self._folder / f".{entry.name}.lock", timeout=0):

@@ -26,11 +26,14 @@ COLUMNS: dict[str, Callable[[Document], str]] = {
     "Collections": lambda document: ", ".join(document.collections),
     "Date": lambda document: str(document.dated),
     "Title": lambda document: document.title if document.authors or document.year else "",
-    "Authors": lambda document: surnames(document.authors),
+    "Authors": lambda document: (
+        surnames(document.authors) if document.authors[1:] else "".join(document.authors)
+    ),
     "Year": lambda document: str(document.year or ""),
 }
+COLLECTIONS = 2
 OF_PAPERS = TITLE, AUTHORS, _ = range(4, 7)  # shown after the name, if there are any
-AUTHORS_WIDTH = 170
+AUTHORS_WIDTH = 150
 
 
 class _Documents(QAbstractTableModel):
@@ -106,6 +109,7 @@ class DocumentTable(QTableView):
         has_papers = any(document.authors or document.year for document in documents)
         for column in OF_PAPERS:
             self.setColumnHidden(column, not has_papers)
+        self.setColumnHidden(COLLECTIONS, not any(document.collections for document in documents))
         flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
         for index, document in enumerate(self._model.documents):
             if document.id in chosen:
