@@ -4,12 +4,14 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QTabBar
 
-from psos.app.host import Host
+from psos.app.host import Host, create_vault
+from psos.app.places import Places
 from psos.app.ui import theme
 from psos.app.ui.window import Window
 from psos.app.ui.workspace import Workspace
+from psos.progress import Watch
 from tests.conftest import PASSPHRASE
-from tests.scripted import install_models
+from tests.scripted import ScriptedEngine, install_models
 
 
 class Owner:
@@ -96,8 +98,18 @@ def themed(qapp):
     theme.follow_system(qapp)
 
 
+@pytest.fixture(scope="session")
+def fitted(tmp_path_factory):
+    """Where the cache is cold, the first window would fit the parser while its test waits by the clock."""
+    folder = tmp_path_factory.mktemp("fitting")
+    places = Places(folder / "home", folder / "models", hub="http://127.0.0.1:1")
+    with closing(Host(places, create_vault(places, PASSPHRASE)[0], ScriptedEngine())) as host:
+        install_models(host)
+        host.dispatch.warm_up(Watch())
+
+
 @pytest.fixture
-def open_window(qtbot, themed, places, engine):
+def open_window(qtbot, themed, fitted, places, engine):
     def open_window():
         window = Window(places)
         qtbot.addWidget(window)

@@ -25,6 +25,13 @@ def rest(owner):
     owner.wait(lambda: owner.workspace.desk.background.is_idle)
 
 
+def test_typing_after_a_click_in_the_transcript_goes_to_the_message(owner):
+    page = owner.workspace.chat
+    owner.qtbot.keyClick(page.transcript, "a")
+    owner.qtbot.keyClick(page.transcript, "b", Qt.KeyboardModifier.ControlModifier)
+    assert page.composer.input.toPlainText() == "a"
+
+
 def test_a_calendar_of_either_ending_is_left_to_the_window(owner, write):
     assert [drop(owner, write(name, "text")) for name in ("a.ics", "a.ical", "a.txt")] == [False, False, True]
     rest(owner)

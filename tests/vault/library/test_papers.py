@@ -90,6 +90,7 @@ def test_a_clue_that_fits_two_works_is_passed_over():
     paper = Paper(Reference(key="", title="Its own"), ["/x/2011.pdf"])
     rivals = [Reference(key="a", title="One"), Reference(key="b", title="Another")]
     assert paper.described({"file 2011.pdf": rivals}).title == "Its own"
+    assert surnames(["World Health Organization"]) == "World Health Organization"
     assert surnames(["Martin Luther King Jr.", "Plato"]) == "King and Plato"
 
 

@@ -19,6 +19,10 @@ TELLING_DIGITS = 7  # of a file's name, as publishers and arXiv number them
 NEWEST_FIRST = """SELECT clue, entry FROM reference WHERE clue IN (SELECT value FROM json_each(?))
     ORDER BY rowid DESC"""
 Entries = dict[str, list[Reference]]  # by clue
+INSTITUTION = re.compile(
+    r"\b(?:Organi[sz]ation|Institut|Universi|Association|Society|Committee|Commission|Council|Consortium"
+    r"|Collaboration|Foundation|Agency|Ministry|Department|Cent(?:re|er)s?\b|(?:Group|Team|Office|Nations)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,9 @@ def _words(text: str) -> set[str]:
 
 
 def _surname(author: str) -> str:
-    """With its particles, as in "van Beethoven", and without a "Jr"."""
+    """With its particles, as in "van Beethoven", and without a "Jr". An institution keeps its whole name."""
+    if INSTITUTION.search(author):
+        return author
     names = re.sub(r",? (?:Jr|Sr|II|III)\.?$", "", author).split()
     first = next((at for at, name in enumerate(names[1:], 1) if name.islower()), len(names) - 1)
     return " ".join(names[first:])

@@ -21,7 +21,7 @@ def said(monkeypatch):
 
 
 @pytest.fixture
-def start(qtbot, themed, places, made, engine, said, monkeypatch):
+def start(qtbot, themed, fitted, places, made, engine, said, monkeypatch):
     """Starts the program on a desktop that has a tray."""
     monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
     with closing(Host(places, made[0])) as host:

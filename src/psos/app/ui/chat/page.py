@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeySequence, QShortcut
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from psos.app.chatting.attachments import MOST_FILES, Attached
@@ -32,6 +32,7 @@ from psos.progress import Watch
 from psos.vault.library.library import Scope
 
 PRIVATE_KEYS = "Ctrl+Shift+N"
+COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 def _files_for_a_chat(event: QDropEvent) -> list[Path]:
@@ -132,6 +133,14 @@ class ChatPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if self._private and not event.spontaneous():  # which is only minimising
             self.begin()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """What is typed after a click in the transcript still goes to the message."""
+        if event.text().strip() and event.text().isprintable() and not event.modifiers() & COMMANDING:
+            self.composer.setFocus()
+            self.composer.input.insertPlainText(event.text())
+        else:
+            event.ignore()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_for_a_chat(event):
