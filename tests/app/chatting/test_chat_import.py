@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -111,3 +112,12 @@ def test_a_bad_conversation_and_a_cut_list_are_named_and_the_others_go_on(psos, 
         "Conversation 3",
     ]
     assert {chat["domain"] for chat in psos("chat", "list", "--json").json} == {"work"}
+
+
+def test_the_tallies_of_terms_are_true_after_chats_arrive_and_grow_together(host, bring):
+    bring(conversation("a", *BREAD))
+    bring(conversation("b", *BREAD), conversation("a", *BREAD, *MORE), conversation("c", *MORE))
+    rows = host.vault.domain("personal").store.rows
+    held = [{"", *terms.split()} for (terms,) in rows("SELECT terms FROM keyword")]
+    assert len(held) == 3
+    assert dict(rows("SELECT * FROM keyword_tally")) == Counter(term for terms in held for term in terms)

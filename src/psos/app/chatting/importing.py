@@ -20,6 +20,7 @@ from psos.progress import Watch
 from psos.text.counting import counted
 from psos.vault import imported
 from psos.vault.chats import Chat, Chats
+from psos.vault.library import keywords
 from psos.vault.library.content import Content
 from psos.vault.library.documents import Documents, Version
 from psos.vault.library.library import Scope
@@ -111,7 +112,7 @@ class ChatImport:
         transcripts: dict[str, str] = {}
         for shelf in {change.shelf for change in changes}:
             documents, own = Documents(shelf), [change for change in changes if change.shelf == shelf]
-            with imported.writing(shelf) as session:
+            with imported.writing(shelf) as session, keywords.tallying(session.connection()):
                 written = {change.chat.id: documents.write(session, change.transcript) for change in own}
                 imported.collect(session.connection(), written.values())
             transcripts |= written

@@ -3,7 +3,8 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 import numpy as np
@@ -13,6 +14,7 @@ from psos.vault.library.spans import Spans, ids_in
 from psos.vault.sketches import Ids
 
 EVERY = ""  # the term that all passages hold
+TALLY = "tally"  # under which a connection holds the counts that it has yet to write
 K1, B = 1.2, 0.75  # BM25's usual constants
 RANKED_WHOLE = 5000  # up to so many matches, FTS5 ranks them all
 READ = 60_000  # past so many matches, a further term is read only if the search needs it
@@ -39,8 +41,26 @@ def add(connection: Connection, terms: Mapping[int, Sequence[str]]) -> None:
     """Index new passages, given by id. A trigger undoes this when one is deleted."""
     rows = [(number, " ".join(held)) for number, held in terms.items()]
     connection.exec_driver_sql("INSERT INTO keyword (rowid, terms) VALUES (?, ?)", rows)
-    counts = Counter(chain.from_iterable(map(set, terms.values())))
-    connection.execute(COUNT_UP, {"counts": json.dumps({EVERY: len(rows), **counts})})
+    with tallying(connection) as counts:
+        counts.update(chain.from_iterable(map(set, terms.values())))
+        counts[EVERY] += len(rows)
+
+
+@contextmanager
+def tallying(connection: Connection) -> Iterator[Counter[str]]:
+    """Documents that are added inside it have their terms counted up together, when it ends.
+
+    None of them may be deleted or searched before that.
+    """
+    if TALLY in connection.info:
+        yield connection.info[TALLY]
+        return
+    connection.info[TALLY] = counts = Counter[str]()
+    try:
+        yield counts
+    finally:
+        del connection.info[TALLY]
+    connection.execute(COUNT_UP, {"counts": json.dumps(counts)})
 
 
 def tallies(connection: Connection, terms: Collection[str]) -> Counter[str]:
