@@ -67,10 +67,11 @@ def test_the_hosts_files_variables_and_servers_are_out_of_reach(tmp_path, monkey
     monkeypatch.setenv("OWNERS_SECRET", "private")
     with socket.create_server(("127.0.0.1", 0)) as server:
         code = f"""
-import os, socket, sys
+import os, socket, sysconfig
+libraries = sysconfig.get_path("purelib")
 print(os.path.exists({str(secret)!r}), os.path.exists({__file__!r}), "OWNERS_SECRET" in os.environ)
 print(socket.socket().connect_ex({server.getsockname()}) == 0, os.isatty(0))
-print(*(os.access(path, os.W_OK) for path in ("/", "/usr", "/dev", "/proc/sys", os.__file__, sys.prefix)))
+print(*(os.access(path, os.W_OK) for path in ("/", "/usr", "/dev", "/proc/sys", os.__file__, libraries)))
 """
         assert sandbox.run(["python3", "-c", code], [], Watch()).output.split() == ["False"] * 11
 
