@@ -1,3 +1,6 @@
+from PySide6.QtGui import QImage, QPainter
+
+from psos.app.ui.viewer.paper import Paper
 from tests import files, scans
 from tests.scans import RENT
 
@@ -43,3 +46,17 @@ def test_the_quote_is_found_on_a_photo(owner, tmp_path, monkeypatch):
     viewer = open_at(owner, tmp_path / "lease.png", files.saved(scans.picture(), format="PNG"), RENT)
     owner.wait(lambda: is_highlighted(viewer))
     assert "Looking for" not in owner.screen()
+
+
+def test_a_short_quote_does_not_push_the_ends_of_lines_out_of_sight(qtbot):
+    (page := QImage(1000, 1400, QImage.Format.Format_RGB32)).fill("white")
+    with QPainter(page) as painter:
+        painter.fillRect(100, 100, 800, 300, "black")
+    qtbot.addWidget(paper := Paper())
+    paper.resize(480, 600)
+    paper.show()
+    paper.present(page, [(0.1, 0.1, 0.4, 0.12)])
+    bar = paper.horizontalScrollBar()
+    width = bar.maximum() + bar.pageStep()
+    assert 0 < bar.value() <= 0.1 * width
+    assert bar.value() + bar.pageStep() >= 0.9 * width

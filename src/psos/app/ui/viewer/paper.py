@@ -10,6 +10,17 @@ from psos.app.ui import theme
 
 ZOOM_STEP, MOST_ZOOM = 1.25, 5
 LEGIBLE_WIDTH = 800  # of a page, which is about that of paper
+READABLE_WIDTH = 480  # at which ordinary print can still be made out
+FILL = 0.94  # of the panel's width
+STRIPS = 100
+
+
+def _inked(image: QImage) -> tuple[float, float]:
+    """Where the print starts and ends, as shares of the width."""
+    mean = image.scaled(STRIPS, 1, mode=Qt.TransformationMode.SmoothTransformation)
+    shades = [mean.pixelColor(x, 0).lightness() for x in range(mean.width())]
+    inked = [x for x, shade in enumerate(shades) if shade < max(shades) - 1]
+    return (inked[0] / STRIPS, (inked[-1] + 1) / STRIPS) if inked else (0, 1)
 
 
 class Paper(QAbstractScrollArea):
@@ -32,10 +43,12 @@ class Paper(QAbstractScrollArea):
             self._zoom = 1
         if marks:
             lefts, tops, rights, _ = zip(*marks, strict=True)
-            self._focus = (min(lefts) + max(rights)) / 2, tops[0]
-            # In a narrow panel, the page is enlarged as far as the quote still fits.
-            fitting = 0.92 / (max(rights) - min(lefts) + 0.01)
-            self._zoom = max(1, min(fitting, LEGIBLE_WIDTH / (self.viewport().width() or 1)))
+            # The page is enlarged as far as its lines still fit or, in a narrow panel, the quote.
+            room, (left, right) = self.viewport().width() or 1, _inked(image)
+            if FILL * room / (right - left) < READABLE_WIDTH:
+                left, right = min(lefts), max(rights) + 0.01
+            self._focus = (left + right) / 2, tops[0]
+            self._zoom = max(1, min(FILL / (right - left), LEGIBLE_WIDTH / room))
         self._fit()
 
     def zoom(self, steps: int) -> None:
